@@ -1,0 +1,42 @@
+package graph
+
+// Action is the kind of a decision.
+type Action string
+
+// The decisions that a person can make.
+const (
+	Accept Action = "accept"
+	Reject Action = "reject"
+	Add    Action = "add"
+	Merge  Action = "merge"
+	Split  Action = "split"
+	Rename Action = "rename"
+	Retype Action = "retype"
+)
+
+// Decision is a person's ruling. It outranks the model, and a later one outranks an earlier one. It names mentions
+// instead of entities, so it outlasts any re-reading and lies dormant while they are absent.
+type Decision struct {
+	ID     int    `json:"id"`
+	Action Action `json:"action"`
+	// Subject and Object each list the names that one entity had when the decision was made, its main name first.
+	// Merge and Split use both for their two entities.
+	Subject   []Mention `json:"subject"`
+	Predicate string    `json:"predicate,omitempty"`
+	Object    []Mention `json:"object,omitempty"`
+	// Value stands in for Object in a fact whose object is a value.
+	Value *Value `json:"value,omitempty"`
+	// To is the new name or type.
+	To string `json:"to,omitempty"`
+	// Document narrows the decision to one source.
+	Document DocumentID `json:"document,omitempty"`
+	Undone   bool       `json:"undone,omitempty"`
+}
+
+// Mention is a name as documents give it. Case and Unicode form do not matter.
+type Mention struct {
+	Name string `json:"name"`
+	Type string `json:"type,omitempty"`
+	// Document is set for a name that was split off in that document.
+	Document DocumentID `json:"document,omitempty"`
+}

@@ -1,0 +1,54 @@
+package graph
+
+// FactID is 16 hexadecimal digits derived from a fact's subject, predicate and object.
+type FactID string
+
+// Fact is one statement, however many documents make it.
+type Fact struct {
+	Subject     string `json:"subject"`
+	SubjectType string `json:"subject_type"`
+	Predicate   string `json:"predicate"`
+	// Object is an entity's name, or a value's words as written.
+	Object string `json:"object"`
+	// ObjectType is an entity's type, or a value's Kind.
+	ObjectType string `json:"object_type"`
+
+	ID        FactID   `json:"id"`
+	SubjectID EntityID `json:"subject_id"`
+	// Exactly one of ObjectID and Value is set.
+	ObjectID EntityID `json:"object_id,omitempty"`
+	Value    *Value   `json:"value,omitempty"`
+
+	// Qualifiers are those of all sources, sorted. A name repeats when sources give it different values.
+	Qualifiers []Qualifier `json:"qualifiers,omitempty"`
+	// Accepted is set when a person confirmed or added the fact.
+	Accepted bool `json:"accepted,omitempty"`
+	// Conflict is set when the schema allows one object and a rival fact may hold at the same time.
+	Conflict bool `json:"conflict,omitempty"`
+	// Sources counts the documents that state the fact. Evidence may cover only some of them.
+	Sources  int        `json:"sources"`
+	Evidence []Evidence `json:"evidence"`
+}
+
+// Qualifier is a detail of a fact, such as when it began.
+type Qualifier struct {
+	Name  string `json:"name"`
+	Value Value  `json:"value"`
+}
+
+// The qualifiers that every relation may have. Both are dates.
+const (
+	From  = "from"
+	Until = "until"
+)
+
+// Evidence locates words that support a fact.
+type Evidence struct {
+	Document DocumentID `json:"document"`
+	// Start and End are byte offsets in the document's stored text; End is exclusive.
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	Quote string `json:"quote"`
+	// Page counts from 1, and is 0 in a document without pages.
+	Page int `json:"page,omitempty"`
+}

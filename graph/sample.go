@@ -1,0 +1,24 @@
+package graph
+
+// Sample is a text labelled with the triples that it states.
+type Sample struct {
+	ID      string   `json:"id,omitempty"`
+	Text    string   `json:"text"`
+	Triples []Triple `json:"spo_list"`
+}
+
+// Triple is a statement in plain words. Its types are optional.
+type Triple struct {
+	Subject     string            `json:"subject"`
+	SubjectType string            `json:"subject_type,omitempty"`
+	Predicate   string            `json:"predicate"`
+	Object      string            `json:"object"`
+	ObjectType  string            `json:"object_type,omitempty"`
+	Qualifiers  map[string]string `json:"qualifiers,omitempty"`
+}
+
+// Guideline is a passage of the rules that say what counts as a fact.
+type Guideline struct {
+	Heading string `json:"heading,omitempty"`
+	Text    string `json:"text"`
+}

@@ -1,0 +1,26 @@
+package graph
+
+// Kind is the type of a value. Where a schema names an object's type, these four names mean a value.
+type Kind string
+
+// The kinds of value.
+const (
+	Date   Kind = "date"
+	Number Kind = "number"
+	Money  Kind = "money"
+	Text   Kind = "text"
+)
+
+// Value is an object or a qualifier that is not an entity. Words that are ambiguous or cannot be read as their Kind
+// have only Text.
+type Value struct {
+	Kind Kind `json:"kind"`
+	// Text is the words as written.
+	Text string `json:"text"`
+	// Date is as precise as the words: 1999, 1999-03 or 1999-03-14.
+	Date string `json:"date,omitempty"`
+	// Number is a number, or an amount of money.
+	Number *float64 `json:"number,omitempty"`
+	// Unit is an ISO 4217 code for money, and the unit's words for a number.
+	Unit string `json:"unit,omitempty"`
+}

@@ -1,0 +1,57 @@
+// Package names decides when two spellings are the same name, and finds names in text.
+package names
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Fold removes differences of case, Unicode form, quote style and spacing. Accents and punctuation stay: they tell
+// C from C++.
+func Fold(name string) string {
+	if ascii(name) {
+		name = strings.ToLower(name)
+	} else {
+		name = strings.Map(plain, norm.NFKC.String(cases.Fold().String(norm.NFKC.String(name))))
+	}
+	return strings.Join(strings.Fields(name), " ")
+}
+
+// plain undoes what word processors do to typed text.
+func plain(r rune) rune {
+	switch r {
+	case '‘', '’':
+		return '\''
+	case '“', '”':
+		return '"'
+	case '‐', '‑':
+		return '-'
+	case '\u00ad', '\u200b', '\u2060', '\ufeff':
+		return -1
+	}
+	return r
+}
+
+func ascii(s string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
+// Unspaced reports whether r belongs to a script that does not set names off with spaces. Korean counts, because
+// particles attach to the name.
+func Unspaced(r rune) bool {
+	return r >= 0xe00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+}
+
+func wordRune(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+}

@@ -1,0 +1,31 @@
+package names
+
+import "strings"
+
+// Terms splits text into folded search terms, in order and with repeats: words, and for unspaced scripts every
+// character and every pair of neighbours. A term holds only letters, digits and marks.
+func Terms(text string) []string {
+	var terms []string
+	for _, run := range strings.FieldsFunc(Fold(text), func(r rune) bool { return !wordRune(r) }) {
+		word, previous := 0, -1
+		for i, r := range run {
+			if !Unspaced(r) {
+				previous = -1
+				continue
+			}
+			if word < i {
+				terms = append(terms, run[word:i])
+			}
+			word = i + len(string(r))
+			terms = append(terms, run[i:word])
+			if previous >= 0 {
+				terms = append(terms, run[previous:word])
+			}
+			previous = i
+		}
+		if word < len(run) {
+			terms = append(terms, run[word:])
+		}
+	}
+	return terms
+}
