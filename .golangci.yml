@@ -1,0 +1,74 @@
+version: "2"
+
+linters:
+  default: standard
+  enable: [depguard, errorlint, revive]
+  settings:
+    # Imports go rightward only:
+    # cmd → server, mcp, temporal → relata → ingest, pipeline → ledger, mirror, program, export, llm
+    #     → resolve, store → config → graph
+    # A trailing $ matches one package, without those beneath it. Tests may import anything.
+    depguard:
+      rules:
+        graph:
+          files: ["${base-path}/graph/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd]
+        foundations:
+          files:
+            - "${base-path}/config/*.go"
+            - "**/internal/{names,value,sentence,decode}/*.go"
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/relata/relata/graph
+            - github.com/relata/relata/internal/decode
+            - github.com/relata/relata/internal/names
+          deny:
+            - {pkg: github.com/relata/relata, desc: the foundations know only the vocabulary}
+        resolve-and-stores:
+          files: ["**/internal/{resolve,store}/**", "!**/internal/store/storetest/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/relata/relata/internal/export, desc: imports go rightward}
+            - {pkg: github.com/relata/relata/internal/ledger, desc: imports go rightward}
+            - {pkg: github.com/relata/relata/internal/llm, desc: the graph is derived without a model}
+            - {pkg: github.com/relata/relata/internal/mirror, desc: imports go rightward}
+            - {pkg: github.com/relata/relata/internal/program, desc: imports go rightward}
+        services:
+          files:
+            - "**/internal/{ledger,mirror,program,geo,export,llm,load,resolve,store}/**"
+            - "!$test"
+          list-mode: lax
+          deny:
+            - {pkg: github.com/relata/relata$, desc: imports go rightward}
+            - {pkg: github.com/relata/relata/ingest, desc: imports go rightward}
+            - {pkg: github.com/relata/relata/pipeline, desc: imports go rightward}
+        ingest:
+          files: ["${base-path}/ingest/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/relata/relata$, desc: imports go rightward}
+            - {pkg: github.com/relata/relata/pipeline, desc: declare what you need and let the root connect it}
+        pipeline:
+          files: ["${base-path}/pipeline/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/relata/relata$, desc: imports go rightward}
+            - {pkg: github.com/relata/relata/ingest, desc: the root connects ingest and pipeline}
+        front-ends:
+          files: ["!${base-path}/cmd/**", "!**/internal/{server,mcp,temporal}/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/relata/relata/internal/mcp, desc: only cmd starts a front end}
+            - {pkg: github.com/relata/relata/internal/server, desc: only cmd starts a front end}
+            - {pkg: github.com/relata/relata/internal/temporal, desc: only cmd starts a front end}
+        stand-in:
+          files: ["!**/internal/standin/**", "!${base-path}/scripts/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/relata/relata/internal/standin, desc: the stand-in is never part of the product}
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
