@@ -1,0 +1,42 @@
+package store
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/relata/relata/graph"
+)
+
+// SortEntities sorts by id and drops repeats.
+func SortEntities(entities []graph.Entity) []graph.Entity {
+	slices.SortFunc(entities, func(a, b graph.Entity) int { return cmp.Compare(a.ID, b.ID) })
+	return slices.CompactFunc(entities, func(a, b graph.Entity) bool { return a.ID == b.ID })
+}
+
+// SortEvidence sorts by document and offset and drops repeats.
+func SortEvidence(evidence []graph.Evidence) []graph.Evidence {
+	slices.SortFunc(evidence, func(a, b graph.Evidence) int {
+		return cmp.Or(cmp.Compare(a.Document, b.Document), cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
+	})
+	return slices.Compact(evidence)
+}
+
+// FirstSources returns the evidence from the first n documents in order of DocumentKey; 0 means all. It keeps the order.
+func FirstSources(evidence []graph.Evidence, n int) []graph.Evidence {
+	if n <= 0 || len(evidence) <= n {
+		return evidence
+	}
+	keys := make([]Key, len(evidence))
+	for i, e := range evidence {
+		keys[i] = DocumentKey(e.Document)
+	}
+	distinct := slices.Compact(slices.Sorted(slices.Values(keys)))
+	last := distinct[min(n, len(distinct))-1]
+	var first []graph.Evidence
+	for i, e := range evidence {
+		if keys[i] <= last {
+			first = append(first, e)
+		}
+	}
+	return first
+}
