@@ -1,0 +1,127 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	openai "github.com/sashabaranov/go-openai"
+
+	"github.com/relata/relata/graph"
+)
+
+func (x *exchange) complete(ctx context.Context) (result, error) {
+	request, err := x.chatRequest()
+	if err != nil {
+		return result{}, err
+	}
+	response, err := x.client().CreateChatCompletion(ctx, request)
+	var r result
+	r.Usage = reported(response.Usage)
+	if err != nil || len(response.Choices) == 0 || response.Choices[0].FinishReason == "error" {
+		return r, x.explain(err)
+	}
+	x.answered.Store(true)
+	choice := response.Choices[0]
+	r.Content, r.Truncated = choice.Message.Content, choice.FinishReason == openai.FinishReasonLength
+	for _, part := range choice.Message.MultiContent {
+		r.Content += part.Text
+	}
+	if strings.TrimSpace(r.Content) == "" {
+		r.Content = cmp.Or(choice.Message.ReasoningContent, x.reasoning())
+		r.Reasoned = r.Content != ""
+	}
+	cut := x.promptWasCut(r.Usage)
+	r.Usage.InputTokens = cmp.Or(r.Usage.InputTokens, x.call.input)
+	if r.Usage.OutputTokens == 0 {
+		r.Usage.OutputTokens = min(EstimateTokens(r.Content), x.call.MaxTokens)
+	}
+	switch {
+	case choice.Message.Refusal != "":
+		err = fmt.Errorf("%w: %s", ErrRefused, x.quote(choice.Message.Refusal))
+	case choice.FinishReason == openai.FinishReasonContentFilter:
+		err = fmt.Errorf("%w: its content filter stopped the reply", ErrRefused)
+	case cut:
+		err = fmt.Errorf("%w: about %d tokens were sent, and the server silently cut them to %d; %s",
+			ErrTooLong, x.call.input, r.Usage.InputTokens, contextAdvice)
+	default:
+		return r, nil
+	}
+	return result{Reply: Reply{Usage: r.Usage}}, err
+}
+
+func reported(u openai.Usage) graph.Usage {
+	usage := graph.Usage{InputTokens: max(u.PromptTokens, 0), OutputTokens: max(u.CompletionTokens, 0)}
+	if usage.InputTokens > 0 && usage.OutputTokens > 0 {
+		// Some providers charge for reasoning, but count it only in the total.
+		usage.OutputTokens = max(usage.OutputTokens, u.TotalTokens-usage.InputTokens)
+	}
+	if details := u.PromptTokensDetails; details != nil && details.CachedTokens > 0 {
+		usage.CachedTokens = details.CachedTokens
+		if usage.CachedTokens > usage.InputTokens { // so the count was of uncached tokens only
+			usage.InputTokens += usage.CachedTokens
+			usage.OutputTokens = max(u.CompletionTokens, 0)
+		}
+	}
+	return usage
+}
+
+// reasoning reads the field that Ollama, vLLM and OpenRouter use in place of reasoning_content.
+func (x *exchange) reasoning() string {
+	var response struct {
+		Choices []struct{ Message struct{ Reasoning string } }
+	}
+	if json.Unmarshal(x.body, &response) != nil || len(response.Choices) == 0 {
+		return ""
+	}
+	return response.Choices[0].Message.Reasoning
+}
+
+// promptWasCut reports whether the server read only as much of the prompt as its context holds. A low count alone
+// proves nothing, since some servers leave out cached tokens. It must also look like the size of a context, which
+// the server has never exceeded.
+func (x *exchange) promptWasCut(u graph.Usage) bool {
+	const slack = 8
+	count, longest := int64(u.InputTokens), x.longest.Load()
+	for count > longest && !x.longest.CompareAndSwap(longest, count) {
+		longest = x.longest.Load()
+	}
+	round := (count+slack)%1024 <= 2*slack || count == 512
+	if count < 512 || !round || longest > count+slack {
+		return false
+	}
+	least := 0
+	for _, m := range x.call.Messages {
+		least += fewestTokens(m.Content)
+	}
+	return u.InputTokens+u.CachedTokens < least || u.CachedTokens >= u.InputTokens-slack && u.InputTokens < least
+}
+
+func (x *exchange) embed(ctx context.Context) (result, error) {
+	response, err := x.client().CreateEmbeddings(ctx, openai.EmbeddingRequest{
+		Input: x.call.texts, Model: openai.EmbeddingModel(x.call.model),
+	})
+	if err != nil || len(response.Data) == 0 {
+		return result{}, x.explain(err)
+	}
+	x.answered.Store(true)
+	r := result{vectors: make([][]float32, len(x.call.texts))}
+	r.Usage.InputTokens = cmp.Or(max(response.Usage.PromptTokens, 0), x.call.input)
+	numbered := response.Data[0].Index != response.Data[len(response.Data)-1].Index
+	found := 0
+	for i, item := range response.Data {
+		if numbered {
+			i = item.Index
+		}
+		if i >= 0 && i < len(r.vectors) && r.vectors[i] == nil && len(item.Embedding) > 0 {
+			r.vectors[i] = item.Embedding
+			found++
+		}
+	}
+	if found != len(r.vectors) || found != len(response.Data) {
+		return r, &failure{error: fmt.Errorf("%s did not send one embedding for each of %d texts", x.base, len(r.vectors))}
+	}
+	return r, nil
+}

@@ -1,0 +1,147 @@
+package llm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/relata/relata/graph"
+)
+
+const (
+	firstBackOff   = 100 * time.Millisecond
+	longestBackOff = 30 * time.Second
+	// maxTimeouts is lower than the attempts, since each takes minutes and may be charged for.
+	maxTimeouts = 3
+)
+
+// retrying sends a call until it works or its attempts are used up.
+type retrying struct{ next sender }
+
+func (s retrying) send(ctx context.Context, c *call) (result, error) {
+	var usage graph.Usage
+	for {
+		r, err := s.next.send(ctx, c)
+		usage.Add(r.Usage)
+		r.Usage = usage
+		f, ok := errors.AsType[*failure](err)
+		switch {
+		case !ok:
+			return r, err
+		case f.adapted:
+			continue
+		case c.endsWith(f) && f.transient && c.failures > 0:
+			return r, fmt.Errorf("after %d attempts: %w", c.failures+1, err)
+		case c.endsWith(f):
+			return r, err
+		}
+		backOff := min(firstBackOff<<min(c.failures, 16), longestBackOff)
+		c.failures++
+		if f.timedOut {
+			c.timeouts++
+		}
+		if err := sleep(ctx, max(f.wait, backOff/2)+rand.N(backOff/2)); err != nil {
+			return r, err
+		}
+	}
+}
+
+// endsWith reports whether the attempt that failed with f is the call's last.
+func (c *call) endsWith(f *failure) bool {
+	return !f.transient || c.failures+1 >= c.attempts || f.timedOut && c.timeouts+1 >= maxTimeouts
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	if d <= 0 {
+		return ctx.Err()
+	}
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+const (
+	// A server is given up on after this many witnesses, and this many failed attempts, with no answer between.
+	deadWitnesses = 5
+	deadAttempts  = 16
+	// downTime is long enough for a run to stop. After it, a long-lived client tries again.
+	downTime = 10 * time.Second
+)
+
+// breaker stops sending once the server is found to be unavailable.
+//
+// Requests that can never succeed gather in the workers, so that all of those in hand may fail on a healthy server.
+// Only a witness counts against it: a request first sent after another had failed for good.
+type breaker struct {
+	next sender
+
+	mu        sync.Mutex
+	suspect   bool // a request has failed for good since the last answer
+	failed    int
+	witnesses int
+	down      error
+	until     time.Time
+}
+
+func (b *breaker) send(ctx context.Context, c *call) (result, error) {
+	if err := b.admit(c); err != nil {
+		return result{}, err
+	}
+	r, err := b.next.send(ctx, c)
+	if ctx.Err() != nil {
+		return r, err
+	}
+	return r, b.record(c, err)
+}
+
+func (b *breaker) admit(c *call) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.down != nil && time.Now().Before(b.until) {
+		return b.down
+	}
+	c.witness = b.suspect && (c.witness || c.failures == 0)
+	return nil
+}
+
+func (b *breaker) record(c *call, err error) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	f, ok := errors.AsType[*failure](err)
+	switch {
+	case err == nil || errors.Is(err, ErrRefused) || errors.Is(err, ErrTooLong):
+		b.suspect, b.failed, b.witnesses = false, 0, 0
+		return err
+	case errors.Is(err, ErrUnavailable):
+		return b.trip(err)
+	case !ok || f.adapted:
+		return err
+	}
+	last := c.endsWith(f)
+	if last && f.unreachable {
+		return b.trip(fmt.Errorf("%w: %w", ErrUnavailable, f.error))
+	}
+	b.failed++
+	if c.witness && b.suspect && (last || c.failures >= 2) {
+		c.witness = false
+		b.witnesses++
+	}
+	b.suspect = b.suspect || last
+	if b.witnesses >= deadWitnesses && b.failed >= deadAttempts {
+		return b.trip(fmt.Errorf("%w: %d attempts in a row failed, for different requests; "+
+			"check the server at OPENAI_BASE_URL. The last: %w", ErrUnavailable, b.failed, f.error))
+	}
+	return err
+}
+
+func (b *breaker) trip(err error) error {
+	b.down, b.until = err, time.Now().Add(downTime)
+	b.suspect, b.failed, b.witnesses = false, 0, 0
+	return err
+}

@@ -1,0 +1,237 @@
+package llm
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	openai "github.com/sashabaranov/go-openai"
+
+	"github.com/relata/relata/config"
+)
+
+const (
+	maxReplySize = 16 << 20
+	dialTimeout  = 5 * time.Second
+)
+
+var errOversize = fmt.Errorf("the reply is larger than the limit of %d MiB", maxReplySize>>20)
+
+// wire makes one request.
+type wire struct {
+	endpoint
+	name        string
+	credentials credentials
+	http        *http.Client
+	timeout     time.Duration
+	prices      config.Prices
+	extra       map[string]json.RawMessage
+
+	reached  atomic.Bool  // something has answered at this address
+	answered atomic.Bool  // and it was a model
+	longest  atomic.Int64 // the most prompt tokens that the server has reported
+}
+
+func newWire(settings config.Model, concurrency int) (*wire, error) {
+	w := &wire{
+		name: strings.TrimSpace(settings.Name), timeout: settings.Timeout, prices: settings.Prices,
+		credentials: credentials{
+			key: strings.TrimSpace(settings.APIKey), command: settings.TokenCommand, turn: make(chan struct{}, 1),
+		},
+		http: httpClient(settings.HTTPClient, concurrency),
+	}
+	var err, noName error
+	if w.name == "" {
+		noName = errors.New("no model is named: set RELATA_MODEL")
+	}
+	if w.endpoint, err = newEndpoint(settings); err != nil || noName != nil {
+		return nil, errors.Join(noName, err)
+	}
+	if strings.ContainsFunc(w.credentials.key, func(r rune) bool { return r != ' ' && notInToken(r) }) {
+		return nil, errors.New("OPENAI_API_KEY holds a line break or control character; set it again")
+	}
+	w.extra = make(map[string]json.RawMessage, len(settings.Extra))
+	for name, value := range settings.Extra {
+		switch name {
+		case "model", "messages", "stream", "n":
+			return nil, fmt.Errorf("model.extra cannot set %s; remove it", name)
+		case "max_tokens", "max_completion_tokens":
+			return nil, fmt.Errorf("model.extra cannot set %s; use model.max_reply_tokens", name)
+		}
+		if w.extra[name], err = json.Marshal(value); err != nil {
+			return nil, fmt.Errorf("model.extra.%s: %w", name, err)
+		}
+	}
+	return w, nil
+}
+
+func httpClient(own *http.Client, concurrency int) *http.Client {
+	var client http.Client
+	if own != nil {
+		client = *own
+	} else {
+		client.Transport = &http.Transport{
+			Proxy:               http.ProxyFromEnvironment,
+			DialContext:         (&net.Dialer{Timeout: dialTimeout}).DialContext,
+			ForceAttemptHTTP2:   true,
+			MaxIdleConnsPerHost: concurrency,
+			IdleConnTimeout:     90 * time.Second,
+			TLSHandshakeTimeout: 10 * time.Second,
+		}
+	}
+	if client.CheckRedirect == nil {
+		// Following one would hand the documents, and Azure's key header, to a host that the user did not name.
+		client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	}
+	return &client
+}
+
+func (w *wire) send(ctx context.Context, c *call) (result, error) {
+	secret, err := w.credentials.get(ctx)
+	if err != nil {
+		return result{}, err
+	}
+	limited, cancel := context.WithTimeout(ctx, w.timeout)
+	defer cancel()
+	x := &exchange{wire: w, call: c, secret: secret}
+	var r result
+	if c.texts != nil {
+		r, err = x.embed(limited)
+	} else {
+		r, err = x.complete(limited)
+	}
+	r.Usage.Calls = 1
+	r.Usage.Cost = Cost(w.prices, r.Usage)
+	if err == nil {
+		return r, nil
+	}
+	r.Usage.WastedTokens = r.Usage.InputTokens + r.Usage.OutputTokens
+	if ctx.Err() != nil {
+		return r, &failure{error: ctx.Err(), unmetered: true}
+	}
+	if x.status == http.StatusUnauthorized && len(w.credentials.command) > 0 {
+		w.credentials.expire(ctx, secret)
+		if !c.renewed {
+			c.renewed = true
+			return r, &failure{error: errors.New("the token has expired"), adapted: true}
+		}
+	} else {
+		c.renewed = false // a token can expire again while a call waits
+	}
+	return r, err
+}
+
+// exchange sits between go-openai and HTTP for one request. It adds what that library cannot say, and keeps the
+// response, which the library discards when it is not the expected one.
+type exchange struct {
+	*wire
+	call   *call
+	secret string
+	fields map[string]json.RawMessage // to add to the request's body
+
+	status int // 0 until a response has been read to its end
+	header http.Header
+	body   []byte
+}
+
+func (x *exchange) client() *openai.Client {
+	settings := openai.DefaultConfig("")
+	settings.BaseURL, settings.HTTPClient = x.of(x.call.model), x
+	return openai.NewClientWithConfig(settings)
+}
+
+// Do implements openai.HTTPDoer.
+func (x *exchange) Do(request *http.Request) (*http.Response, error) {
+	if x.fields != nil {
+		if err := addFields(request, x.fields); err != nil {
+			return nil, err
+		}
+	}
+	request.URL.RawQuery = x.query.Encode()
+	x.authorize(request, x.secret)
+	response, err := x.http.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	x.reached.Store(true)
+	stream := response.Body
+	defer func() { _ = stream.Close() }()
+	if response.ContentLength > maxReplySize {
+		return nil, errOversize
+	}
+	if x.body, err = io.ReadAll(io.LimitReader(stream, maxReplySize+1)); err != nil {
+		return nil, err
+	}
+	if len(x.body) > maxReplySize {
+		return nil, errOversize
+	}
+	x.status, x.header = response.StatusCode, response.Header
+	response.Body = io.NopCloser(bytes.NewReader(x.body))
+	return response, nil
+}
+
+// addFields puts fields in place of the body's empty model name, without parsing the prompt again.
+func addFields(request *http.Request, fields map[string]json.RawMessage) error {
+	body, err := io.ReadAll(request.Body)
+	if err != nil {
+		return err
+	}
+	rest, ok := bytes.CutPrefix(body, []byte(`{"model":""`))
+	if !ok {
+		return errors.New("go-openai wrote a request that does not start with the model")
+	}
+	if body, err = json.Marshal(fields); err != nil {
+		return err
+	}
+	body = append(body[:len(body)-1], rest...)
+	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
+	request.ContentLength = int64(len(body))
+	request.Body, err = request.GetBody()
+	return err
+}
+
+// chatRequest leaves the model's name and the sampling to x.fields: go-openai would judge them by the name, whatever
+// the server, and drop a temperature of 0.
+func (x *exchange) chatRequest() (request openai.ChatCompletionRequest, err error) {
+	c, d := x.call, x.call.dialect
+	x.fields = make(map[string]json.RawMessage, 3+len(x.extra))
+	if x.fields["model"], err = json.Marshal(c.model); err != nil {
+		return request, err
+	}
+	limit := "max_tokens"
+	if d.completionTokens {
+		limit = "max_completion_tokens"
+	}
+	x.fields[limit] = fmt.Append(nil, min(c.MaxTokens, cmp.Or(d.maxTokens, c.MaxTokens)))
+	if !d.noTemperature {
+		x.fields["temperature"] = fmt.Append(nil, c.Temperature)
+	}
+	maps.Copy(x.fields, x.extra)
+	maps.DeleteFunc(x.fields, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+
+	request.Messages = make([]openai.ChatCompletionMessage, len(c.Messages))
+	for i, m := range c.Messages {
+		// An empty content would be left out, which servers refuse.
+		request.Messages[i] = openai.ChatCompletionMessage{Role: m.Role, Content: cmp.Or(m.Content, " ")}
+	}
+	switch d.format {
+	case formatSchema:
+		request.ResponseFormat = &openai.ChatCompletionResponseFormat{
+			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
+			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "reply", Schema: c.Schema, Strict: d.strict},
+		}
+	case formatObject:
+		request.ResponseFormat = &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
+	}
+	return request, nil
+}
