@@ -1,0 +1,46 @@
+// Package value reads dates, numbers and amounts of money out of English, Chinese and Japanese words.
+package value
+
+import (
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"github.com/relata/relata/graph"
+)
+
+// maxBytes is far above any date or amount, and bounds the work spent on other words.
+const maxBytes = 200
+
+// KindOf returns the kind of value that an object type names, whatever its case.
+func KindOf(objectType string) (graph.Kind, bool) {
+	switch kind := graph.Kind(strings.ToLower(strings.TrimSpace(objectType))); kind {
+	case graph.Date, graph.Number, graph.Money, graph.Text:
+		return kind, true
+	}
+	return "", false
+}
+
+// Parse reads words as a value of the kind. The result always has the words as its Text, and nothing more when they
+// are ambiguous, a range, a bound or an estimate: a wrong value would merge facts that differ.
+func Parse(kind graph.Kind, words string) graph.Value {
+	v := graph.Value{Kind: kind, Text: words}
+	if len(words) > maxBytes {
+		return v
+	}
+	// Folding width, unlike NFKC, does not turn 10² into 102.
+	plain := strings.Join(strings.Fields(width.Fold.String(words)), " ")
+	switch kind {
+	case graph.Date:
+		v.Date = date(plain)
+	case graph.Number:
+		if n, unit, ok := quantity(plain); ok {
+			v.Number, v.Unit = &n, unit
+		}
+	case graph.Money:
+		if n, code, ok := money(plain); ok {
+			v.Number, v.Unit = &n, code
+		}
+	}
+	return v
+}
