@@ -1,0 +1,135 @@
+package standin
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/sentence"
+)
+
+// anchorBytes is how much of a sentence's start finds it inside a longer one.
+const anchorBytes = 12
+
+// gold is the samples, indexed by their sentences. All text in it is squeezed.
+type gold struct {
+	samples []graph.Sample
+	texts   []string
+	holders map[string][]int    // sentence to samples
+	anchors map[string][]string // start to sentences
+}
+
+func squeeze(text string) string { return strings.ReplaceAll(names.Fold(text), " ", "") }
+
+func newGold(samples []graph.Sample) *gold {
+	g := &gold{samples: samples, holders: map[string][]int{}, anchors: map[string][]string{}}
+	for i, sample := range samples {
+		g.texts = append(g.texts, squeeze(sample.Text))
+		for _, span := range sentence.Split(sample.Text) {
+			key := squeeze(sample.Text[span.Start:span.End])
+			if !strings.ContainsFunc(key, unicode.IsLetter) {
+				continue // stray punctuation says nothing about which text this is
+			}
+			if g.holders[key] == nil && len(key) >= anchorBytes {
+				g.anchors[key[:anchorBytes]] = append(g.anchors[key[:anchorBytes]], key)
+			}
+			g.holders[key] = append(g.holders[key], i)
+		}
+	}
+	return g
+}
+
+// sharing maps each sample that shares a sentence with the passage to the positions of those sentences.
+func (g *gold) sharing(sentences []string) map[int][]int {
+	shared := map[int][]int{}
+	for at, text := range sentences {
+		keys := []string{text}
+		if g.holders[text] == nil {
+			keys = g.inside(text)
+		}
+		for _, key := range keys {
+			for _, sample := range g.holders[key] {
+				shared[sample] = append(shared[sample], at)
+			}
+		}
+	}
+	if len(shared) > 0 {
+		return shared
+	}
+	// The passage may be pieces of a sentence that was too long for one reply.
+	if last := len(sentences) - 1; last >= 0 && len(sentences[last]) >= 2*anchorBytes {
+		for sample, text := range g.texts {
+			if strings.Contains(text, sentences[last]) {
+				shared[sample] = []int{last}
+			}
+		}
+	}
+	return shared
+}
+
+// inside returns the samples' sentences within text: lines without full stops run together when they are joined.
+func (g *gold) inside(text string) []string {
+	var keys []string
+	for i := 0; i+anchorBytes <= len(text); i++ {
+		for _, key := range g.anchors[text[i:i+anchorBytes]] {
+			if strings.HasPrefix(text[i:], key) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
+}
+
+type fact struct {
+	Subject     string      `json:"subject"`
+	SubjectType string      `json:"subject_type,omitempty"`
+	Predicate   string      `json:"predicate"`
+	Object      string      `json:"object"`
+	ObjectType  string      `json:"object_type,omitempty"`
+	Sentences   []int       `json:"sentences"`
+	Qualifiers  []qualifier `json:"qualifiers,omitempty"`
+}
+
+type qualifier struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// facts returns the triples of the samples that share a sentence with the passage, if both names occur in it.
+func (g *gold) facts(p passage) []fact {
+	sentences := make([]string, len(p.sentences))
+	for i, s := range p.sentences {
+		sentences[i] = squeeze(s.text)
+	}
+	whole := squeeze(strings.Join(p.context, "\x00")) + "\x00" + strings.Join(sentences, "")
+	shared := g.sharing(sentences)
+	facts, seen := []fact{}, map[[6]string]bool{}
+	for _, sample := range slices.Sorted(maps.Keys(shared)) {
+		for _, t := range g.samples[sample].Triples {
+			subject, object := squeeze(t.Subject), squeeze(t.Object)
+			if !strings.Contains(whole, subject) || !strings.Contains(whole, object) {
+				continue
+			}
+			f := fact{Subject: t.Subject, SubjectType: t.SubjectType, Predicate: t.Predicate,
+				Object: t.Object, ObjectType: t.ObjectType, Sentences: []int{}}
+			key := [6]string{t.Subject, t.SubjectType, t.Predicate, t.Object, t.ObjectType}
+			for _, name := range slices.Sorted(maps.Keys(t.Qualifiers)) {
+				f.Qualifiers = append(f.Qualifiers, qualifier{name, t.Qualifiers[name]})
+				key[5] += name + "\x00" + t.Qualifiers[name] + "\x00"
+			}
+			both := func(at int) bool {
+				return strings.Contains(sentences[at], subject) && strings.Contains(sentences[at], object)
+			}
+			if i := slices.IndexFunc(shared[sample], both); i >= 0 {
+				f.Sentences = []int{p.sentences[shared[sample][i]].number}
+			}
+			if !seen[key] {
+				facts, seen[key] = append(facts, f), true
+			}
+		}
+	}
+	return facts
+}

@@ -1,0 +1,140 @@
+// Package standin is a stand-in model for tests and benchmarks: an OpenAI-compatible server that answers from labelled
+// samples. It says nothing about quality, and is never part of the relata binary.
+package standin
+
+import (
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/llm"
+)
+
+const maxRequest = 32 << 20
+
+// Server answers under any path prefix. Set its fields before it serves.
+type Server struct {
+	// Latency delays each chat reply.
+	Latency time.Duration
+	// Same decides whether two names are one entity. Without it, none are.
+	Same func(a, b string) bool
+
+	gold  *gold
+	calls atomic.Int64
+}
+
+// New returns a server that knows the samples.
+func New(samples []graph.Sample) *Server { return &Server{gold: newGold(samples)} }
+
+// Calls counts the chat requests so far.
+func (s *Server) Calls() int { return int(s.calls.Load()) }
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	switch {
+	case strings.HasSuffix(r.URL.Path, "/chat/completions"):
+		s.chat(w, r)
+	case strings.HasSuffix(r.URL.Path, "/models"):
+		send(w, http.StatusOK, json.RawMessage(`{"object":"list","data":[{"id":"standin","object":"model"}]}`))
+	default:
+		refuse(w, http.StatusNotFound, "the stand-in serves /chat/completions and /models")
+	}
+}
+
+func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
+	s.calls.Add(1)
+	due := time.After(s.Latency)
+	var req request
+	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequest)).Decode(&req); err != nil {
+		refuse(w, http.StatusBadRequest, "not a chat request: "+err.Error())
+		return
+	}
+	content := s.answer(req)
+	used := usage{Output: llm.EstimateTokens(content)}
+	for _, m := range req.Messages {
+		used.Input += llm.EstimateTokens(m.Content)
+	}
+	if limit := max(req.MaxTokens, req.MaxCompletionTokens); limit > 0 {
+		used.Output = min(used.Output, limit)
+	}
+	used.Total = used.Input + used.Output
+	select {
+	case <-due:
+	case <-r.Context().Done():
+		return
+	}
+	send(w, http.StatusOK, completion{ID: "standin", Object: "chat.completion", Model: req.Model, Usage: used,
+		Choices: []choice{{Message: llm.Message{Role: llm.Assistant, Content: content}, FinishReason: "stop"}}})
+}
+
+func (s *Server) answer(req request) string {
+	if pairs, ok := req.pairs(); ok {
+		var reply struct {
+			Verdicts []verdict `json:"verdicts"`
+		}
+		for i, pair := range pairs {
+			v := verdict{Pair: i + 1, Answer: "different"}
+			if s.Same != nil && s.Same(pair[0].Name, pair[1].Name) {
+				v.Answer = "same"
+			}
+			reply.Verdicts = append(reply.Verdicts, v)
+		}
+		return encode(reply)
+	}
+	p, ok := req.passage()
+	if !ok {
+		return `{"ok":true}`
+	}
+	facts := encode(s.gold.facts(p))
+	if slices.ContainsFunc(req.Messages, offersTools) {
+		return `{"thought":"","tool":"Finish","query":"","facts":` + facts + "}"
+	}
+	return `{"facts":` + facts + "}"
+}
+
+func offersTools(m llm.Message) bool {
+	return m.Role == llm.System && strings.Contains(m.Content, "\n- Finish:")
+}
+
+type verdict struct {
+	Pair   int    `json:"pair"`
+	Answer string `json:"answer"`
+}
+
+type completion struct {
+	ID      string   `json:"id"`
+	Object  string   `json:"object"`
+	Model   string   `json:"model"`
+	Choices []choice `json:"choices"`
+	Usage   usage    `json:"usage"`
+}
+
+type choice struct {
+	Index        int         `json:"index"`
+	Message      llm.Message `json:"message"`
+	FinishReason string      `json:"finish_reason"`
+}
+
+type usage struct {
+	Input  int `json:"prompt_tokens"`
+	Output int `json:"completion_tokens"`
+	Total  int `json:"total_tokens"`
+}
+
+func encode(v any) string {
+	data, _ := json.Marshal(v) // plain structs, which always encode
+	return string(data)
+}
+
+func send(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // fails only if the client has gone
+}
+
+func refuse(w http.ResponseWriter, status int, message string) {
+	send(w, status, json.RawMessage(`{"error":{"message":`+encode(message)+`}}`))
+}

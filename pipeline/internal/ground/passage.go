@@ -1,0 +1,103 @@
+package ground
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/sentence"
+)
+
+// Passage is a chunk with its sentences, which prompts and replies number from 1. It is not safe for concurrent use.
+type Passage struct {
+	graph.Chunk
+	Sentences []graph.Span
+
+	text    *names.Finder
+	context []*names.Finder
+	found   map[string][]place
+}
+
+// NewPassage prepares a chunk for locating names.
+func NewPassage(chunk graph.Chunk) *Passage {
+	return &Passage{Chunk: chunk, Sentences: sentence.Split(chunk.Text)}
+}
+
+// Texts returns the words of each sentence.
+func (p *Passage) Texts() []string {
+	texts := make([]string, len(p.Sentences))
+	for i, s := range p.Sentences {
+		texts[i] = p.Text[s.Start:s.End]
+	}
+	return texts
+}
+
+// place is where a name stands: in the sentences first to last, or in the context line first.
+type place struct {
+	first, last int
+	inContext   bool
+	written     string
+}
+
+// places returns a name's places in the text, in order, or else the innermost one in the context.
+func (p *Passage) places(name string) []place {
+	if p.found == nil {
+		p.found, p.text = map[string][]place{}, names.NewFinder(p.Text)
+		for _, line := range p.Context {
+			p.context = append(p.context, names.NewFinder(line))
+		}
+	}
+	places, ok := p.found[name]
+	if ok {
+		return places
+	}
+	for _, span := range p.text.All(name) {
+		first := sort.Search(len(p.Sentences), func(i int) bool { return p.Sentences[i].End > span.Start })
+		last := sort.Search(len(p.Sentences), func(i int) bool { return p.Sentences[i].End >= span.End })
+		if last < len(p.Sentences) && last-first < maxEvidence {
+			places = append(places, place{first: first, last: last, written: p.Text[span.Start:span.End]})
+		}
+	}
+	for i := len(p.context) - 1; i >= 0 && len(places) == 0; i-- {
+		if spans := p.context[i].All(name); len(spans) > 0 {
+			written := p.Context[i][spans[0].Start:spans[0].End]
+			places = []place{{first: i, last: i, inContext: true, written: written}}
+		}
+	}
+	p.found[name] = places
+	return places
+}
+
+// preferExact narrows places to those spelt exactly as name, if there are any: "Turkey" is not "turkey".
+func preferExact(places []place, name string) []place {
+	differs := func(p place) bool { return p.written != name }
+	if !slices.ContainsFunc(places, differs) {
+		return places
+	}
+	if exact := slices.DeleteFunc(slices.Clone(places), differs); len(exact) > 0 {
+		return exact
+	}
+	return places
+}
+
+var pronouns = func() map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(`i me my we us our you your he him his she her hers it its they them their
+		himself herself itself themselves this that these those who whom whose which there here someone
+		我 我们 你 你们 您 他 他们 她 她们 它 它们 其 这 那 自己 我們 你們 他們 她們 它們
+		私 私たち 僕 我々 あなた 彼 彼ら 彼女 これ それ あれ`) {
+		set[word] = true
+	}
+	return set
+}()
+
+// pronoun reports whether the words only point at a name. US, IT and WHO are names, as is a title such as 《她》.
+func (p *Passage) pronoun(written string) bool {
+	lower := strings.ToLower(written)
+	if !pronouns[lower] || len(written) > 1 && written != lower && written == strings.ToUpper(written) {
+		return false
+	}
+	return !strings.Contains(p.Text, "《"+written+"》")
+}

@@ -1,0 +1,133 @@
+package prompt
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/pipeline/internal/ground"
+)
+
+// Step is a reply: a call to Tool or, if that is Finish, the facts.
+type Step struct {
+	Thought, Tool, Query string
+	Facts                []ground.Proposal
+}
+
+// ReadStep decodes a reply. One that neither calls a tool nor holds a list of facts is an error, never "no facts".
+func ReadStep(reply llm.Reply) (Step, error) {
+	var body struct {
+		Thought, Tool, Query words
+		Facts                *[]item
+	}
+	err := llm.Decode(reply, &body, "facts", "tool")
+	if err != nil {
+		return Step{}, err
+	}
+	step := Step{Thought: string(body.Thought), Tool: string(body.Tool), Query: string(body.Query)}
+	if step.Tool != "" && !strings.EqualFold(step.Tool, Finish) {
+		return step, nil
+	}
+	if body.Facts == nil {
+		return Step{}, errors.New("the reply has no list of facts")
+	}
+	step.Tool, step.Facts = Finish, make([]ground.Proposal, len(*body.Facts))
+	for i, item := range *body.Facts {
+		step.Facts[i] = ground.Proposal(item)
+	}
+	if len(step.Facts) > 0 && !slices.ContainsFunc(step.Facts, ground.Proposal.Complete) {
+		return Step{}, errors.New("no fact in the reply has a subject, a predicate and an object")
+	}
+	return step, nil
+}
+
+// item is one fact of a reply. Its decoding never fails, so that a bad item does not cost the others.
+type item ground.Proposal
+
+func (i *item) UnmarshalJSON(data []byte) error {
+	var f struct {
+		Subject, Predicate, Object words
+		SubjectType                words `json:"subject_type"`
+		ObjectType                 words `json:"object_type"`
+		Sentences                  numbers
+		Qualifiers                 qualifiers
+		From, Until                words
+	}
+	_ = json.Unmarshal(data, &f) // what is not an object stays empty, and is counted as malformed
+	for name, date := range map[string]words{graph.From: f.From, graph.Until: f.Until} {
+		f.Qualifiers.set(name, date)
+	}
+	*i = item{Cited: f.Sentences, Triple: graph.Triple{
+		Subject: string(f.Subject), SubjectType: string(f.SubjectType), Predicate: string(f.Predicate),
+		Object: string(f.Object), ObjectType: string(f.ObjectType), Qualifiers: f.Qualifiers,
+	}}
+	return nil
+}
+
+// words is a string, a number, or a list of just one of those. Anything else is empty.
+type words string
+
+func (w *words) UnmarshalJSON(data []byte) error {
+	switch c := data[0]; {
+	case c == '"' && !slices.Contains(data, '\\'):
+		*w = words(strings.TrimSpace(string(data[1 : len(data)-1])))
+	case c == '"':
+		var s string
+		_ = json.Unmarshal(data, &s)
+		*w = words(strings.TrimSpace(s))
+	case c == '-' || '0' <= c && c <= '9':
+		*w = words(data)
+	case c == '[':
+		var list []json.RawMessage
+		if json.Unmarshal(data, &list) == nil && len(list) == 1 && list[0][0] != '[' {
+			return w.UnmarshalJSON(list[0])
+		}
+	}
+	return nil
+}
+
+// numbers is the whole numbers in any value: [1,2], 1 or "1, 2".
+type numbers []int
+
+func (n *numbers) UnmarshalJSON(data []byte) error {
+	for digits := range strings.FieldsFuncSeq(string(data), func(r rune) bool { return r < '0' || r > '9' }) {
+		if number, err := strconv.Atoi(digits); err == nil {
+			*n = append(*n, number)
+		}
+	}
+	return nil
+}
+
+// qualifiers is a list of names and values, or an object.
+type qualifiers map[string]string
+
+func (q *qualifiers) UnmarshalJSON(data []byte) error {
+	var list []struct{ Name, Value words }
+	var object map[string]words
+	if data[0] == '[' {
+		_ = json.Unmarshal(data, &list)
+	} else {
+		_ = json.Unmarshal(data, &object)
+	}
+	for _, pair := range list {
+		q.set(string(pair.Name), pair.Value)
+	}
+	for name, value := range object {
+		q.set(name, value)
+	}
+	return nil
+}
+
+func (q *qualifiers) set(name string, value words) {
+	if value == "" {
+		return
+	}
+	if *q == nil {
+		*q = qualifiers{}
+	}
+	(*q)[name] = string(value)
+}

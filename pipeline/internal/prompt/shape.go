@@ -1,0 +1,119 @@
+package prompt
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/pipeline/internal/ground"
+)
+
+// Finish is the tool that ends a conversation and gives the facts.
+const Finish = "Finish"
+
+// Tool is how the model is told of a tool.
+type Tool struct{ Name, Description string }
+
+// Schema returns the JSON Schema of a reply with at most the given number of facts. With tool names, the reply is a
+// step that picks one of them. Every object requires all of its properties, as OpenAI's strict mode demands.
+func (f *Format) Schema(facts int, tools []string) json.RawMessage {
+	key := fmt.Sprint(facts, tools)
+	if schema, ok := f.schemas.Load(key); ok {
+		return schema.(json.RawMessage)
+	}
+	var definitions []string
+	define := func(name string, values []string) string {
+		if len(values) == 0 {
+			return text
+		}
+		definitions = append(definitions, quote(name)+":"+enum(values))
+		return `{"$ref":"#/$defs/` + name + `"}`
+	}
+	subjects, predicates, objects, qualifiers := f.choices()
+	fact := []property{{"subject", text}}
+	if f.subjectTypes {
+		fact = append(fact, property{"subject_type", define("s", subjects)})
+	}
+	fact = append(fact, property{"predicate", define("p", predicates)}, property{"object", text})
+	if f.objectTypes {
+		fact = append(fact, property{"object_type", define("o", objects)})
+	}
+	fact = append(fact, property{"sentences", array(`{"type":"integer"}`, 3)})
+	qualifier := object(property{"name", enum(qualifiers)}, property{"value", text})
+	// Two shapes, so that a fact without qualifiers spends no tokens on saying so.
+	plain, qualified := object(fact...), object(append(fact, property{"qualifiers", array(qualifier, len(qualifiers))})...)
+
+	var reply []property
+	if len(tools) > 0 {
+		reply = []property{{"thought", text}, {"tool", enum(tools)}, {"query", text}}
+	}
+	schema := object(append(reply, property{"facts", array(`{"anyOf":[`+plain+`,`+qualified+`]}`, facts)})...)
+	if len(definitions) > 0 {
+		schema = strings.TrimSuffix(schema, "}") + `,"$defs":{` + strings.Join(definitions, ",") + "}}"
+	}
+	f.schemas.Store(key, json.RawMessage(schema))
+	return json.RawMessage(schema)
+}
+
+// choices lists what a reply may put in each field. An empty list leaves the field free.
+func (f *Format) choices() (subjects, predicates, objects, qualifiers []string) {
+	v := f.vocabulary
+	qualifiers = []string{graph.From, graph.Until}
+	if v.Open() && len(v.EntityTypes) > 0 {
+		subjects, objects = slices.Clone(v.EntityTypes), slices.Concat(v.EntityTypes, ground.Kinds)
+	}
+	for _, relation := range v.Relations {
+		s, o := sides(relation)
+		subjects, objects = append(subjects, s...), append(objects, o...)
+		predicates = append(predicates, relation.Name)
+		qualifiers = slices.AppendSeq(qualifiers, maps.Keys(relation.Qualifiers))
+	}
+	widen := func(types []string) []string {
+		if !slices.Contains(types, "") {
+			return types
+		}
+		if len(v.EntityTypes) == 0 {
+			return nil
+		}
+		types = slices.DeleteFunc(types, func(t string) bool { return t == "" })
+		return append(append(types, v.EntityTypes...), ground.AnyType)
+	}
+	return widen(subjects), predicates, widen(objects), qualifiers
+}
+
+// Schemas are written as text, because the order of properties is the order in which the model writes them.
+type property struct{ name, schema string }
+
+const text = `{"type":"string"}`
+
+func object(properties ...property) string {
+	var fields, required []string
+	for _, p := range properties {
+		fields, required = append(fields, quote(p.name)+":"+p.schema), append(required, quote(p.name))
+	}
+	return `{"type":"object","properties":{` + strings.Join(fields, ",") + `},"required":[` +
+		strings.Join(required, ",") + `],"additionalProperties":false}`
+}
+
+func array(items string, most int) string {
+	return fmt.Sprintf(`{"type":"array","items":%s,"maxItems":%d}`, items, most)
+}
+
+func enum(values []string) string {
+	return `{"type":"string","enum":` + compact(slices.Compact(slices.Sorted(slices.Values(values)))) + "}"
+}
+
+func quote(s string) string { return compact(s) }
+
+// compact encodes strings and structs of them, which cannot fail. It leaves "&" as the passage has it.
+func compact(v any) string {
+	var b bytes.Buffer
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(v)
+	return strings.TrimSuffix(b.String(), "\n")
+}
