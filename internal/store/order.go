@@ -40,3 +40,10 @@ func FirstSources(evidence []graph.Evidence, n int) []graph.Evidence {
 	}
 	return first
 }
+
+// SortFacts puts facts in the order of a Neighbourhood.
+func SortFacts(facts []graph.Fact) {
+	slices.SortFunc(facts, func(a, b graph.Fact) int {
+		return cmp.Or(cmp.Compare(b.Sources, a.Sources), cmp.Compare(a.ID, b.ID))
+	})
+}

@@ -1,10 +1,8 @@
 package sqlite
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
-	"slices"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/store"
@@ -75,9 +73,7 @@ func (s *Store) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhoo
 		var full []store.Key
 		var places []int
 		for i := range around {
-			slices.SortFunc(around[i].Facts, func(a, b graph.Fact) int {
-				return cmp.Or(cmp.Compare(b.Sources, a.Sources), cmp.Compare(a.ID, b.ID))
-			})
+			store.SortFacts(around[i].Facts)
 			if around[i].Total = len(around[i].Facts); hop.Limit > 0 && around[i].Total == hop.Limit {
 				full, places = append(full, keys[i]), append(places, i)
 			}

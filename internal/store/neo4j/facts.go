@@ -1,0 +1,111 @@
+package neo4j
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/store"
+)
+
+const (
+	frontier = `UNWIND range(0, size($from) - 1) AS i `
+	// Only a fact's edge has an id: FROM_CHUNK and the user's own edges have none.
+	isFact     = ` WHERE r.relata_id IS NOT NULL`
+	returnFact = ` RETURN i, r.relata_id, r.predicate, r.sources, r.accepted, r.conflict, r.qualifiers,
+		s.relata_id, s.name, s.type, o.relata_id, o.name, o.type,
+		CASE WHEN o:RelataValue THEN [o.date_text, o.number, o.unit] END`
+)
+
+// Around implements store.Reader.
+func (s *Store) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhood, error) {
+	around := make([]store.Neighbourhood, len(hop.From))
+	if len(around) == 0 {
+		return around, nil
+	}
+	p := params{"from": printed(hop.From), "limit": orAll(hop.Limit)}
+	start, edges := frontier+seek("e", "RelataEntity", "$from[i]"), `MATCH `+pattern(hop.Direction)+isFact
+	if len(hop.Predicates) > 0 {
+		types := make([]string, len(hop.Predicates))
+		for i, predicate := range hop.Predicates {
+			types[i] = relationshipType(predicate)
+		}
+		p["types"], p["predicates"] = types, texts(hop.Predicates)
+		edges += ` AND type(r) IN $types AND r.predicate IN $predicates`
+	}
+	rank := ""
+	if hop.Limit > 0 {
+		rank = ` ORDER BY r.sources DESC, r.relata_id LIMIT $limit`
+	}
+	rows, err := s.read(ctx, start+`CALL (e) { `+edges+` RETURN r`+rank+` }
+		WITH i, r, startNode(r) AS s, endNode(r) AS o`+returnFact, p)
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range rows {
+		f, err := fact(row[1:])
+		if err != nil {
+			return nil, err
+		}
+		n := &around[asInt(row[0])]
+		n.Facts = append(n.Facts, f)
+	}
+
+	// Only an entity that reached the cap needs counting.
+	var full []graph.EntityID
+	var places []int
+	for i := range around {
+		store.SortFacts(around[i].Facts)
+		around[i].Entity, around[i].Total = hop.From[i], len(around[i].Facts)
+		if hop.Limit > 0 && around[i].Total == hop.Limit {
+			full, places = append(full, hop.From[i]), append(places, i)
+		}
+	}
+	if len(full) == 0 {
+		return around, nil
+	}
+	p["from"] = printed(full)
+	rows, err = s.read(ctx, start+`RETURN i, COUNT { `+edges+` }`, p)
+	for _, row := range rows {
+		n := &around[places[asInt(row[0])]]
+		n.Total = max(n.Total, asInt(row[1]))
+	}
+	return around, err
+}
+
+func pattern(direction store.Direction) string {
+	switch direction {
+	case store.Out:
+		return `(e)-[r]->()`
+	case store.In:
+		return `(e)<-[r]-()`
+	}
+	return `(e)-[r]-()`
+}
+
+// fact reads the cells of returnFact that follow i.
+func fact(row []any) (graph.Fact, error) {
+	f := graph.Fact{
+		ID: graph.FactID(as[string](row[0])), Predicate: as[string](row[1]), Sources: asInt(row[2]),
+		Accepted: as[bool](row[3]), Conflict: as[bool](row[4]),
+		SubjectID: graph.EntityID(as[string](row[6])), Subject: as[string](row[7]), SubjectType: as[string](row[8]),
+		Object: as[string](row[10]), ObjectType: as[string](row[11]),
+	}
+	if value := row[12]; value == nil {
+		f.ObjectID = graph.EntityID(as[string](row[9]))
+	} else {
+		f.Value = &graph.Value{
+			Kind: graph.Kind(f.ObjectType), Text: f.Object, Date: at[string](value, 0), Unit: at[string](value, 2),
+		}
+		if number, ok := at[any](value, 1).(float64); ok {
+			f.Value.Number = &number
+		}
+	}
+	if row[5] != nil {
+		if err := json.Unmarshal([]byte(as[string](row[5])), &f.Qualifiers); err != nil {
+			return f, fmt.Errorf("the qualifiers of fact %s in Neo4j are damaged; run `relata rebuild`: %w", f.ID, err)
+		}
+	}
+	return f, nil
+}

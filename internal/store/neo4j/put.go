@@ -1,0 +1,237 @@
+package neo4j
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/store"
+)
+
+// PutEntities creates or updates entities. Properties and edges that a user added to them stay.
+func (w *Writer) PutEntities(ctx context.Context, entities []graph.Entity) error {
+	rows, types := make([]row, len(entities)), make([]row, len(entities))
+	for i, e := range entities {
+		var aliases, reasons, labels, keys []string
+		for _, alias := range e.Aliases {
+			aliases, reasons = append(aliases, text(alias.Name)), append(reasons, text(alias.Reason))
+		}
+		for _, match := range e.Matches {
+			labels, keys = append(labels, text(match.Label)), append(keys, text(match.Key))
+		}
+		label := w.store.typeLabel(e.Type)
+		if label == "" || w.guarded[label] {
+			label = w.store.prefix + "RelataEntity" // adds nothing
+		}
+		terms := strings.Join(store.Terms(e), " ")
+		types[i] = row{cells: []any{string(e.ID), text(e.Type)}}
+		rows[i] = row{bytes: bytesPerRow + 4*len(terms), cells: []any{label, string(e.ID), params{
+			"name": text(e.Name), "type": text(e.Type), "terms": terms,
+			"aliases": orNull(aliases), "alias_reasons": orNull(reasons),
+			"match_labels": orNull(labels), "match_keys": orNull(keys),
+		}}}
+	}
+
+	// An old label goes first, while the node's type still tells which it is.
+	retyped, err := w.unwind(ctx, seek("e", "RelataEntity", "row[0]")+`WHERE e.type <> row[1] RETURN row[0], e.type`, types)
+	if err != nil {
+		return err
+	}
+	var old []row
+	for _, r := range retyped {
+		if label := w.store.typeLabel(as[string](r[1])); label != "" {
+			old = append(old, row{cells: []any{label, r[0]}})
+		}
+	}
+	if _, err := w.unwindTokens(ctx, seek("e", "RelataEntity", "row[1]")+`REMOVE e:`+dynamicToken, old); err != nil {
+		return err
+	}
+	_, err = w.unwindTokens(ctx, `MERGE (e:RelataEntity {relata_id: row[1]})
+		SET e += row[2], e`+w.shared("__Entity__", "RelataEntity")+`, e:`+dynamicToken, rows)
+	return err
+}
+
+// shared returns the label that other tools know a node by, or our own if the user's constraints guard that one.
+func (w *Writer) shared(label, own string) string {
+	if label = w.store.prefix + label; w.guarded[label] {
+		return ":" + own
+	}
+	return ":" + quote(label)
+}
+
+// PutFacts replaces the facts' edges. Their Evidence must be that of their first QuotedSources. A fact whose entities
+// are absent is left out.
+func (w *Writer) PutFacts(ctx context.Context, facts []graph.Fact) error {
+	var edges, values []row
+	for _, f := range facts {
+		properties, bytes := edgeProperties(f)
+		cells := []any{relationshipType(f.Predicate), string(f.ID), string(f.SubjectID), string(f.ObjectID), properties}
+		if f.Value == nil {
+			edges = append(edges, row{cells, bytes})
+			continue
+		}
+		cells[3] = valueProperties(*f.Value)
+		values = append(values, row{cells, bytes + bytesPerRow + len(f.Value.Text)})
+	}
+	// An edge cannot change its type, so a new one takes its place.
+	const replace = ` DELETE old CREATE (s)-[r:` + dynamicToken + `]->(o) SET r = row[4]`
+	subject := seek("s", "RelataEntity", "row[2]")
+	_, err := w.unwindTokens(ctx, subject+seek("o", "RelataEntity", "row[3]")+
+		`OPTIONAL MATCH (s)-[old]->(o) WHERE old.relata_id = row[1]`+replace, edges)
+	if err != nil {
+		return err
+	}
+	_, err = w.unwindTokens(ctx, subject+`MERGE (o:RelataValue {relata_id: row[1]}) SET o += row[3]
+		WITH row, s, o OPTIONAL MATCH (o)<-[old]-() WHERE old.relata_id = row[1]`+replace, values)
+	return err
+}
+
+func edgeProperties(f graph.Fact) (properties params, bytes int) {
+	quoted := min(f.Sources, QuotedSources)
+	evidence := f.Evidence
+	for ; len(evidence) > maxQuotes && quoted > 1; quoted-- {
+		evidence = store.FirstSources(evidence, quoted-1)
+	}
+	if len(evidence) > maxQuotes {
+		evidence, quoted = evidence[:maxQuotes], 0
+	}
+	quotes, documents := make([]string, len(evidence)), make([]string, len(evidence))
+	spans := make([]int64, 0, 3*len(evidence))
+	for i, e := range evidence {
+		quotes[i], documents[i] = text(e.Quote), text(e.Document)
+		spans = append(spans, int64(e.Start), int64(e.End), int64(e.Page))
+		bytes += len(e.Quote) + len(e.Document)
+	}
+	properties = params{
+		"relata_id": string(f.ID), "predicate": text(f.Predicate), "sources": f.Sources, "quoted_sources": quoted,
+		"evidence": quotes, "evidence_documents": documents, "evidence_spans": spans,
+	}
+	if f.Accepted {
+		properties["accepted"] = true
+	}
+	if f.Conflict {
+		properties["conflict"] = true
+	}
+	if len(f.Qualifiers) > 0 {
+		encoded, _ := json.Marshal(f.Qualifiers) // they came from JSON
+		properties["qualifiers"], bytes = string(encoded), bytes+len(encoded)
+	}
+	// Qualifiers are sorted, so this keeps the earliest start and the latest end.
+	for _, q := range f.Qualifiers {
+		if date := nativeDate(q.Value.Date); date != nil &&
+			(q.Name == graph.Until || q.Name == graph.From && properties[graph.From] == nil) {
+			properties[q.Name] = date
+		}
+	}
+	return properties, bytes
+}
+
+func valueProperties(v graph.Value) params {
+	properties := params{
+		"name": text(v.Text), "type": text(v.Kind),
+		"date": nativeDate(v.Date), "date_text": nil, "number": nil, "unit": nil,
+	}
+	if v.Date != "" {
+		properties["date_text"] = v.Date
+	}
+	if v.Number != nil {
+		properties["number"] = *v.Number
+	}
+	if v.Unit != "" {
+		properties["unit"] = text(v.Unit)
+	}
+	return properties
+}
+
+// nativeDate returns the first day of a year, month or day, or nil.
+func nativeDate(date string) any {
+	day, err := time.Parse(time.DateOnly[:min(len(date), len(time.DateOnly))], date)
+	if err != nil || date == "" {
+		return nil
+	}
+	return neo4j.DateOf(day)
+}
+
+// PutDocuments replaces documents and their chunks. It links a chunk to those of its entities that exist.
+func (w *Writer) PutDocuments(ctx context.Context, documents []*store.Document) error {
+	var keys []store.Key
+	var nodes, chunks, sequence, mentions []row
+	for _, d := range documents {
+		key := store.DocumentKey(d.ID)
+		keys = append(keys, key)
+		properties := params{"path": text(d.ID), "metadata": nil}
+		encoded, _ := json.Marshal(d.Metadata) // strings always marshal
+		if len(d.Metadata) > 0 {
+			properties["metadata"] = string(encoded)
+		}
+		nodes = append(nodes, row{[]any{key.String(), properties}, len(encoded)})
+
+		previous := ""
+		for i, c := range d.Chunks {
+			id := store.Hash("chunk", key.String(), store.Key(i).String()).String()
+			properties := chunkProperties(c)
+			properties["relata_id"], properties["index"] = id, i
+			properties["document"], properties["document_id"] = text(d.ID), key.String()
+			chunks = append(chunks, row{[]any{key.String(), properties}, 2*bytesPerRow + 3*len(c.Text) + 100*len(c.Citations)})
+			if previous != "" {
+				sequence = append(sequence, row{cells: []any{previous, id}})
+			}
+			previous = id
+			for entities := range slices.Chunk(c.Entities, smallestBatch) {
+				mentions = append(mentions, row{[]any{id, keyStrings(entities)}, len(entities) * bytesPerRow / 2})
+			}
+		}
+	}
+	if err := w.deleteChunks(ctx, keys); err != nil {
+		return err
+	}
+	for _, step := range []struct {
+		statement string
+		rows      []row
+	}{
+		{`MERGE (d:RelataDocument {relata_id: row[0]}) SET d += row[1], d` + w.shared("Document", "RelataDocument"), nodes},
+		{seek("d", "RelataDocument", "row[0]") + `CREATE (d)<-[:FROM_DOCUMENT]-(c:RelataChunk` +
+			w.shared("Chunk", "RelataChunk") + `) SET c = row[1]`, chunks},
+		{seek("a", "RelataChunk", "row[0]") + seek("b", "RelataChunk", "row[1]") + `CREATE (a)-[:NEXT_CHUNK]->(b)`, sequence},
+		{seek("c", "RelataChunk", "row[0]") + `UNWIND row[1] AS id` + seek("e", "RelataEntity", "id") +
+			`CREATE (e)-[:FROM_CHUNK]->(c)`, mentions},
+	} {
+		if _, err := w.unwind(ctx, step.statement, step.rows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func chunkProperties(c store.Chunk) params {
+	facts, spans := make([]string, len(c.Citations)), make([]int64, 0, 3*len(c.Citations))
+	for i, cited := range c.Citations {
+		facts[i], spans = cited.Fact.String(), append(spans, int64(cited.Start), int64(cited.End), int64(cited.Page))
+	}
+	return params{
+		"text": text(c.Text), "start": c.Start, "end": c.Start + len(c.Text), "page": c.Page,
+		"terms": strings.Join(names.Terms(c.Text), " "), "cited_facts": strings.Join(facts, " "), "cited_spans": spans,
+	}
+}
+
+func keyStrings(keys []store.Key) []string {
+	list := make([]string, len(keys))
+	for i, key := range keys {
+		list[i] = key.String()
+	}
+	return list
+}
+
+// orNull makes an empty list remove its property.
+func orNull(list []string) any {
+	if len(list) == 0 {
+		return nil
+	}
+	return list
+}

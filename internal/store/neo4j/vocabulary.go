@@ -1,0 +1,89 @@
+package neo4j
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Relata knows its nodes by labels of its own, and its constraints and indexes cover only those. Document, Chunk,
+// __Entity__ and the types are added for other tools, and may be the user's labels too.
+var (
+	ownLabels    = []string{"RelataGraph", "RelataDocument", "RelataChunk", "RelataEntity", "RelataValue"}
+	sharedLabels = []string{"Document", "Chunk", "__Entity__"}
+	ownTypes     = []string{"FROM_DOCUMENT", "FROM_CHUNK", "NEXT_CHUNK"}
+)
+
+const (
+	maxPrefixBytes = 60
+	maxTokenRunes  = 100
+)
+
+// vocabulary is the one place where users' words become labels and relationship types.
+type vocabulary struct {
+	prefix   string
+	replacer *strings.Replacer
+}
+
+func newVocabulary(prefix string) (vocabulary, error) {
+	if len(prefix) > maxPrefixBytes || strings.ContainsFunc(prefix, separator) {
+		return vocabulary{}, fmt.Errorf("neo4j.label_prefix %q must be letters, digits and underscores, %d bytes at most",
+			prefix, maxPrefixBytes)
+	}
+	var pairs []string
+	for _, label := range ownLabels {
+		pairs = append(pairs, ":"+label, ":"+quote(prefix+label))
+	}
+	return vocabulary{prefix: prefix, replacer: strings.NewReplacer(pairs...)}, nil
+}
+
+// expand puts the prefix before our labels in a statement.
+func (v vocabulary) expand(statement string) string {
+	if v.prefix == "" {
+		return statement
+	}
+	return v.replacer.Replace(statement)
+}
+
+// index names one of our indexes or constraints.
+func (v vocabulary) index(name string) string { return "relata_" + v.prefix + name }
+
+// typeLabel is the label for an entity type, or "" if the type has no letters or digits.
+func (v vocabulary) typeLabel(entityType string) string {
+	label := token(entityType)
+	if label == "" {
+		return ""
+	}
+	// A suffix clashes too: it could be our label under another workspace's prefix.
+	own := slices.ContainsFunc(ownLabels, func(own string) bool { return strings.HasSuffix(v.prefix+label, own) })
+	if own || slices.Contains(sharedLabels, label) {
+		label += "_"
+	}
+	return v.prefix + label
+}
+
+// relationshipType is the type for a predicate. Several predicates may share one; the edge keeps the original.
+func relationshipType(predicate string) string {
+	name := strings.ToUpper(token(predicate))
+	switch {
+	case name == "":
+		return "RELATED_TO"
+	case slices.Contains(ownTypes, name):
+		return name + "_"
+	}
+	return name
+}
+
+// token joins the words of s with underscores, so that it holds nothing that Cypher could read as syntax.
+func token(s string) string {
+	runes := []rune(strings.Join(strings.FieldsFunc(s, separator), "_"))
+	return string(runes[:min(len(runes), maxTokenRunes)])
+}
+
+func separator(r rune) bool {
+	return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
+}
+
+// quote makes an identifier of a name without backslashes, which Cypher would read as escapes even here.
+func quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
