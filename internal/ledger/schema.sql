@@ -102,6 +102,7 @@ CREATE TABLE facts (
 );
 CREATE INDEX facts_subject ON facts (subject, predicate);
 CREATE INDEX facts_object ON facts (object, predicate);
+CREATE INDEX facts_conflict ON facts (predicate, subject) WHERE conflict;
 
 CREATE TABLE supports (
     fact     INTEGER NOT NULL,

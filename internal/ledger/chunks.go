@@ -1,0 +1,174 @@
+package ledger
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/resolve"
+	"github.com/relata/relata/internal/store"
+)
+
+// Seen reports whether a chunk has a reading, and the provider's reason if that is a refusal.
+func (l *Ledger) Seen(id graph.ChunkID) (seen bool, refusal string, err error) {
+	err = l.look(func(t *tx) { seen = t.query("SELECT refusal FROM readings WHERE chunk = ?", id).one(&refusal) })
+	return seen, refusal, err
+}
+
+// Placed is a chunk and one of its places.
+type Placed struct {
+	graph.Chunk
+	Document graph.DocumentID
+	Source   string
+	Position int
+}
+
+// Chunk returns a chunk that stands in a current document.
+func (l *Ledger) Chunk(id graph.ChunkID) (p Placed, err error) {
+	var lines []contextLine
+	err = l.look(func(t *tx) {
+		t.query(`SELECT text, context, path, source, position FROM placements JOIN documents d ON d.id = document
+			WHERE chunk = ? LIMIT 1`, id).one(&p.Text, decoded(&lines), &p.Document, &p.Source, &p.Position)
+	})
+	p.Context = texts(lines)
+	return p, err
+}
+
+func texts(lines []contextLine) (all []string) {
+	for _, line := range lines {
+		all = append(all, line.Text)
+	}
+	return all
+}
+
+// readable is the placements that a model read, as opposed to imports and added facts.
+const readable = "placements p JOIN readings r ON r.chunk = p.chunk AND r.fingerprint != '" + givenFingerprint + "'"
+
+// ChunksOf returns a document's chunks.
+func (l *Ledger) ChunksOf(ctx context.Context, id graph.DocumentID) (chunks []graph.ChunkID, err error) {
+	err = l.read(ctx, func(t *tx) {
+		chunks = column[graph.ChunkID](t.query("SELECT p.chunk FROM "+readable+" WHERE document = ?", store.DocumentKey(id)))
+	})
+	return chunks, err
+}
+
+// Mentioning returns the chunks whose words hold a name or a name of one of the entities, whether or not a claim was
+// made of it there. An alias that holds only inside documents counts only in those that use the entity.
+func (l *Ledger) Mentioning(ctx context.Context, name string, entities []graph.Entity) (chunks []graph.ChunkID, err error) {
+	err = l.read(ctx, func(t *tx) {
+		within := map[string]keySet{} // by spelling; nil means anywhere
+		if len(entities) == 0 {
+			within[name] = nil
+		}
+		for _, e := range entities {
+			within[e.Name] = nil
+			for _, n := range t.namesOf(e) {
+				t.spellings(n, within)
+			}
+		}
+		for spelling, documents := range within {
+			chunks = append(chunks, t.holding(spelling, documents)...)
+		}
+	})
+	slices.Sort(chunks)
+	return slices.Compact(chunks), err
+}
+
+func (t *tx) spellings(n *resolve.Name, within map[string]keySet) {
+	users := keySet{}
+	users.add(column[store.Key](t.query("SELECT document FROM mentions WHERE stem = ?", stemKey(n.Stem)))...)
+	for _, s := range n.Spellings {
+		documents, listed := within[s.Text]
+		switch {
+		case s.Local == "" && n.Scope == "":
+			within[s.Text], within[n.Stem] = nil, nil
+		case !listed:
+			documents = keySet{}
+			within[s.Text] = documents
+			fallthrough
+		case documents != nil:
+			if n.Scope != "" {
+				documents.add(store.DocumentKey(n.Scope))
+			} else {
+				documents.add(sortedKeys(users)...)
+			}
+		}
+	}
+}
+
+// holding returns the chunks that hold a name in their text or context.
+func (t *tx) holding(name string, documents keySet) (chunks []graph.ChunkID) {
+	var (
+		id       graph.ChunkID
+		document store.Key
+		text     string
+		lines    []contextLine
+	)
+	holds := func(text string) bool { return len(names.NewFinder(text).All(name)) > 0 }
+	found := keySet{}
+	query, args := "SELECT p.chunk, document, text FROM "+readable, []any(nil)
+	if terms := names.Terms(name); len(terms) > 0 {
+		query += " WHERE p.id IN (SELECT rowid FROM passages WHERE passages MATCH ?)"
+		args = []any{`"` + strings.Join(terms, `" "`) + `"`}
+	}
+	t.query(query, args...).each(func() {
+		if (documents == nil || documents.has(document)) && holds(text) {
+			chunks = append(chunks, id)
+			found.add(document)
+		}
+	}, &id, &document, &text)
+	// A heading stands in the text of an earlier chunk, so its document has been found.
+	for document := range found {
+		t.query("SELECT chunk, context FROM placements WHERE document = ? AND context IS NOT NULL", document).each(func() {
+			if slices.ContainsFunc(texts(lines), holds) {
+				chunks = append(chunks, id)
+			}
+		}, &id, decoded(&lines))
+	}
+	return chunks
+}
+
+// Guidance tells which guideline passages bear on a chunk today.
+type Guidance func(graph.Chunk) (string, error)
+
+// Stale returns the chunks that were read under another fingerprint or other guidance. A nil guidance trusts the
+// last MarkStale, which is far quicker.
+func (l *Ledger) Stale(ctx context.Context, fingerprint string, guidance Guidance) (chunks []graph.ChunkID, err error) {
+	err = l.read(ctx, func(t *tx) {
+		chunks = column[graph.ChunkID](t.query(`SELECT chunk FROM readings r INDEXED BY readings_settings
+			WHERE fingerprint != ? AND (fingerprint != ? OR stale AND ?)
+			AND EXISTS (SELECT 1 FROM placements p WHERE p.chunk = r.chunk)`, givenFingerprint, fingerprint, guidance == nil))
+		if guidance != nil {
+			chunks = append(chunks, t.misguided(guidance)...)
+		}
+	})
+	slices.Sort(chunks)
+	return slices.Compact(chunks), err
+}
+
+// MarkStale records which chunks a change of guidelines bears on.
+func (l *Ledger) MarkStale(ctx context.Context, guidance Guidance) error {
+	return l.write(ctx, func(t *tx) {
+		t.exec("UPDATE readings SET stale = 0 WHERE stale")
+		for _, id := range t.misguided(guidance) {
+			t.exec("UPDATE readings SET stale = 1 WHERE chunk = ?", id)
+		}
+	})
+}
+
+func (t *tx) misguided(guidance Guidance) (chunks []graph.ChunkID) {
+	var (
+		id         graph.ChunkID
+		text, then string
+		lines      []contextLine
+	)
+	t.query("SELECT p.chunk, text, context, guidance FROM "+readable).each(func() {
+		now, err := guidance(graph.Chunk{Text: text, Context: texts(lines)})
+		if t.ok(err) && t.ok(t.ctx.Err()) && now != then {
+			chunks = append(chunks, id)
+		}
+	}, &id, &text, decoded(&lines), &then)
+	return chunks
+}

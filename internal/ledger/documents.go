@@ -1,0 +1,85 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/store"
+)
+
+// Stamp returns the stamp under which all of a source's documents are current, or "".
+func (l *Ledger) Stamp(source string) (stamp string, err error) {
+	err = l.look(func(t *tx) { t.query("SELECT stamp FROM sources WHERE path = ?", source).one(&stamp) })
+	return stamp, err
+}
+
+// Entry is a current document.
+type Entry struct {
+	ID      graph.DocumentID
+	Source  string
+	Version store.Key
+}
+
+// Entry looks up a document. Its Version is 0 if there is none.
+func (l *Ledger) Entry(id graph.DocumentID) (e Entry, err error) {
+	err = l.look(func(t *tx) {
+		t.query("SELECT path, source, version FROM documents WHERE id = ?", store.DocumentKey(id)).one(&e.ID, &e.Source, &e.Version)
+	})
+	return e, err
+}
+
+// Entries visits the documents whose source starts with a prefix.
+func (l *Ledger) Entries(ctx context.Context, prefix string, visit func(Entry)) error {
+	return l.read(ctx, func(t *tx) {
+		var e Entry
+		t.query("SELECT path, source, version FROM documents WHERE source >= ?1 AND source < ?1 || x'ff'", prefix).
+			each(func() { visit(e) }, &e.ID, &e.Source, &e.Version)
+	})
+}
+
+// Document returns a document's stored text.
+func (l *Ledger) Document(ctx context.Context, id graph.DocumentID) (graph.Document, error) {
+	var doc Document
+	if err := l.read(ctx, func(t *tx) { doc = t.document(store.DocumentKey(id)) }); err != nil {
+		return graph.Document{}, err
+	}
+	if doc.ID == "" {
+		return graph.Document{}, fmt.Errorf("document %q: %w", id, graph.ErrNotFound)
+	}
+	return doc.Document, nil
+}
+
+func (t *tx) document(key store.Key) (doc Document) {
+	var tail string
+	t.query("SELECT path, source, metadata, pages, tail FROM documents WHERE id = ?", key).
+		one(&doc.ID, &doc.Source, decoded(&doc.Metadata), decoded(&doc.Pages), &tail)
+	var (
+		all       strings.Builder
+		gap, text string
+		p         Piece
+		lines     []contextLine
+	)
+	t.query("SELECT start, chunk, context, gap, text FROM placements WHERE document = ? ORDER BY start", key).each(func() {
+		p.End, p.Context = p.Start+len(text), spans(lines)
+		doc.Pieces = append(doc.Pieces, p)
+		all.WriteString(gap)
+		all.WriteString(text)
+	}, &p.Start, &p.Chunk, decoded(&lines), &gap, &text)
+	doc.Text = all.String() + tail
+	return doc
+}
+
+// contextLine is a placement's context as stored.
+type contextLine struct {
+	Start int    `json:"start"`
+	Text  string `json:"text"`
+}
+
+func spans(lines []contextLine) (all []graph.Span) {
+	for _, line := range lines {
+		all = append(all, graph.Span{Start: line.Start, End: line.Start + len(line.Text)})
+	}
+	return all
+}

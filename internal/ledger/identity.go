@@ -1,0 +1,194 @@
+package ledger
+
+import (
+	"slices"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/resolve"
+	"github.com/relata/relata/internal/store"
+)
+
+// stem is the names that share one, as stored and as they are now.
+type stem struct {
+	names  []*resolve.Name
+	stored string
+	before map[resolve.NameID]store.Key // each stored name's entity
+	blocks []store.Key
+	done   bool
+}
+
+func (r *round) stem(key store.Key) *stem {
+	s, ok := r.stems[key]
+	if !ok {
+		s = &stem{}
+		if r.query("SELECT names FROM stems WHERE id = ?", key).one(&s.stored) && r.ok(decoded(&s.names).Scan(s.stored)) {
+			s.before, s.blocks = map[resolve.NameID]store.Key{}, resolve.Blocks(s.names)
+			for _, n := range s.names {
+				s.before[n.NameID] = n.Entity
+			}
+		}
+		r.stems[key] = s
+	}
+	return s
+}
+
+// name returns a name that is about to be recounted.
+func (r *round) name(id resolve.NameID) *resolve.Name {
+	key := stemKey(id.Stem)
+	r.seeds.add(key)
+	s := r.stem(key)
+	if i := slices.IndexFunc(s.names, func(n *resolve.Name) bool { return n.NameID == id }); i >= 0 {
+		return s.names[i]
+	}
+	s.names = append(s.names, &resolve.Name{NameID: id})
+	return s.names[len(s.names)-1]
+}
+
+// cluster groups again the names around each seed, and writes the entities that changed.
+func (r *round) cluster() {
+	var tied ties
+	r.query("SELECT EXISTS (SELECT 1 FROM links), EXISTS (SELECT 1 FROM known)").one(&tied.links, &tied.known)
+	entities := map[store.Key]graph.Entity{}
+	for _, seed := range sortedKeys(r.seeds) {
+		if !r.stem(seed).done {
+			for _, e := range r.rules().Cluster(r.component(seed, tied)) {
+				entities[store.ParseKey(e.ID)] = e
+			}
+		}
+	}
+	clear(r.seeds)
+
+	old := keySet{}
+	for _, key := range sortedKeys(r.stems) {
+		s := r.stems[key]
+		for _, entity := range s.before {
+			old.add(entity)
+		}
+		r.writeStem(key, s)
+	}
+	r.writeEntities(old, entities)
+}
+
+// ties says which tables are worth asking.
+type ties struct{ links, known bool }
+
+// component gathers the stems that links, merges and known nodes tie to a seed.
+func (r *round) component(seed store.Key, tied ties) (all []*resolve.Name, links []resolve.Link, known []resolve.Known) {
+	for queue := []store.Key{seed}; len(queue) > 0; queue = queue[1:] {
+		key := queue[0]
+		s := r.stem(key)
+		if s.done {
+			continue
+		}
+		s.done = true
+		if len(s.names) == 0 {
+			continue
+		}
+		// A stem that has just lost its last name is still followed: its neighbours may come apart.
+		for _, merged := range r.rules().Merged(s.names[0].Stem) {
+			queue = append(queue, stemKey(merged))
+		}
+		s.names = slices.DeleteFunc(s.names, func(n *resolve.Name) bool { return len(n.Spellings) == 0 })
+		all = append(all, s.names...)
+		if tied.links {
+			var link resolve.Link
+			r.query("SELECT DISTINCT link FROM links WHERE stem = ?", key).each(func() {
+				links, queue = append(links, link), append(queue, stemKey(link.A), stemKey(link.B))
+			}, decoded(&link))
+		}
+		if tied.known {
+			known = append(known, r.known(key)...)
+			queue = append(queue, column[store.Key](r.query(
+				"SELECT b.stem FROM known a JOIN known b USING (label, key) WHERE a.stem = ?", key))...)
+		}
+	}
+	return all, links, known
+}
+
+func (r *round) writeStem(key store.Key, s *stem) {
+	encoded := r.encode(s.names)
+	switch {
+	case !encoded.Valid && s.stored == "" || encoded.String == s.stored:
+		return
+	case !encoded.Valid:
+		r.exec("DELETE FROM stems WHERE id = ?", key)
+	default:
+		r.exec("INSERT OR REPLACE INTO stems VALUES (?, ?)", key, encoded)
+	}
+
+	blocks := resolve.Blocks(s.names)
+	for _, block := range without(s.blocks, blocks) {
+		r.exec("DELETE FROM blocks WHERE block = ? AND stem = ?", block, key)
+	}
+	for _, block := range without(blocks, s.blocks) {
+		r.exec("INSERT INTO blocks VALUES (?, ?)", block, key)
+	}
+	fresh, moved := len(blocks) > len(s.blocks), false
+	for _, n := range s.names {
+		entity, existed := s.before[n.NameID]
+		fresh, moved = fresh || !existed, moved || existed && entity != n.Entity
+	}
+	if fresh && len(blocks) > 0 {
+		r.exec("INSERT OR IGNORE INTO unjudged VALUES (?)", key)
+	}
+	if moved {
+		r.queueMentions(key)
+	}
+}
+
+func (d *derivation) queueMentions(stem store.Key) {
+	d.queue.add(column[store.Key](d.query("SELECT document FROM mentions WHERE stem = ?", stem))...)
+}
+
+// entityExtra is the part of an entity that has no column.
+type entityExtra struct {
+	Aliases []graph.Alias `json:"aliases,omitempty"`
+	Matches []graph.Match `json:"matches,omitempty"`
+}
+
+func (r *round) writeEntities(old keySet, entities map[store.Key]graph.Entity) {
+	types := map[string]int{}
+	r.get(keyTypes, &types)
+	count := func(entityType string, n int) {
+		types[entityType] += n
+		r.vocabulary = r.vocabulary || types[entityType] == 0 || types[entityType] == n
+		if types[entityType] == 0 {
+			delete(types, entityType)
+		}
+	}
+	all := keySet{}
+	all.add(sortedKeys(old)...)
+	all.add(sortedKeys(entities)...)
+	for _, key := range sortedKeys(all) {
+		now, exists := entities[key]
+		extra := entityExtra{now.Aliases, now.Matches}
+		var was graph.Entity
+		var wasExtra entityExtra
+		var oldTerms, terms []string
+		stored := r.query("SELECT name, type, extra FROM entities WHERE id = ?", key)
+		if old.has(key) && stored.one(&was.Name, &was.Type, decoded(&wasExtra)) {
+			if exists && was.Name == now.Name && was.Type == now.Type &&
+				slices.Equal(wasExtra.Aliases, now.Aliases) && slices.Equal(wasExtra.Matches, now.Matches) {
+				continue
+			}
+			was.Aliases = wasExtra.Aliases
+			oldTerms = store.Terms(was)
+			count(was.Type, -1)
+		}
+		if exists {
+			terms = store.Terms(now)
+			count(now.Type, 1)
+			r.exec("INSERT OR REPLACE INTO entities VALUES (?, ?, ?, ?)", key, now.Name, now.Type, r.encode(extra))
+		} else {
+			r.exec("DELETE FROM entities WHERE id = ?", key)
+		}
+		for _, term := range without(oldTerms, terms) {
+			r.exec("DELETE FROM entity_terms WHERE term = ? AND entity = ?", term, key)
+		}
+		for _, term := range without(terms, oldTerms) {
+			r.exec("INSERT INTO entity_terms VALUES (?, ?)", term, key)
+		}
+		r.changes.Entities = append(r.changes.Entities, key)
+	}
+	r.set(keyTypes, types)
+}

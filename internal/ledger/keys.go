@@ -1,0 +1,55 @@
+package ledger
+
+import (
+	"cmp"
+	"encoding/binary"
+	"maps"
+	"slices"
+
+	"github.com/relata/relata/internal/store"
+)
+
+type keySet map[store.Key]struct{}
+
+func (s keySet) add(keys ...store.Key) {
+	for _, key := range keys {
+		s[key] = struct{}{}
+	}
+}
+
+func (s keySet) has(key store.Key) bool {
+	_, ok := s[key]
+	return ok
+}
+
+func sortedKeys[M ~map[K]V, K cmp.Ordered, V any](m M) []K { return slices.Sorted(maps.Keys(m)) }
+
+func stemKey(stem string) store.Key { return store.Hash("stem", stem) }
+
+func pack(keys []store.Key) []byte {
+	packed := make([]byte, 0, 8*len(keys))
+	for _, key := range keys {
+		packed = binary.BigEndian.AppendUint64(packed, uint64(key))
+	}
+	return packed
+}
+
+func unpack(packed []byte) []store.Key {
+	keys := make([]store.Key, 0, len(packed)/8)
+	for key := range slices.Chunk(packed, 8) {
+		keys = append(keys, store.Key(binary.BigEndian.Uint64(key)))
+	}
+	return keys
+}
+
+// without returns the members of a that b lacks.
+func without[T comparable](a, b []T) []T {
+	if len(b) == 0 {
+		return a
+	}
+	other := make(map[T]bool, len(b))
+	for _, member := range b {
+		other[member] = true
+	}
+	return slices.DeleteFunc(slices.Clone(a), func(member T) bool { return other[member] })
+}

@@ -1,0 +1,220 @@
+// Package ledger is the workspace's SQLite file: what was read, judged and decided, and the graph derived from it.
+// Every write leaves the two in step, in one transaction.
+package ledger
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/gofrs/flock"
+	_ "modernc.org/sqlite" // the driver
+
+	"github.com/relata/relata/internal/resolve"
+	"github.com/relata/relata/internal/store/sqlite"
+)
+
+// Format is the version of the tables in schema.sql.
+const Format = 1
+
+const (
+	fileName      = "ledger.db"
+	applicationID = 0x52454c41 // "RELA"
+)
+
+//go:embed schema.sql
+var tables string
+
+// Errors of Open.
+var (
+	ErrMissing = errors.New("no workspace")
+	ErrBusy    = errors.New("another command is writing to the workspace")
+)
+
+// Mode says whether a ledger is opened to be changed.
+type Mode int
+
+// Any number of readers work beside one writer.
+const (
+	Read Mode = iota
+	Write
+)
+
+// Ledger is an open workspace. It is safe for concurrent use.
+type Ledger struct {
+	dir   string
+	id    string
+	db    *sql.DB
+	graph *sqlite.Store
+
+	lookups struct {
+		sync.Mutex
+		statements map[string]*sql.Stmt
+	}
+
+	// The rest is set only for Write.
+	lock   *flock.Flock
+	spool  *spool
+	mu     sync.Mutex
+	writer *writer
+	rules  *resolve.Rules // nil until needed, and after a change of schema or decisions
+}
+
+// Open opens the ledger in a folder. Write creates it if need be, and saves what a killed run had already paid for.
+func Open(dir string, mode Mode) (_ *Ledger, err error) {
+	l := &Ledger{dir: dir}
+	l.lookups.statements = map[string]*sql.Stmt{}
+	defer func() {
+		if err != nil {
+			_ = l.Close()
+		}
+	}()
+	path := filepath.Join(dir, fileName)
+	if mode == Write {
+		if err := l.becomeWriter(path); err != nil {
+			return nil, err
+		}
+	} else if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w in %s", ErrMissing, dir)
+	}
+	if l.db, err = connect(path, "query_only(1)", "cache_size(-4096)"); err != nil {
+		return nil, err
+	}
+	l.db.SetMaxOpenConns(maxReaders)
+	l.db.SetMaxIdleConns(maxReaders)
+	if err := checkFormat(l.db.QueryRow(formatQuery), path); err != nil {
+		return nil, err
+	}
+	l.graph = sqlite.New(l.db)
+	if err := l.Setting(context.Background(), keyID, &l.id); err != nil {
+		return nil, err
+	}
+	if mode == Write {
+		if err := l.replay(); err != nil {
+			return nil, err
+		}
+	}
+	return l, nil
+}
+
+const maxReaders = 4
+
+func connect(path string, pragmas ...string) (*sql.DB, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	address := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
+		RawQuery: url.Values{"_pragma": append([]string{"busy_timeout(30000)"}, pragmas...)}.Encode(),
+	}
+	return sql.Open("sqlite", address.String())
+}
+
+func (l *Ledger) becomeWriter(path string) error {
+	if err := os.MkdirAll(l.dir, 0o750); err != nil {
+		return fmt.Errorf("create the workspace: %w", err)
+	}
+	// The system drops the lock when its process dies, so a killed run leaves nothing to clean up.
+	l.lock = flock.New(filepath.Join(l.dir, "lock"))
+	if locked, err := l.lock.TryLock(); err != nil {
+		return fmt.Errorf("lock the workspace: %w", err)
+	} else if !locked {
+		return fmt.Errorf("%w %s; wait for it or stop it (reading commands work meanwhile)", ErrBusy, l.dir)
+	}
+	var err error
+	if l.writer, err = newWriter(path); err != nil {
+		return fmt.Errorf("open %s: %w", path, err)
+	}
+	err = checkFormat(l.writer.conn.QueryRowContext(context.Background(), formatQuery), path)
+	if !errors.Is(err, ErrMissing) {
+		return err
+	}
+	return l.write(context.Background(), func(t *tx) {
+		t.script(tables + fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, Format))
+		t.set(keyID, rand.Text())
+	})
+}
+
+const formatQuery = `SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+	FROM pragma_application_id, pragma_user_version`
+
+func checkFormat(row *sql.Row, path string) error {
+	var application, format, objects int
+	switch err := row.Scan(&application, &format, &objects); {
+	case err != nil:
+		return fmt.Errorf("open %s: %w", path, err)
+	case objects == 0:
+		return fmt.Errorf("%w in %s", ErrMissing, filepath.Dir(path))
+	case application != applicationID:
+		return fmt.Errorf("%s is not a Relata ledger; choose another --workspace", path)
+	case format > Format:
+		return fmt.Errorf("%s uses workspace format %d; upgrade Relata, which reads up to %d", path, format, Format)
+	}
+	return nil
+}
+
+// Close releases the ledger.
+func (l *Ledger) Close() error {
+	var errs []error
+	if l.db != nil {
+		errs = append(errs, l.db.Close())
+	}
+	if l.spool != nil {
+		errs = append(errs, l.spool.close())
+	}
+	if l.writer != nil {
+		errs = append(errs, l.writer.close())
+	}
+	if l.lock != nil {
+		errs = append(errs, l.lock.Close())
+	}
+	return errors.Join(errs...)
+}
+
+// ID identifies the workspace, and its backups, to Neo4j.
+func (l *Ledger) ID() string { return l.id }
+
+// Dir is the workspace's folder.
+func (l *Ledger) Dir() string { return l.dir }
+
+// Graph is the embedded store.
+func (l *Ledger) Graph() *sqlite.Store { return l.graph }
+
+// Backup writes a consistent copy, which is itself a workspace, to a folder that holds none.
+func (l *Ledger) Backup(ctx context.Context, dir string) (err error) {
+	target := filepath.Join(dir, fileName)
+	if _, err := os.Stat(target); err == nil {
+		return fmt.Errorf("%s already holds a workspace; name a new folder", dir)
+	}
+	if err := os.MkdirAll(dir, 0o750); err != nil {
+		return err
+	}
+	db, err := connect(filepath.Join(l.dir, fileName))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+	// An interrupted copy must not pass for a backup.
+	partial, err := filepath.Abs(target + ".partial")
+	if err != nil {
+		return err
+	}
+	if err := os.RemoveAll(partial); err != nil {
+		return err
+	}
+	if _, err := db.ExecContext(ctx, "VACUUM INTO ?", partial); err != nil {
+		return fmt.Errorf("back up to %s: %w", dir, err)
+	}
+	return os.Rename(partial, target)
+}

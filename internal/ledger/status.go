@@ -1,0 +1,70 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/store"
+)
+
+// Status is what the ledger knows beyond the size of the graph.
+type Status struct {
+	Usage     graph.Usage
+	Conflicts int
+	Decisions int
+	// Failures are tried again by the next run. Refusals are not.
+	Failures, Refusals []graph.Failure
+}
+
+// ChunkPlace words a chunk's place for a graph.Failure.
+func ChunkPlace(document graph.DocumentID, source string, position int) string {
+	if row := string(document)[min(len(source), len(document)):]; row != "" {
+		return fmt.Sprintf("row %s, chunk %d", row[1:], position+1)
+	}
+	return fmt.Sprintf("chunk %d", position+1)
+}
+
+// Status sums up the ledger.
+func (l *Ledger) Status(ctx context.Context) (s Status, err error) {
+	err = l.read(ctx, func(t *tx) {
+		t.get(keyUsage, &s.Usage)
+		t.query("SELECT count(*) FROM facts WHERE conflict").one(&s.Conflicts)
+		t.query("SELECT count(*) FROM decisions WHERE decision ->> 'undone' IS NULL").one(&s.Decisions)
+		s.Failures = t.failures()
+		var f graph.Failure
+		var document graph.DocumentID
+		var position int
+		t.query(`SELECT source, path, position, refusal FROM readings r INDEXED BY readings_refused
+			CROSS JOIN placements p ON p.chunk = r.chunk CROSS JOIN documents d ON d.id = p.document
+			WHERE refusal != '' ORDER BY path, position`).each(func() {
+			f.Place = ChunkPlace(document, f.Source, position)
+			s.Refusals = append(s.Refusals, f)
+		}, &f.Source, &document, &position, &f.Cause)
+	})
+	return s, err
+}
+
+// Failures returns what the latest attempt at each source could not read.
+func (l *Ledger) Failures(ctx context.Context) (all []graph.Failure, err error) {
+	err = l.read(ctx, func(t *tx) { all = t.failures() })
+	return all, err
+}
+
+func (t *tx) failures() (all []graph.Failure) {
+	var f graph.Failure
+	t.query("SELECT source, place, cause FROM failures").each(func() { all = append(all, f) }, &f.Source, &f.Place, &f.Cause)
+	return all
+}
+
+// Conflicts returns the facts that have a rival.
+func (l *Ledger) Conflicts(ctx context.Context, sources int) ([]graph.Fact, error) {
+	var keys []store.Key
+	err := l.read(ctx, func(t *tx) {
+		keys = column[store.Key](t.query("SELECT id FROM facts WHERE conflict ORDER BY predicate, subject, id"))
+	})
+	if err != nil {
+		return nil, err
+	}
+	return l.graph.Facts(ctx, keys, sources)
+}

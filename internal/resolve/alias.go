@@ -1,0 +1,128 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/sentence"
+)
+
+// The kinds of alias that a document can give.
+const (
+	definedTerm = "a term that its document defines"
+	acronym     = "an acronym within its document"
+	shortForm   = "a short form within its document"
+	otherName   = "a document gives it as another name"
+)
+
+// alias says what a name stands for inside one document.
+type alias struct {
+	full       graph.Mention
+	kind       string
+	definition graph.Span
+}
+
+// candidate is a mention, ready to be compared.
+type candidate struct {
+	graph.Mention
+	NameID
+}
+
+// text is one document as the alias rules see it.
+type text struct {
+	chunks   []Chunk
+	mentions []candidate
+	byTerm   map[string][]candidate
+	// related holds the pairs of stems that a claim joins, which are therefore two things.
+	related   map[[2]string]bool
+	sentences [][]graph.Span
+	places    map[string]graph.Span
+}
+
+// term is a name as definitions are matched: "the Supplier" and "Supplier" are one.
+func term(name string) string { return strings.TrimPrefix(StemOf(name), "the ") }
+
+// aliases finds the mentions that the document itself shows to stand for a fuller name, and the other names that it
+// gives for good.
+func (r *Rules) aliases(doc Document, mentions []graph.Mention, related [][2]graph.Mention) (map[graph.Mention]alias, []Link) {
+	t := &text{
+		chunks: doc.Chunks, byTerm: map[string][]candidate{}, related: map[[2]string]bool{},
+		sentences: make([][]graph.Span, len(doc.Chunks)), places: map[string]graph.Span{},
+	}
+	stems := map[graph.Mention]string{}
+	for _, m := range mentions {
+		c := candidate{m, r.identify(m)}
+		key := strings.TrimPrefix(c.Stem, "the ")
+		t.mentions, t.byTerm[key], stems[m] = append(t.mentions, c), append(t.byTerm[key], c), c.Stem
+	}
+	slices.SortFunc(t.mentions, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Type, b.Type))
+	})
+	for _, pair := range related {
+		a, b := stems[pair[0]], stems[pair[1]]
+		t.related[[2]string{a, b}], t.related[[2]string{b, a}] = true, true
+	}
+
+	aliases, links := t.defined()
+	for short, full := range t.shortened() {
+		if _, ok := aliases[short]; !ok {
+			aliases[short] = full
+		}
+	}
+	return flatten(aliases), links
+}
+
+// flatten follows an alias of an alias to its end, and drops any that go round in a circle.
+func flatten(aliases map[graph.Mention]alias) map[graph.Mention]alias {
+	const maxSteps = 4
+	flat := make(map[graph.Mention]alias, len(aliases))
+	for m, a := range aliases {
+		for range maxSteps {
+			next, ok := aliases[a.full]
+			if !ok {
+				flat[m] = a
+				break
+			}
+			a.full = next.full
+		}
+	}
+	return flat
+}
+
+// sentenceAt returns, in document offsets, the sentence that holds an offset of a chunk.
+func (t *text) sentenceAt(chunk, offset int) graph.Span {
+	c := t.chunks[chunk]
+	if t.sentences[chunk] == nil {
+		t.sentences[chunk] = sentence.Split(c.Text)
+	}
+	spans := t.sentences[chunk]
+	i, _ := slices.BinarySearchFunc(spans, offset, func(s graph.Span, at int) int { return cmp.Compare(s.End, at+1) })
+	s := spans[min(i, len(spans)-1)]
+	return graph.Span{Start: c.Start + s.Start, End: c.Start + s.End}
+}
+
+// introduction returns the sentence in which a claimed name first stands, looking only where it was claimed.
+func (t *text) introduction(name string) graph.Span {
+	if len(t.places) == 0 {
+		for i, chunk := range t.chunks {
+			var finder *names.Finder
+			for _, claim := range chunk.Claims {
+				for _, claimed := range []string{claim.Subject, claim.Object} {
+					if _, ok := t.places[claimed]; ok {
+						continue
+					}
+					if finder == nil {
+						finder = names.NewFinder(chunk.Text)
+					}
+					if found := finder.All(claimed); len(found) > 0 {
+						t.places[claimed] = t.sentenceAt(i, found[0].Start)
+					}
+				}
+			}
+		}
+	}
+	return t.places[name]
+}

@@ -1,0 +1,179 @@
+package resolve
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/store"
+)
+
+// Known is one name of a node that the user already had.
+type Known struct {
+	graph.Mention
+	graph.Match
+}
+
+// grouping is a partition of names that only ever gets coarser.
+type grouping struct {
+	names  []*Name
+	group  []int    // for each name, the index of the first name in its group
+	family []string // by group
+	apart  [][2]int
+	joins  []join
+}
+
+type join struct {
+	a, b   int
+	reason string
+}
+
+// join unites two names' groups unless a split forbids it or, for anything but a decision, their families differ.
+func (g *grouping) join(a, b int, reason string, decided bool) {
+	low, high := min(g.group[a], g.group[b]), max(g.group[a], g.group[b])
+	split := func(pair [2]int) bool {
+		x, y := g.group[pair[0]], g.group[pair[1]]
+		return min(x, y) == low && max(x, y) == high
+	}
+	if low == high || !decided && !compatible(g.family[low], g.family[high]) || slices.ContainsFunc(g.apart, split) {
+		return
+	}
+	g.family[low] = cmp.Or(g.family[low], g.family[high])
+	for i := range g.group {
+		if g.group[i] == high {
+			g.group[i] = low
+		}
+	}
+	g.joins = append(g.joins, join{a, b, reason})
+}
+
+// Cluster groups names into entities, and sets each name's Entity. It must be given all the names of a set of stems
+// that no link, merge or known node leads out of.
+func (r *Rules) Cluster(all []*Name, links []Link, known []Known) []graph.Entity {
+	slices.SortFunc(all, func(a, b *Name) int { return a.compare(b.NameID) })
+	g := &grouping{names: all}
+	byStem := map[string][]int{}
+	for i, n := range all {
+		g.group, g.family = append(g.group, i), append(g.family, n.Family)
+		byStem[n.Stem] = append(byStem[n.Stem], i)
+	}
+	decisions := r.decisionsOn(byStem)
+	r.decide(g, decisions)
+
+	each := func(stemA, stemB, reason string, alike func(a, b *Name) bool) {
+		for _, a := range byStem[stemA] {
+			for _, b := range byStem[stemB] {
+				if a != b && all[a].Scope == all[b].Scope && alike(all[a], all[b]) {
+					g.join(a, b, reason, false)
+				}
+			}
+		}
+	}
+	inferred := func(a, b *Name) bool { return !a.Literal() || !b.Literal() }
+	for _, n := range all {
+		each(n.Stem, n.Stem, "the same name", func(a, b *Name) bool { return a.Key == b.Key })
+	}
+	for _, n := range all {
+		each(n.Stem, n.Stem, "the same name apart from punctuation, article or legal form", func(a, b *Name) bool {
+			return inferred(a, b) && variants(a.NameID, b.NameID)
+		})
+	}
+	links = slices.Concat(links, knownLinks(known))
+	slices.SortFunc(links, func(a, b Link) int {
+		return cmp.Or(cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B))
+	})
+	for _, link := range links {
+		each(link.A, link.B, link.Reason, inferred)
+	}
+
+	var entities []graph.Entity
+	taken := map[string]bool{}
+	for first, n := range all {
+		if g.group[first] != first {
+			n.Entity = all[g.group[first]].Entity
+			continue
+		}
+		// The id comes from the stem alone, unless namesakes have to be told apart.
+		n.Entity = store.Hash("entity", n.Stem)
+		if taken[n.Stem] {
+			n.Entity = store.Hash("entity", n.Stem, n.Key, n.Family, string(n.Scope))
+		}
+		taken[n.Stem] = true
+		entities = append(entities, r.describe(g, first, decisions, known))
+	}
+	return entities
+}
+
+// variants reports whether two names of one stem are forms of one name. Orlo Ltd and Orlo GmbH are not, although
+// plain Orlo is a form of both.
+func variants(a, b NameID) bool {
+	_, formA := names.Stem(a.Key)
+	_, formB := names.Stem(b.Key)
+	firms := compatible(a.Family, organization) && compatible(b.Family, organization)
+	return formA == formB || firms && (formA == "" || formB == "")
+}
+
+// decisionsOn returns the corpus-wide decisions that name any of the stems, newest first.
+func (r *Rules) decisionsOn(stems map[string][]int) []*graph.Decision {
+	var decisions []*graph.Decision
+	for stem := range stems {
+		for _, d := range r.decisions[stem] {
+			if d.Document == "" {
+				decisions = append(decisions, d)
+			}
+		}
+	}
+	slices.SortFunc(decisions, func(a, b *graph.Decision) int { return cmp.Compare(b.ID, a.ID) })
+	return slices.Compact(decisions)
+}
+
+// decide applies merges and splits, newest first, so that an older one gives way where they disagree.
+func (r *Rules) decide(g *grouping, decisions []*graph.Decision) {
+	for _, d := range decisions {
+		if !merges(d) && d.Action != graph.Split {
+			continue
+		}
+		// A split is exact, since it may part two forms of one name. A merge outlives a change of form.
+		matches := r.exactly
+		if merges(d) {
+			matches = func(mentions []graph.Mention, id NameID) bool {
+				return r.exactly(mentions, id) || id.Scope == "" && r.covers(mentions, id)
+			}
+		}
+		for a, subject := range g.names {
+			if !matches(d.Subject, subject.NameID) {
+				continue
+			}
+			for b, object := range g.names {
+				switch {
+				case !matches(d.Object, object.NameID):
+				case merges(d):
+					g.join(a, b, fmt.Sprintf("merged by decision %d", d.ID), true)
+				case g.group[a] != g.group[b]:
+					g.apart = append(g.apart, [2]int{a, b})
+				}
+			}
+		}
+	}
+}
+
+// knownLinks joins the names of one known node, leaving out any name that several nodes have.
+func knownLinks(known []Known) []Link {
+	nodes := map[string][]graph.Match{}
+	for _, k := range known {
+		if stem := StemOf(k.Name); !slices.Contains(nodes[stem], k.Match) {
+			nodes[stem] = append(nodes[stem], k.Match)
+		}
+	}
+	var links []Link
+	for a, x := range nodes {
+		for b, y := range nodes {
+			if a < b && len(x) == 1 && slices.Equal(x, y) {
+				links = append(links, Link{A: a, B: b, Reason: "both are names of one of your nodes"})
+			}
+		}
+	}
+	return links
+}

@@ -1,0 +1,173 @@
+package resolve
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/store"
+)
+
+// Prefixes of the documents that people, not texts, are the source of.
+const (
+	ImportPrefix   = "import:"
+	DecisionPrefix = "decision:"
+)
+
+// AddedDocument names the source of the fact that a decision added.
+func AddedDocument(decision int) graph.DocumentID {
+	return graph.DocumentID(fmt.Sprintf("%s%d", DecisionPrefix, decision))
+}
+
+// Stems returns the stems that a decision names, sorted.
+func Stems(d graph.Decision) []string {
+	var stems []string
+	for _, m := range slices.Concat(d.Subject, d.Object) {
+		stems = append(stems, StemOf(m.Name))
+	}
+	slices.Sort(stems)
+	return slices.Compact(stems)
+}
+
+// Merged returns the stems that merges tie to this one.
+func (r *Rules) Merged(stem string) []string {
+	var stems []string
+	for _, d := range r.decisions[stem] {
+		if merges(d) {
+			stems = append(stems, Stems(*d)...)
+		}
+	}
+	return stems
+}
+
+// merges is true of a rename too: a document that uses the new name means the same entity.
+func merges(d *graph.Decision) bool { return d.Action == graph.Merge || d.Action == graph.Rename }
+
+// Reach returns every stem whose documents a decision may change, given the other decisions.
+func (r *Rules) Reach(d graph.Decision) []string {
+	stems := Stems(d)
+	for i := 0; i < len(stems); i++ {
+		for _, stem := range r.Merged(stems[i]) {
+			if !slices.Contains(stems, stem) {
+				stems = append(stems, stem)
+			}
+		}
+	}
+	return stems
+}
+
+// widen drops undone decisions, and extends each ruling on a fact to the names that were merged into its entities
+// afterwards, so that a merge does not bring a rejected fact back.
+func (r *Rules) widen(decisions []graph.Decision) []graph.Decision {
+	var active []graph.Decision
+	for _, d := range decisions {
+		if d.Undone {
+			continue
+		}
+		if d.Action == graph.Merge && d.Document == "" {
+			merged := slices.Concat(d.Subject, d.Object)
+			for i, earlier := range active {
+				if rulesOnFact(earlier) {
+					active[i].Subject, active[i].Object = extend(earlier.Subject, merged), extend(earlier.Object, merged)
+				}
+			}
+		}
+		active = append(active, d)
+	}
+	return active
+}
+
+func extend(mentions, merged []graph.Mention) []graph.Mention {
+	listed := func(m graph.Mention) bool { return slices.Contains(mentions, m) }
+	if !slices.ContainsFunc(merged, listed) {
+		return mentions
+	}
+	return slices.Concat(mentions, slices.DeleteFunc(slices.Clone(merged), listed))
+}
+
+func rulesOnFact(d graph.Decision) bool {
+	return d.Action == graph.Accept || d.Action == graph.Reject || d.Action == graph.Add
+}
+
+// exactly reports whether one of the mentions is this very name.
+func (r *Rules) exactly(mentions []graph.Mention, id NameID) bool {
+	return slices.ContainsFunc(mentions, func(m graph.Mention) bool {
+		named := r.identify(m)
+		return named.Key == id.Key && named.Scope == id.Scope && compatible(named.Family, id.Family)
+	})
+}
+
+// covers is like exactly, but also takes the name with or without a legal form, and wherever it was split off later.
+func (r *Rules) covers(mentions []graph.Mention, id NameID) bool {
+	return slices.ContainsFunc(mentions, func(m graph.Mention) bool {
+		named := r.identify(m)
+		return named.Stem == id.Stem && (named.Scope == "" || named.Scope == id.Scope) &&
+			compatible(named.Family, id.Family) && (named.Key == id.Key || variants(named, id) && !r.parted(named, id))
+	})
+}
+
+// parted reports whether the latest decision on two names keeps them apart.
+func (r *Rules) parted(a, b NameID) bool {
+	for _, d := range r.decisions[a.Stem] {
+		if (d.Action == graph.Split || d.Action == graph.Merge) && d.Document == "" && r.pairs(d, a, b) {
+			return d.Action == graph.Split
+		}
+	}
+	return false
+}
+
+func (r *Rules) pairs(d *graph.Decision, a, b NameID) bool {
+	return r.exactly(d.Subject, a) && r.exactly(d.Object, b) || r.exactly(d.Subject, b) && r.exactly(d.Object, a)
+}
+
+// ruling returns the latest decision on a statement in a document, or "".
+func (r *Rules) ruling(s Statement, document graph.DocumentID) graph.Action {
+	for _, d := range r.decisions[s.Subject.Stem] {
+		if !rulesOnFact(*d) || d.Document != "" && d.Document != document ||
+			r.Predicate(d.Predicate, false).Key != r.Predicate(s.Predicate.Spelling, false).Key {
+			continue
+		}
+		var same bool
+		switch {
+		case s.Value == nil:
+			same = r.covers(d.Subject, s.Subject) && r.covers(d.Object, s.Object) ||
+				r.Relation(s.Predicate.Key).Symmetric && r.covers(d.Subject, s.Object) && r.covers(d.Object, s.Subject)
+		case d.Value != nil:
+			same = r.covers(d.Subject, s.Subject) && store.ValueKey(*d.Value) == store.ValueKey(*s.Value)
+		}
+		if same {
+			return d.Action
+		}
+	}
+	return ""
+}
+
+// correct applies the decisions that change what a name means in a document. It reports whether one merged the name
+// into another.
+func (r *Rules) correct(m graph.Mention, document graph.DocumentID) (_ graph.Mention, merged bool) {
+	if len(r.decisions) == 0 {
+		return m, false
+	}
+	// Oldest first, because each decision saw the types and scopes that the earlier ones left.
+	for _, d := range slices.Backward(r.decisions[StemOf(m.Name)]) {
+		id := r.identify(m)
+		switch {
+		case d.Document != "" && d.Document != document:
+		case d.Action == graph.Retype && r.covers(d.Subject, id):
+			m.Type = d.To
+		case d.Document == "":
+		case d.Action == graph.Split && r.covers(d.Object, id):
+			m.Document = document
+		case d.Action == graph.Merge && r.covers(d.Object, id):
+			m, merged = d.Subject[0], true
+		}
+	}
+	return m, merged
+}
+
+// forbids reports whether a person split an alias from the name that the document gives it to.
+func (r *Rules) forbids(alias, full NameID, document graph.DocumentID) bool {
+	return r.parted(alias, full) || slices.ContainsFunc(r.decisions[alias.Stem], func(d *graph.Decision) bool {
+		return d.Action == graph.Split && d.Document == document && r.pairs(d, alias, full)
+	})
+}

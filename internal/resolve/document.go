@@ -1,0 +1,193 @@
+package resolve
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/store"
+)
+
+// Document is a document's chunks, in order, with what was read in them.
+type Document struct {
+	ID     graph.DocumentID
+	Pages  []int
+	Chunks []Chunk
+}
+
+// Chunk is a chunk at its place.
+type Chunk struct {
+	Start int
+	Text  string
+	// Context is where the chunk's context lines stand in the document.
+	Context []graph.Span
+	Claims  []graph.Claim
+}
+
+// Citation is a span's start and end in its document, its page, and the position of the chunk that cites it.
+type Citation [4]int
+
+// Page returns the page that holds an offset, or 0 in a document without pages.
+func Page(pages []int, offset int) int { return sort.SearchInts(pages, offset+1) }
+
+// Statement is a claim once its document has had its say.
+type Statement struct {
+	Subject, Object NameID // Object is zero when Value is set
+	Predicate       Predicate
+	Value           *graph.Value
+	Qualifiers      []graph.Qualifier
+	Accepted        bool
+	Citations       []Citation
+}
+
+// Fact returns the key of the fact that a statement supports, and that fact's ends, given the entities of its names.
+func (r *Rules) Fact(s Statement, subject, object store.Key) (fact, from, to store.Key) {
+	if s.Value != nil {
+		return store.Hash("fact", subject.String(), s.Predicate.Key, store.ValueKey(*s.Value)), subject, 0
+	}
+	if object < subject && r.Relation(s.Predicate.Key).Symmetric {
+		subject, object = object, subject
+	}
+	return store.Hash("fact", subject.String(), s.Predicate.Key, object.String()), subject, object
+}
+
+// Share is the names that a document puts into the graph. Each list is sorted and distinct.
+type Share struct {
+	Uses       []Use       `json:"uses,omitempty"`
+	Predicates []Predicate `json:"predicates,omitempty"`
+	Links      []Link      `json:"links,omitempty"`
+	// Stems also covers rejected claims, so that undoing a decision finds the document again.
+	Stems []string `json:"stems,omitempty"`
+}
+
+// meaning is what a name as written stands for in one document.
+type meaning struct {
+	id   NameID
+	uses []Use
+	// definition is the sentence that gives the full name, when the name as written is an alias.
+	definition graph.Span
+}
+
+// Read resolves a document's claims as far as they can be without the rest of the corpus.
+func (r *Rules) Read(doc Document) ([]Statement, Share) {
+	literal := strings.HasPrefix(string(doc.ID), ImportPrefix)
+	meanings, share := r.meanings(doc, literal)
+	uses, predicates := map[Use]bool{}, map[Predicate]bool{}
+	var statements []Statement
+	for position, chunk := range doc.Chunks {
+		for _, claim := range chunk.Claims {
+			subjectName, objectName := r.ends(doc.ID, claim)
+			subject, object := meanings[subjectName], meanings[objectName]
+			s := Statement{
+				Subject: subject.id, Object: object.id, Predicate: r.Predicate(claim.Predicate, literal),
+				Value: claim.Value, Qualifiers: claim.Qualifiers,
+			}
+			ruling := r.ruling(s, doc.ID)
+			if ruling == graph.Reject {
+				continue
+			}
+			s.Accepted = ruling != ""
+			for _, span := range chunk.evidence(claim, subject.definition, object.definition) {
+				s.Citations = append(s.Citations, Citation{span.Start, span.End, Page(doc.Pages, span.Start), position})
+			}
+			statements = append(statements, s)
+			predicates[s.Predicate] = true
+			for _, use := range slices.Concat(subject.uses, object.uses) {
+				uses[use] = true
+			}
+		}
+	}
+	share.Uses = slices.SortedFunc(maps.Keys(uses), func(a, b Use) int {
+		return cmp.Or(a.NameID.compare(b.NameID), a.Spelling.compare(b.Spelling))
+	})
+	share.Predicates = slices.SortedFunc(maps.Keys(predicates), func(a, b Predicate) int {
+		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Spelling, b.Spelling))
+	})
+	return statements, share
+}
+
+// ends returns a claim's names. The object's is zero for a value.
+func (r *Rules) ends(document graph.DocumentID, claim graph.Claim) (subject, object graph.Mention) {
+	subject = graph.Mention{Name: claim.Subject, Type: claim.SubjectType}
+	if claim.Value == nil {
+		object = graph.Mention{Name: claim.Object, Type: claim.ObjectType}
+	}
+	if d := r.added[document]; d != nil {
+		subject.Document = d.Subject[0].Document
+		if claim.Value == nil {
+			object.Document = d.Object[0].Document
+		}
+	}
+	return subject, object
+}
+
+// meanings settles each name in the document, and fills in the share's Links and Stems.
+func (r *Rules) meanings(doc Document, literal bool) (map[graph.Mention]meaning, Share) {
+	var mentions []graph.Mention
+	var related [][2]graph.Mention
+	meanings := map[graph.Mention]meaning{}
+	for _, chunk := range doc.Chunks {
+		for _, claim := range chunk.Claims {
+			subject, object := r.ends(doc.ID, claim)
+			related = append(related, [2]graph.Mention{subject, object})
+			for _, m := range []graph.Mention{subject, object} {
+				if _, seen := meanings[m]; !seen && m.Name != "" {
+					meanings[m], mentions = meaning{}, append(mentions, m)
+				}
+			}
+		}
+	}
+	var share Share
+	var aliases map[graph.Mention]alias
+	if !literal && r.added[doc.ID] == nil {
+		aliases, share.Links = r.aliases(doc, mentions, related)
+	}
+	for _, written := range mentions {
+		full, local := written, ""
+		var m meaning
+		if a, ok := aliases[written]; ok && !r.forbids(r.identify(written), r.identify(a.full), doc.ID) {
+			full, local, m.definition = a.full, a.kind, a.definition
+		}
+		corrected, merged := r.correct(full, doc.ID)
+		if merged {
+			local = "merged by a person within a document"
+		}
+		m.id = r.identify(corrected)
+		m.uses = []Use{{m.id, Spelling{Text: tidy(corrected.Name), Type: corrected.Type, Literal: literal}}}
+		if local != "" {
+			m.uses = append(m.uses, Use{m.id, Spelling{Text: tidy(written.Name), Type: corrected.Type, Local: local}})
+			share.Stems = append(share.Stems, StemOf(written.Name), StemOf(full.Name))
+		}
+		meanings[written], share.Stems = m, append(share.Stems, m.id.Stem)
+	}
+	slices.Sort(share.Stems)
+	share.Stems = slices.Compact(share.Stems)
+	return meanings, share
+}
+
+// tidy joins a name that was wrapped across lines.
+func tidy(name string) string { return strings.Join(strings.Fields(name), " ") }
+
+// maxSpans is how many spans one statement may cite.
+const maxSpans = 3
+
+// evidence places a claim's spans in the document, and adds definitions while there is room.
+func (c Chunk) evidence(claim graph.Claim, definitions ...graph.Span) []graph.Span {
+	spans := make([]graph.Span, 0, maxSpans)
+	for _, span := range claim.Spans {
+		spans = append(spans, graph.Span{Start: c.Start + span.Start, End: c.Start + span.End})
+	}
+	for _, line := range claim.Context {
+		spans = append(spans, c.Context[line])
+	}
+	for _, d := range definitions {
+		cited := func(s graph.Span) bool { return s.Start <= d.Start && d.End <= s.End }
+		if d.End > 0 && len(spans) < maxSpans && !slices.ContainsFunc(spans, cited) {
+			spans = append(spans, d)
+		}
+	}
+	return spans
+}

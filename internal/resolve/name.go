@@ -1,0 +1,115 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/store"
+)
+
+// NameID is the finest grain of identity: mentions that share one are always the same entity.
+type NameID struct {
+	Stem   string `json:"stem"`
+	Key    string `json:"key"` // the folded name
+	Family string `json:"family,omitempty"`
+	// Scope is the document in which a person split the name off.
+	Scope graph.DocumentID `json:"scope,omitempty"`
+}
+
+func (a NameID) compare(b NameID) int {
+	return cmp.Or(cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.Stem, b.Stem), cmp.Compare(a.Key, b.Key),
+		cmp.Compare(a.Family, b.Family))
+}
+
+func (r *Rules) identify(m graph.Mention) NameID {
+	key := names.Fold(m.Name)
+	stem, _ := names.Stem(key)
+	return NameID{Stem: stem, Key: key, Family: r.family(m.Type), Scope: m.Document}
+}
+
+// StemOf returns the stem of a name as written.
+func StemOf(name string) string {
+	stem, _ := names.Stem(names.Fold(name))
+	return stem
+}
+
+// Spelling is one way that documents write and type a name.
+type Spelling struct {
+	Text string `json:"text"`
+	Type string `json:"type"`
+	// Local is set for an alias that holds only inside its document, and says which kind.
+	Local string `json:"local,omitempty"`
+	// Literal is set for an imported name, about which nothing is inferred.
+	Literal bool `json:"literal,omitempty"`
+}
+
+func (a Spelling) compare(b Spelling) int {
+	return cmp.Or(cmp.Compare(a.Text, b.Text), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Local, b.Local),
+		compareBool(a.Literal, b.Literal))
+}
+
+func compareBool(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+// Use is one document's use of a spelling.
+type Use struct {
+	NameID
+	Spelling
+}
+
+// Tally is a spelling and how many documents use it.
+type Tally struct {
+	Spelling
+	Documents int `json:"documents"`
+}
+
+// Name is a name across the corpus.
+type Name struct {
+	NameID
+	Spellings []Tally `json:"spellings"`
+	// Entity is set by Cluster.
+	Entity store.Key `json:"entity"`
+}
+
+// Count adds n documents' use of a spelling, or removes it if n is negative.
+func (n *Name) Count(s Spelling, documents int) {
+	i, found := slices.BinarySearchFunc(n.Spellings, s, func(t Tally, s Spelling) int { return t.compare(s) })
+	if !found {
+		n.Spellings = slices.Insert(n.Spellings, i, Tally{Spelling: s})
+	}
+	if n.Spellings[i].Documents += documents; n.Spellings[i].Documents <= 0 {
+		n.Spellings = slices.Delete(n.Spellings, i, i+1)
+	}
+}
+
+// Literal reports whether only imports use the name.
+func (n *Name) Literal() bool {
+	return !slices.ContainsFunc(n.Spellings, func(t Tally) bool { return !t.Literal })
+}
+
+// Mention returns the name in the form that a decision holds.
+func (n *Name) Mention() graph.Mention {
+	best := slices.MinFunc(n.Spellings, preferred)
+	return graph.Mention{Name: best.Text, Type: best.Type, Document: n.Scope}
+}
+
+// Link is a reason to join the names of two stems.
+type Link struct {
+	A      string `json:"a"`
+	B      string `json:"b"`
+	Reason string `json:"reason"`
+}
+
+// Verdict is the link that the model's "same" makes.
+func Verdict(a, b string) Link {
+	return Link{A: min(a, b), B: max(a, b), Reason: "a near match that the model judged the same"}
+}

@@ -1,0 +1,99 @@
+// Package resolve turns claims into entities and facts. It is pure: it calls no model and does no I/O, and its
+// results do not depend on the order of its inputs.
+//
+// It works at two levels, so that an edit costs only what it touches. Rules.Read settles all that one document can
+// settle alone. Rules.Cluster then groups names from all documents, one connected set of stems at a time.
+package resolve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/names"
+)
+
+// Rules is a schema and the decisions in force.
+type Rules struct {
+	families  map[string]string         // by folded type
+	relations map[string]graph.Relation // by name, and by PredicateKey
+	// decisions lists, for each stem, the decisions that name it, newest first.
+	decisions map[string][]*graph.Decision
+	added     map[graph.DocumentID]*graph.Decision
+}
+
+// New prepares the rules. Decisions come oldest first; undone ones are ignored.
+func New(schema graph.Schema, decisions []graph.Decision) *Rules {
+	r := &Rules{
+		families:  map[string]string{},
+		relations: map[string]graph.Relation{},
+		decisions: map[string][]*graph.Decision{},
+		added:     map[graph.DocumentID]*graph.Decision{},
+	}
+	for _, t := range schema.Types {
+		if family := names.Fold(t.Family); family != "" {
+			r.families[names.Fold(t.Name)] = family
+			if common, ok := commonFamilies[family]; ok {
+				r.families[names.Fold(t.Name)] = common
+			}
+		}
+	}
+	for _, relation := range schema.Relations {
+		r.relations[PredicateKey(relation.Name)] = relation
+	}
+	for _, relation := range schema.Relations {
+		r.relations[relation.Name] = relation
+	}
+	for _, d := range slices.Backward(r.widen(decisions)) {
+		for _, stem := range Stems(d) {
+			r.decisions[stem] = append(r.decisions[stem], &d)
+		}
+		if d.Action == graph.Add {
+			r.added[AddedDocument(d.ID)] = &d
+		}
+	}
+	return r
+}
+
+// Predicate is a relation as one claim spells it.
+type Predicate struct {
+	// Key is the same for all spellings.
+	Key      string `json:"key"`
+	Spelling string `json:"spelling"`
+}
+
+var separators = strings.NewReplacer(" ", "", "_", "", "-", "")
+
+// PredicateKey folds the ways that one predicate is typed: "works for", WORKS_FOR, worksFor.
+func PredicateKey(spelling string) string {
+	folded := names.Fold(spelling)
+	if key := separators.Replace(folded); key != "" {
+		return key
+	}
+	return folded
+}
+
+// Predicate finds the schema's relation for a spelling, or else folds it. A literal one keeps a leading "is".
+func (r *Rules) Predicate(spelling string, literal bool) Predicate {
+	relation, ok := r.relations[spelling]
+	if ok {
+		return Predicate{Key: relation.Name, Spelling: relation.Name}
+	}
+	key := PredicateKey(spelling)
+	if relation, ok = r.relations[key]; ok {
+		return Predicate{Key: relation.Name, Spelling: relation.Name}
+	}
+	words := strings.Fields(strings.ReplaceAll(names.Fold(spelling), "_", " "))
+	if !literal && len(words) > 2 && (words[0] == "is" || words[0] == "are") {
+		key = PredicateKey(strings.Join(words[1:], ""))
+	}
+	return Predicate{Key: key, Spelling: spelling}
+}
+
+// Relation returns the schema's rules for a predicate's key; they are zero outside the schema.
+func (r *Rules) Relation(key string) graph.Relation {
+	if relation := r.relations[key]; relation.Name == key {
+		return relation
+	}
+	return graph.Relation{}
+}
