@@ -29,7 +29,8 @@ type call struct {
 
 	input    int  // estimated tokens
 	failures int  // attempts that counted
-	timeouts int  // those of them that timed out
+	timeouts int  // those of them that timed out alone
+	alone    bool // this attempt was sent with no other in flight, so it did not queue behind one
 	attempts int  // how many may fail
 	renewed  bool // the token has been renewed for this call
 	witness  bool // see breaker
@@ -100,6 +101,9 @@ func (c *Client) Complete(ctx context.Context, request Request) (Reply, error) {
 func (c *Client) completion(request Request) *call {
 	if request.MaxTokens <= 0 {
 		request.MaxTokens = cmp.Or(c.settings.MaxReplyTokens, defaultReplyTokens)
+	}
+	if most := c.settings.MaxReplyTokens; most > 0 {
+		request.MaxTokens = min(request.MaxTokens, most)
 	}
 	if request.Temperature <= 0 {
 		request.Temperature = c.settings.Temperature

@@ -24,7 +24,8 @@ func (f format) String() string { return [...]string{"json_schema", "json_object
 // dialect is the way that a server wants requests written. The zero value is the first to be tried.
 type dialect struct {
 	format           format
-	strict           bool
+	strict           bool // json_schema is sent in strict mode
+	loose            bool // the server has refused a schema for that mode's sake
 	completionTokens bool // max_completion_tokens in place of max_tokens
 	noTemperature    bool
 	maxTokens        int // the most that the server lets a reply have; 0 if it has not said
@@ -48,15 +49,15 @@ func newAdapting(w *wire) *adapting {
 
 func (a *adapting) send(ctx context.Context, c *call) (result, error) {
 	constrained := len(c.Schema) > 0 && !a.fixed
-	own := c.dialect.format
+	own := c.dialect
 	if !constrained {
-		own = formatNone
+		own.format = formatNone
 	}
 	a.mu.Lock()
 	c.dialect = a.learnt
 	a.mu.Unlock()
-	c.dialect.format = max(c.dialect.format, own)
-	c.dialect.strict = c.dialect.format == formatSchema && a.strict.of(c.Schema)
+	c.dialect.format, c.dialect.loose = max(c.dialect.format, own.format), c.dialect.loose || own.loose
+	c.dialect.strict = c.dialect.format == formatSchema && !c.dialect.loose && a.strict.of(c.Schema)
 
 	r, err := a.next.send(ctx, c)
 
@@ -75,7 +76,7 @@ func (a *adapting) send(ctx context.Context, c *call) (result, error) {
 	return r, err
 }
 
-var replyLimit = regexp.MustCompile(`(?:at most|less than or equal to|<=|maximum of|range of max_tokens is \[1,) \D?(\d+)`)
+var replyLimit = regexp.MustCompile(`(?:at most|less than or equal to|<=|maximum of|is \[1,) \D?(\d+)`)
 
 // adapt changes the next attempt if f calls for it. Every change goes one way, so there are only a few.
 func (a *adapting) adapt(c *call, f *failure) bool {
@@ -97,6 +98,10 @@ func (a *adapting) adapt(c *call, f *failure) bool {
 	case invalid && !sent.completionTokens && f.says("max_tokens") && limit == 0 &&
 		f.says("max_completion_tokens", "unsupported", "not supported", "not support", "unrecognized", "unknown"):
 		a.learnt.completionTokens = true
+	case invalid && sent.strict && f.says("invalid schema", "strict"):
+		// Providers differ in the keywords that strict mode takes. Without it the schema is still a guide.
+		c.dialect.loose = true
+		a.learnt.loose = a.learnt.loose || !a.proven
 	case sent.format != formatNone && f.says("response_format", "response format", "json_schema", "json schema",
 		"json_object", "json mode", "grammar", "structured output", "guided", "requested parameters"):
 		c.dialect.format++

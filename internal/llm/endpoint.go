@@ -17,7 +17,8 @@ const (
 )
 
 var azureHosts = []string{
-	".openai.azure.com", ".cognitiveservices.azure.com", ".services.ai.azure.com", ".openai.azure.us", ".openai.azure.cn",
+	".openai.azure.com", ".cognitiveservices.azure.com", ".services.ai.azure.com",
+	".openai.azure.us", ".openai.azure.cn",
 }
 
 // endpoint is a base URL, taken apart so that the part which errors show holds no credentials.

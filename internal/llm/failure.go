@@ -61,12 +61,12 @@ func (x *exchange) explain(err error) error {
 	case f.status == http.StatusUnauthorized || rejected && f.says("invalid_api_key", "api key not valid"):
 		f.error = stop(x.keyAdvice())
 	case f.status < 500 && f.says("content_filter", "content_policy", "content management policy", "flagged",
-		"content filter", "responsibleai", "data_inspection_failed", "invalid_prompt"):
+		"guardrail", "content filter", "responsibleai", "data_inspection_failed", "invalid_prompt"):
 		f.error = fmt.Errorf("%w: %s", ErrRefused, answer)
 	case f.status == http.StatusRequestEntityTooLarge || f.says(tooLongPhrases...) && !f.says("deadline"):
 		f.error = fmt.Errorf("%w: %s; %s", ErrTooLong, answer, contextAdvice)
 	case f.wait > maxPause:
-		f.error = stop(fmt.Sprintf("it asks for a wait of %s: run the command again after that", f.wait.Round(time.Second)))
+		f.error = stop(fmt.Sprintf("it asks for a wait of %s; run the command again then", f.wait.Round(time.Second)))
 	case rejected && f.namesNoModel():
 		f.error = fmt.Errorf("%w: %w as %q: %s; %s", ErrUnavailable, errNoModel, x.call.model, answer, x.modelAdvice())
 	case f.status == http.StatusForbidden:
@@ -80,7 +80,8 @@ func (x *exchange) explain(err error) error {
 		(bytes.HasPrefix(bytes.TrimSpace(x.body), []byte("<")) || f.says("unexpected endpoint")):
 		f.error = stop("that is not a model's reply: " + x.advice())
 	case f.status < 300:
-		f.error = fmt.Errorf("%s answered %d with no result: %s; %s", x.base, x.status, x.quote(string(x.body)), x.advice())
+		f.error = fmt.Errorf("%s answered %d with no result: %s; %s",
+			x.base, x.status, x.quote(string(x.body)), x.advice())
 		f.transient, f.unmetered = true, true
 	default:
 		f.error = errors.New(answer)
@@ -148,11 +149,13 @@ func (x *exchange) explainSilence(err error) error {
 		}
 	case timedOut:
 		return &failure{
-			error:     fmt.Errorf("%s timed out after %s; raise model.timeout, or lower --concurrency", x.base, x.timeout),
+			error: fmt.Errorf("%s timed out after %s; raise model.timeout, or lower --concurrency",
+				x.base, x.timeout),
 			transient: true, timedOut: true, unmetered: true,
 		}
 	}
-	return &failure{error: fmt.Errorf("the connection to %s failed: %s", x.base, cause), transient: true, unmetered: true}
+	err = fmt.Errorf("the connection to %s failed: %s", x.base, cause)
+	return &failure{error: err, transient: true, unmetered: true}
 }
 
 // serverError reads the shapes that errors come in. The message is the whole body when it has no known shape.

@@ -19,7 +19,7 @@ type limited struct {
 
 func (s limited) send(ctx context.Context, c *call) (r result, err error) {
 	l := s.limits
-	if err := l.enter(ctx); err != nil {
+	if c.alone, err = l.enter(ctx); err != nil {
 		return r, err
 	}
 	var sent time.Time
@@ -59,16 +59,16 @@ func newLimits(settings config.Model, concurrency int) *limits {
 	return l
 }
 
-func (l *limits) enter(ctx context.Context) error {
+func (l *limits) enter(ctx context.Context) (alone bool, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for l.active >= int(l.width) {
 		if err := l.freed.wait(ctx, &l.mu); err != nil {
-			return err
+			return false, err
 		}
 	}
 	l.active++
-	return nil
+	return l.active == 1, nil
 }
 
 // await waits out any pause, and then for the request's turn. Turns are evenly spaced, because providers enforce a

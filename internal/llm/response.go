@@ -33,7 +33,7 @@ func (x *exchange) complete(ctx context.Context) (result, error) {
 		r.Content = cmp.Or(choice.Message.ReasoningContent, x.reasoning())
 		r.Reasoned = r.Content != ""
 	}
-	cut := x.promptWasCut(r.Usage)
+	cut := x.promptWasCut(r.Usage.InputTokens)
 	r.Usage.InputTokens = cmp.Or(r.Usage.InputTokens, x.call.input)
 	if r.Usage.OutputTokens == 0 {
 		r.Usage.OutputTokens = min(EstimateTokens(r.Content), x.call.MaxTokens)
@@ -79,24 +79,25 @@ func (x *exchange) reasoning() string {
 	return response.Choices[0].Message.Reasoning
 }
 
-// promptWasCut reports whether the server read only as much of the prompt as its context holds. A low count alone
-// proves nothing, since some servers leave out cached tokens. It must also look like the size of a context, which
-// the server has never exceeded.
-func (x *exchange) promptWasCut(u graph.Usage) bool {
-	const slack = 8
-	count, longest := int64(u.InputTokens), x.longest.Load()
-	for count > longest && !x.longest.CompareAndSwap(longest, count) {
+// promptWasCut reports whether the server read only part of the prompt. A low count alone proves nothing, since some
+// servers leave out cached tokens. It must also look like the size of a context, or like half of one, which is what
+// newer versions of Ollama keep.
+func (x *exchange) promptWasCut(count int) bool {
+	const slack = 4
+	longest := x.longest.Load()
+	for int64(count) > longest && !x.longest.CompareAndSwap(longest, int64(count)) {
 		longest = x.longest.Load()
 	}
-	round := (count+slack)%1024 <= 2*slack || count == 512
-	if count < 512 || !round || longest > count+slack {
+	near := func(size, from int) bool { return count+slack >= from && (count+slack)%size <= 2*slack }
+	round := count == 512 || near(1024, 1024) || near(1000, 2000)
+	if !round || longest > 2*int64(count+slack) {
 		return false
 	}
 	least := 0
 	for _, m := range x.call.Messages {
 		least += fewestTokens(m.Content)
 	}
-	return u.InputTokens+u.CachedTokens < least || u.CachedTokens >= u.InputTokens-slack && u.InputTokens < least
+	return count < least
 }
 
 func (x *exchange) embed(ctx context.Context) (result, error) {
@@ -121,7 +122,8 @@ func (x *exchange) embed(ctx context.Context) (result, error) {
 		}
 	}
 	if found != len(r.vectors) || found != len(response.Data) {
-		return r, &failure{error: fmt.Errorf("%s did not send one embedding for each of %d texts", x.base, len(r.vectors))}
+		err := fmt.Errorf("%s did not send one embedding for each of %d texts", x.base, len(r.vectors))
+		return r, &failure{error: err, transient: true}
 	}
 	return r, nil
 }

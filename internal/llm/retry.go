@@ -40,7 +40,7 @@ func (s retrying) send(ctx context.Context, c *call) (result, error) {
 		}
 		backOff := min(firstBackOff<<min(c.failures, 16), longestBackOff)
 		c.failures++
-		if f.timedOut {
+		if f.timedOut && c.alone {
 			c.timeouts++
 		}
 		if err := sleep(ctx, max(f.wait, backOff/2)+rand.N(backOff/2)); err != nil {
@@ -51,7 +51,7 @@ func (s retrying) send(ctx context.Context, c *call) (result, error) {
 
 // endsWith reports whether the attempt that failed with f is the call's last.
 func (c *call) endsWith(f *failure) bool {
-	return !f.transient || c.failures+1 >= c.attempts || f.timedOut && c.timeouts+1 >= maxTimeouts
+	return !f.transient || c.failures+1 >= c.attempts || f.timedOut && c.alone && c.timeouts+1 >= maxTimeouts
 }
 
 func sleep(ctx context.Context, d time.Duration) error {
@@ -85,6 +85,7 @@ type breaker struct {
 	suspect   bool // a request has failed for good since the last answer
 	failed    int
 	witnesses int
+	hung      int // different requests that timed out alone, which is too slow a way to gather witnesses
 	down      error
 	until     time.Time
 }
@@ -116,7 +117,7 @@ func (b *breaker) record(c *call, err error) error {
 	f, ok := errors.AsType[*failure](err)
 	switch {
 	case err == nil || errors.Is(err, ErrRefused) || errors.Is(err, ErrTooLong):
-		b.suspect, b.failed, b.witnesses = false, 0, 0
+		b.reset()
 		return err
 	case errors.Is(err, ErrUnavailable):
 		return b.trip(err)
@@ -133,7 +134,10 @@ func (b *breaker) record(c *call, err error) error {
 		b.witnesses++
 	}
 	b.suspect = b.suspect || last
-	if b.witnesses >= deadWitnesses && b.failed >= deadAttempts {
+	if f.timedOut && c.alone && c.timeouts == 0 {
+		b.hung++
+	}
+	if b.witnesses >= deadWitnesses && b.failed >= deadAttempts || b.hung >= deadWitnesses {
 		return b.trip(fmt.Errorf("%w: %d attempts in a row failed, for different requests; "+
 			"check the server at OPENAI_BASE_URL. The last: %w", ErrUnavailable, b.failed, f.error))
 	}
@@ -142,6 +146,8 @@ func (b *breaker) record(c *call, err error) error {
 
 func (b *breaker) trip(err error) error {
 	b.down, b.until = err, time.Now().Add(downTime)
-	b.suspect, b.failed, b.witnesses = false, 0, 0
+	b.reset()
 	return err
 }
+
+func (b *breaker) reset() { b.suspect, b.failed, b.witnesses, b.hung = false, 0, 0, 0 }

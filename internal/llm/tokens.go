@@ -25,7 +25,7 @@ func EstimateInput(r Request) int {
 // fewestTokens is a count that even a tokenizer which suits the text very well will reach.
 func fewestTokens(text string) int {
 	ascii, other := weigh(text)
-	return (ascii*6/10 + other/5) / token
+	return (ascii*7/10 + other/4) / token
 }
 
 // token is the weight of one token.

@@ -227,11 +227,15 @@ func (x *exchange) chatRequest() (request openai.ChatCompletionRequest, err erro
 	switch d.format {
 	case formatSchema:
 		request.ResponseFormat = &openai.ChatCompletionResponseFormat{
-			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
-			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "reply", Schema: c.Schema, Strict: d.strict},
+			Type: openai.ChatCompletionResponseFormatTypeJSONSchema,
+			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{
+				Name: "reply", Schema: c.Schema, Strict: d.strict,
+			},
 		}
 	case formatObject:
-		request.ResponseFormat = &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
+		request.ResponseFormat = &openai.ChatCompletionResponseFormat{
+			Type: openai.ChatCompletionResponseFormatTypeJSONObject,
+		}
 	}
 	return request, nil
 }
