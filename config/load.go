@@ -74,6 +74,8 @@ var secrets = map[string]string{
 	"password": "NEO4J_PASSWORD", "neo4jpassword": "NEO4J_PASSWORD",
 }
 
+var unseparated = strings.NewReplacer("_", "", "-", "", " ", "")
+
 // screen refuses secrets at any depth, and what would decode well but not mean what was intended.
 func screen(n strictyaml.Node) error {
 	if n.IsList() {
@@ -93,7 +95,7 @@ func screen(n strictyaml.Node) error {
 	for _, entry := range entries {
 		// In {password:x} the missing space makes the secret a part of the key.
 		key, _, _ := strings.Cut(entry.Key.Text(), ":")
-		if variable := secrets[strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.ToLower(key))]; variable != "" {
+		if variable := secrets[unseparated.Replace(strings.ToLower(key))]; variable != "" {
 			return entry.Key.Errorf("%s is a secret; remove it from the file and set %s instead", key, variable)
 		}
 		if key == "token_command" && strings.Contains(entry.Value.Text(), " ") {

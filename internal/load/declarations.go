@@ -44,7 +44,8 @@ func declarations(section strictyaml.Node) ([]declaration, error) {
 	lines := map[string]int{}
 	for _, entry := range entries {
 		d := declaration{at: entry.Key, body: entry.Value}
-		if err := d.at.Decode(&d.name); err != nil {
+		var err error
+		if d.name, err = readName(d.at); err != nil {
 			return nil, err
 		}
 		switch folded := names.Fold(d.name); {
@@ -64,7 +65,20 @@ func declarations(section strictyaml.Node) ([]declaration, error) {
 	return all, nil
 }
 
-// isProperty notices a property that lost its indentation. A relation that is really called "subject" has keys below it.
+const maxNameBytes = 300
+
+func readName(n strictyaml.Node) (string, error) {
+	var name string
+	if err := n.Decode(&name); err != nil {
+		return "", err
+	}
+	if len(name) > maxNameBytes {
+		return "", n.Errorf("a name may be at most %d bytes; put the rest in a definition", maxNameBytes)
+	}
+	return strings.Join(strings.Fields(name), " "), nil
+}
+
+// isProperty notices a property that lost its indentation. A relation really called "subject" has keys below it.
 func isProperty(d declaration) bool {
 	switch d.name {
 	case "definition", "family", "subject", "object", "symmetric", "single":

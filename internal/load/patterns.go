@@ -78,7 +78,7 @@ func readPattern(line strictyaml.Node) (pattern, error) {
 	}
 	p := pattern{fields.Subject, fields.Predicate, slots[valueKey], map[string]graph.Kind{}}
 	if p.subject == "" || p.predicate == "" || p.object == "" {
-		return pattern{}, line.Errorf(`a schema line needs subject_type, predicate and object_type (a name, or {"@value": name})`)
+		return pattern{}, line.Errorf(`each line needs subject_type, predicate and object_type (or its "@value")`)
 	}
 	delete(slots, valueKey)
 	for name, typeName := range slots {

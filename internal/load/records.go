@@ -61,6 +61,8 @@ func explainJSON(err error, rest string) error {
 	switch message := err.Error(); {
 	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF):
 		return errors.New("the JSON that starts here is not closed; the file may be cut short")
+	case strings.HasPrefix(line, "```"):
+		return errors.New("a Markdown fence; remove the lines with ```")
 	case strings.Contains(message, "max depth"):
 		return errors.New("the JSON is nested more than 10000 deep")
 	case strings.Contains(message, `'\''`) || strings.Contains(line, "{“") || strings.Contains(line, ": “"):

@@ -149,8 +149,8 @@ func (b *schemaBuilder) types(nodes []strictyaml.Node, valuesAllowed bool) ([]st
 	}
 	found := make([]string, len(nodes))
 	for i, node := range nodes {
-		var name string
-		if err := node.Decode(&name); err != nil {
+		name, err := readName(node)
+		if err != nil {
 			return nil, err
 		}
 		kind, isKind := value.KindOf(name)

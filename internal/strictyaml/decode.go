@@ -3,12 +3,11 @@ package strictyaml
 import (
 	"math"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/relata/relata/internal/names"
 )
@@ -140,10 +139,11 @@ func (n Node) decodeAny(v reflect.Value, key string) error {
 	return err
 }
 
+var curlyQuoted = regexp.MustCompile(`^[“‘„][^“”‘]*[”’“]$`)
+
 func (n Node) decodeScalar(v reflect.Value, key string) error {
 	text := n.Text()
-	if runes := []rune(text); n.node.Style&^yaml.TaggedStyle == 0 && len(runes) > 1 &&
-		strings.ContainsRune("“‘„", runes[0]) && strings.ContainsRune("”’“", runes[len(runes)-1]) {
+	if n.node.Style == 0 && curlyQuoted.MatchString(text) {
 		return n.Errorf("%s is in curly quotes; use straight ones, or none", key)
 	}
 	switch target := v.Addr().Interface().(type) {

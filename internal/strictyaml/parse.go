@@ -25,10 +25,10 @@ const (
 // Parse reads one document from text, which starts on the given line of the file.
 func Parse(file string, line int, text string) (Node, error) {
 	root := Node{file: file, offset: line - 1}
-	for i, content := range strings.Split(text, "\n") {
-		if rest := strings.TrimLeft(content, " "); oddIndent.MatchString(rest) {
-			return Node{}, fmt.Errorf("%s:%d: indented with a non-breaking or wide space; use plain spaces", file, line+i)
-		}
+	// Text copied from a web page has no-break spaces, which YAML takes for letters.
+	text = strings.ReplaceAll(text, "\u00a0", " ")
+	if at := wideIndent.FindStringIndex(text); at != nil {
+		return Node{}, fmt.Errorf("%s:%d: indented with a wide space; use plain spaces", file, line-1+lineAt(text, at[0]))
 	}
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	for {
@@ -53,7 +53,9 @@ func Parse(file string, line int, text string) (Node, error) {
 }
 
 var (
-	oddIndent  = regexp.MustCompile(`^[\x{a0}\x{2003}\x{202f}\x{3000}]\s*.*\S`)
+	wideIndent = regexp.MustCompile(`(?m)^ *[\x{2003}\x{3000}].*\S`)
+	fence      = regexp.MustCompile("(?m)^```")
+	slashes    = regexp.MustCompile(`(?m)^ *//`)
 	parseError = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?((?s).*)`)
 	tabIndent  = regexp.MustCompile(`(?m)^ *\t`)
 )
@@ -66,8 +68,12 @@ func (n Node) explain(err error, text string) error {
 	switch tab := tabIndent.FindStringIndex(text); {
 	case strings.Contains(problem, "max depth"):
 		problem = fmt.Sprintf("nested more than %d deep", maxDepth)
+	case fence.MatchString(text):
+		line, problem = lineAt(text, fence.FindStringIndex(text)[0]), "a Markdown fence; remove the lines with ```"
+	case slashes.MatchString(text):
+		line, problem = lineAt(text, slashes.FindStringIndex(text)[0]), "a // comment; start comments with #"
 	case tab != nil && (strings.Contains(problem, "tab") || strings.Contains(problem, "cannot start")):
-		line, hint = 1+strings.Count(text[:tab[0]], "\n"), "; indent with spaces, not tabs"
+		line, hint = lineAt(text, tab[0]), "; indent with spaces, not tabs"
 	case strings.Contains(problem, "escape") || strings.Contains(problem, "hexdecimal"):
 		hint = "; put text with backslashes in single quotes"
 	case strings.Contains(problem, "alphabetic or numeric") || strings.Contains(problem, "unknown anchor"):
@@ -82,6 +88,8 @@ func (n Node) explain(err error, text string) error {
 	}
 	return fmt.Errorf("%s:%d: %s%s", n.file, n.offset+line, problem, hint)
 }
+
+func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
 
 // budget measures a document as if its aliases were written out.
 type budget struct{ nodes, bytes int }

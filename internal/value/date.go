@@ -13,7 +13,8 @@ var (
 	yearLast  = regexp.MustCompile(`^(?:(\d\d?) ?[-/.] ?)?(\d\d?) ?[-/.] ?(\d{4})$`)
 	commonEra = regexp.MustCompile(`^(?:a\.?d\.? ?(\d{1,4})|(\d{1,4}) ?(?:a\.?d\.?|ce))$`)
 
-	opening   = regexp.MustCompile(`^(?:(?:on|in) )?(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?[ ,.]+)?`)
+	opening = regexp.MustCompile(
+		`^(?:(?:on|in) )?(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?[ ,.]+)?`)
 	dayMonth  = regexp.MustCompile(`^(?:(?:the )?(\d\d?)(?:st|nd|rd|th)?[ ./-]*(?:of )?)?([a-z]+)[ ,./-]*(?:of )?(\d{4})$`)
 	monthDay  = regexp.MustCompile(`^([a-z]+)[ .]*(?:the )?(\d\d?)(?:st|nd|rd|th)?[ ,]+(\d{4})$`)
 	eastAsian = regexp.MustCompile(

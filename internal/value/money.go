@@ -52,7 +52,8 @@ var currencies = func() map[string][]string {
 }()
 
 var (
-	beforeAmount = regexp.MustCompile(`^(?:[A-Z]{3} ?[$¥£€]|[A-Za-z.]{0,4} ?[$¥£€₹₩₽]|[A-Z]{3}|人民[币幣]|港[币幣]|新[台臺][币幣]|美金)`)
+	beforeAmount = regexp.MustCompile(`^(?:[A-Z]{3} ?[$¥£€]|[A-Za-z.]{0,4} ?[$¥£€₹₩₽]|[A-Z]{3}|` +
+		`人民[币幣]|港[币幣]|新[台臺][币幣]|美金)`)
 	// Beside a currency these letters are magnitudes, not units.
 	shortMagnitude  = regexp.MustCompile(`(?i)(\d) ?(k|m|mm|b|tn)\b`)
 	shortMagnitudes = map[string]string{"k": "thousand", "m": "million", "mm": "million", "b": "billion", "tn": "trillion"}
