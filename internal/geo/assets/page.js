@@ -1,0 +1,62 @@
+(() => {
+  "use strict";
+  const read = (id) => JSON.parse(document.getElementById(id).textContent);
+  const page = read("page");
+  const features = page.features.features;
+
+  // Leaflet takes strings as HTML, so every name and quote reaches it inside an element.
+  function element(tag, className, ...children) {
+    const node = Object.assign(document.createElement(tag), { className });
+    node.append(...children);
+    return node;
+  }
+  const title = (p) => (p.stop ? `${p.stop}. ${p.name}` : p.name);
+  const detail = (p) => [p.location, p.km === undefined ? "" : `${p.km} km`].filter(Boolean).join(" · ");
+  const heading = (p) => element("strong", "", title(p), element("span", "quiet", detail(p)));
+  const quote = (e) => element("div", "",
+    element("span", "statement", e.statement || ""),
+    element("blockquote", "", e.quote),
+    element("span", "quiet", `[${e.number}] ${e.document}${e.page ? `, page ${e.page}` : ""}`));
+
+  const map = L.map("map", { minZoom: 1, zoomSnap: 0.25 });
+  const credit = (text) => map.attributionControl.addAttribution(element("span", "", text).innerHTML);
+  L.control.scale({ imperial: false }).addTo(map);
+  // The outline lies under the tiles, and shows wherever they fail to load.
+  map.createPane("outline").style.zIndex = 100;
+  L.geoJSON(read("outline").map(({ area }) => ({ type: "MultiPolygon", coordinates: area })), {
+    pane: "outline",
+    interactive: false,
+    renderer: L.canvas({ pane: "outline" }),
+    style: { color: "#b3b9b0", weight: 1, fillColor: "#f6f4ec", fillOpacity: 1 },
+  }).addTo(map);
+  credit("Outline: Natural Earth");
+  if (page.tiles) {
+    L.tileLayer(page.tiles).addTo(map);
+    credit(page.tilesCredit);
+  }
+
+  const styles = {
+    place: { radius: 7, color: "#fff", weight: 2, fillColor: "#c8452d", fillOpacity: 1 },
+    region: { color: "#2f6f9f", weight: 1.5, fillOpacity: 0.12 },
+    radius: { color: "#2f6f9f", weight: 1.5, dashArray: "6 6", fillOpacity: 0.06 },
+    route: { color: "#2f6f9f", weight: 3 },
+  };
+  const labelled = features.length <= 30;
+  const shapes = L.geoJSON(page.features, {
+    style: (feature) => styles[feature.properties.role],
+    pointToLayer: (_, point) => L.circleMarker(point),
+    onEachFeature({ properties: p }, layer) {
+      layer.bindPopup(() => element("div", "", heading(p), ...(p.evidence || []).map(quote)), { maxHeight: 320 });
+      if (p.credit) credit(p.credit);
+      if (p.role === "place") {
+        layer.bindTooltip(element("span", "", title(p)), { permanent: labelled, direction: "right", offset: [6, 0] });
+      }
+      const button = element("button", "", heading(p));
+      button.addEventListener("click", () => layer.openPopup());
+      document.getElementById("places").append(element("li", "", button));
+    },
+  });
+  if (features.length) map.fitBounds(shapes.getBounds(), { padding: [70, 70], maxZoom: page.tiles ? 12 : 7 });
+  else map.fitWorld();
+  shapes.addTo(map).eachLayer((layer) => layer.feature.properties.role === "place" && layer.bringToFront());
+})();
