@@ -1,0 +1,157 @@
+// Package mirror keeps the graph in Neo4j equal to the ledger's.
+//
+// The ledger logs which keys each transaction touched. The mirror writes the current state of those keys, and Neo4j
+// records the last change applied. Writing is idempotent, so whatever stops it, the next Sync heals.
+package mirror
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/relata/relata/internal/ledger"
+	"github.com/relata/relata/internal/store/neo4j"
+)
+
+// ErrForeign marks a graph that another workspace wrote.
+var ErrForeign = errors.New("the graph in Neo4j belongs to another workspace")
+
+// changedKeys is about how many keys one step takes from the log.
+const changedKeys = 30_000
+
+// Mirror copies one ledger into one store. It is for one goroutine at a time.
+type Mirror struct {
+	ledger *ledger.Ledger
+	store  *neo4j.Store
+}
+
+// New returns a mirror. Only Behind works with a ledger that is open for reading.
+func New(l *ledger.Ledger, s *neo4j.Store) *Mirror { return &Mirror{ledger: l, store: s} }
+
+// Claim makes the graph this workspace's, and starts the ledger's log. Another workspace's graph is refused, or with
+// takeOver is replaced at the next Sync.
+func (m *Mirror) Claim(ctx context.Context, takeOver bool) error {
+	_, err := m.claim(ctx, takeOver)
+	return err
+}
+
+func (m *Mirror) claim(ctx context.Context, takeOver bool) (neo4j.State, error) {
+	state, err := m.store.Claim(ctx, m.ledger.ID(), takeOver)
+	if err == nil {
+		err = m.own(state)
+	}
+	if err == nil {
+		err = m.ledger.KeepLog(ctx, true)
+	}
+	return state, err
+}
+
+func (m *Mirror) own(state neo4j.State) error {
+	if state.Workspace == "" || state.Workspace == m.ledger.ID() {
+		return nil
+	}
+	return fmt.Errorf("%w (%s); to keep both, set neo4j.label_prefix in relata.yaml or another NEO4J_DATABASE; "+
+		"to replace it with this workspace's graph, run `relata rebuild --take-over`", ErrForeign, state.Workspace)
+}
+
+// state reads the store's state, and whether the log leads on from it. It does not if the graph was wiped, fell behind
+// the pruned log, or saw changes that a ledger restored from a backup never had.
+func (m *Mirror) state(ctx context.Context) (state neo4j.State, logged bool, err error) {
+	if state, err = m.store.State(ctx); err == nil {
+		err = m.own(state)
+	}
+	if err != nil || state.Applied == neo4j.Unfilled {
+		return state, false, err
+	}
+	if logged, err = m.ledger.Logged(ctx, state.Applied); logged && state.Begun != state.Applied {
+		logged, err = m.ledger.Logged(ctx, state.Begun)
+	}
+	return state, logged, err
+}
+
+// Behind reports whether Sync has anything to do. It writes nothing.
+func (m *Mirror) Behind(ctx context.Context) (bool, error) {
+	state, logged, err := m.state(ctx)
+	if err != nil || !logged {
+		return true, err
+	}
+	_, head, err := m.ledger.Log(ctx)
+	if err != nil {
+		return true, err
+	}
+	schema, err := m.ledger.Graph().Schema(ctx)
+	return state.Applied < head || !reflect.DeepEqual(schema, state.Schema), err
+}
+
+// Sync brings Neo4j up to what the ledger held when it was called, at least, and prunes the log.
+func (m *Mirror) Sync(ctx context.Context) error {
+	err := m.sync(ctx)
+	if errors.Is(err, neo4j.ErrDisplaced) {
+		err = m.sync(ctx) // finds out how, and refills or refuses
+	}
+	return err
+}
+
+func (m *Mirror) sync(ctx context.Context) error {
+	state, logged, err := m.state(ctx)
+	if err != nil {
+		return err
+	}
+	if !logged {
+		return m.Rebuild(ctx)
+	}
+	return m.catchUp(ctx, state)
+}
+
+// Rebuild deletes what Relata wrote and writes the ledger's graph afresh. If it is stopped, the next Sync redoes it.
+func (m *Mirror) Rebuild(ctx context.Context) error {
+	state, err := m.claim(ctx, false)
+	if err == nil {
+		state, err = m.refill(ctx, state)
+	}
+	if err != nil {
+		return err
+	}
+	return m.catchUp(ctx, state)
+}
+
+func (m *Mirror) catchUp(ctx context.Context, state neo4j.State) error {
+	oldest, head, err := m.ledger.Log(ctx)
+	if err != nil {
+		return err
+	}
+	schema, err := m.ledger.Graph().Schema(ctx)
+	if err != nil {
+		return err
+	}
+	for state.Applied < head || !reflect.DeepEqual(schema, state.Schema) {
+		changes, err := m.ledger.Changes(ctx, state.Applied, changedKeys)
+		if err != nil {
+			return err
+		}
+		// A ledger that was resolved anew since the last look has restarted its log.
+		if logged, err := m.ledger.Logged(ctx, state.Applied); err != nil {
+			return err
+		} else if !logged {
+			return m.Rebuild(ctx)
+		}
+		if changes.Through == state.Applied && state.Applied < head {
+			return fmt.Errorf("the ledger's log ends before change %d; run `relata rebuild`", head)
+		}
+		err = m.store.Write(ctx, state, changes.Through, func(w *neo4j.Writer) error {
+			if err := (copier{m.ledger.Graph(), w}).apply(ctx, changes); err != nil {
+				return err
+			}
+			return w.Finish(ctx, schema)
+		})
+		if err != nil {
+			return err
+		}
+		state.Applied, state.Schema = changes.Through, schema
+	}
+	if oldest >= state.Applied {
+		return nil
+	}
+	return m.ledger.Forget(ctx, state.Applied)
+}
