@@ -1,0 +1,235 @@
+// Package read turns files, streams and web pages into documents.
+package read
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/ingest/internal/chunk"
+	"github.com/relata/relata/internal/decode"
+)
+
+// ErrUnsupported marks a file in a format that has no reader.
+var ErrUnsupported = errors.New("unsupported format")
+
+// Options says how to read.
+type Options struct {
+	// Encoding is that of text files without a byte order mark. The default is UTF-8.
+	Encoding string
+	// TextFields and IDField name the fields of a row that hold its text and its id. They default to "text" and "id".
+	TextFields []string
+	IDField    string
+	HTTPClient *http.Client
+}
+
+// Item is one document.
+type Item struct {
+	// Row is the row's id, or "" for a whole file.
+	Row string
+	// Document has no ID yet.
+	Document graph.Document
+	Layout   chunk.Layout
+}
+
+// Reader reads every supported format. It is safe for concurrent use.
+//
+// Its sequences yield an error for each bad row and go on. After any error, documents of the source may be missing,
+// so their absence does not mean that they were deleted. Errors do not name the source.
+type Reader struct {
+	options Options
+	pdf     pdfEngine
+}
+
+// New checks the options and returns a Reader.
+func New(o Options) (*Reader, error) {
+	if _, err := decode.Reader(strings.NewReader(""), o.Encoding); err != nil {
+		return nil, err
+	}
+	if len(o.TextFields) == 0 {
+		o.TextFields = []string{"text"}
+	}
+	if o.IDField == "" {
+		o.IDField = "id"
+	}
+	if o.HTTPClient == nil {
+		o.HTTPClient = http.DefaultClient
+	}
+	return &Reader{options: o}, nil
+}
+
+// Close releases the PDF engine, if it was started.
+func (r *Reader) Close() error { return r.pdf.close() }
+
+type format int
+
+const (
+	unsupported format = iota
+	plainText
+	markdown
+	htmlPage
+	jsonFile
+	jsonLines
+	csvFile
+	tsvFile
+	// The formats from here on are binary, and are read out of order.
+	pdfFile
+	docxFile
+	xlsxFile
+)
+
+var extensions = map[string]format{
+	".txt": plainText, ".text": plainText, ".rst": plainText,
+	".md": markdown, ".markdown": markdown, ".mdx": markdown,
+	".html": htmlPage, ".htm": htmlPage, ".xhtml": htmlPage,
+	".json": jsonFile, ".jsonl": jsonLines, ".ndjson": jsonLines,
+	".csv": csvFile, ".tsv": tsvFile, ".tab": tsvFile,
+	".pdf": pdfFile, ".docx": docxFile, ".xlsx": xlsxFile, ".xlsm": xlsxFile,
+}
+
+func formatOf(name string) format { return extensions[strings.ToLower(filepath.Ext(name))] }
+
+// Supported reports whether a file of this name has a reader.
+func Supported(name string) bool { return formatOf(name) != unsupported }
+
+func errUnsupported(kind string) error {
+	return fmt.Errorf("%w (%s); save it as text (.txt), Markdown, HTML, PDF, DOCX, XLSX, CSV, TSV, JSON or JSONL",
+		ErrUnsupported, kind)
+}
+
+func errExtension(name string) error {
+	if ext := filepath.Ext(name); ext != "" {
+		return errUnsupported(ext)
+	}
+	return errUnsupported("no extension")
+}
+
+// File reads a file in the format that its extension names.
+func (r *Reader) File(ctx context.Context, path string) iter.Seq2[Item, error] {
+	return sequence(ctx, func(out sink[Item]) error {
+		if !Supported(path) {
+			return errExtension(path)
+		}
+		return withFile(path, func(f *os.File, size int64) error {
+			return r.whole(ctx, formatOf(path), io.NewSectionReader(f, 0, size), "", out)
+		})
+	})
+}
+
+// Stream reads in, in the format that the extension of name gives, or as text if it has none.
+func (r *Reader) Stream(ctx context.Context, name string, in io.Reader) iter.Seq2[Item, error] {
+	return sequence(ctx, func(out sink[Item]) error {
+		switch f := formatOf(name); {
+		case filepath.Ext(name) == "":
+			return r.text(plainText, in, "", out)
+		case f == unsupported:
+			return errExtension(name)
+		case f < pdfFile:
+			return r.text(f, in, "", out)
+		default:
+			return spool(in, func(data *io.SectionReader) error { return r.whole(ctx, f, data, "", out) })
+		}
+	})
+}
+
+// whole reads data of any format. Charset is the encoding that a server declared for it.
+func (r *Reader) whole(ctx context.Context, f format, data *io.SectionReader, charset string, out sink[Item]) error {
+	switch {
+	case f <= jsonFile && data.Size() > maxText:
+		return errTooLong
+	case f < pdfFile:
+		return r.text(f, data, charset, out)
+	case data.Size() > maxFile:
+		return errTooLarge
+	case data.Size() == 0:
+		return errors.New("the file is empty; copy or download it again")
+	case f == xlsxFile:
+		return r.workbook(data, out)
+	case f == docxFile:
+		return out.result(readDOCX(data))
+	}
+	return out.result(r.pdf.read(ctx, data))
+}
+
+// text reads the formats that are text.
+func (r *Reader) text(f format, in io.Reader, charset string, out sink[Item]) error {
+	if f == htmlPage && charset == "" {
+		in, charset = declaredCharset(in)
+	}
+	in, err := r.decode(in, charset)
+	if err != nil {
+		return err
+	}
+	switch f {
+	case csvFile, tsvFile:
+		return r.delimited(f, in, out)
+	case jsonFile, jsonLines:
+		return r.jsonDocuments(f, in, out)
+	}
+	text, err := readText(in)
+	switch {
+	case err != nil:
+		return err
+	case f == markdown:
+		return out(readMarkdown(text), nil)
+	case f == htmlPage:
+		return out.result(readHTML(text))
+	}
+	return out(Item{Document: graph.Document{Text: text}}, nil)
+}
+
+// decode lets the user's encoding outrank a declared one, which may be wrong.
+func (r *Reader) decode(in io.Reader, charset string) (io.Reader, error) {
+	if r.options.Encoding != "" {
+		charset = r.options.Encoding
+	}
+	return decode.Reader(in, charset)
+}
+
+// sink takes a result, or the error of one row. It returns an error when reading must stop.
+type sink[T any] func(T, error) error
+
+// result passes on the only result of a source.
+func (out sink[T]) result(value T, err error) error {
+	if err != nil {
+		return err
+	}
+	return out(value, nil)
+}
+
+// badRow reports a row that cannot be read.
+func (out sink[T]) badRow(where string, err error) error {
+	var zero T
+	return out(zero, fmt.Errorf("%s: %w", where, err))
+}
+
+var errStopped = errors.New("the caller stopped reading")
+
+// sequence yields what produce gives its sink, and then the error that ended it.
+func sequence[T any](ctx context.Context, produce func(sink[T]) error) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		err := produce(func(value T, err error) error {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if !yield(value, err) {
+				return errStopped
+			}
+			return nil
+		})
+		if errors.Is(err, decode.ErrEncoding) {
+			err = fmt.Errorf("%w; save it as UTF-8, or name its encoding with --encoding (windows-1252, gbk, ...)", err)
+		}
+		if err != nil && !errors.Is(err, errStopped) {
+			var zero T
+			yield(zero, err)
+		}
+	}
+}

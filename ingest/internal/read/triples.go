@@ -1,0 +1,185 @@
+package read
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/relata/relata/graph"
+)
+
+// The names of each part of a triple, the preferred one first. An edge list may have "from"
+// and "to" for its ends, so those are tried last.
+var (
+	subjectNames     = []string{"subject", "head", "subj", "s", "h", "source", "src", "entity1", "from"}
+	predicateNames   = []string{"predicate", "relation", "relationship", "property", "pred", "rel", "p", "r", "type"}
+	objectNames      = []string{"object", "tail", "obj", "o", "t", "target", "dst", "entity2", "to"}
+	subjectTypeNames = []string{"subjecttype", "headtype", "sourcetype"}
+	objectTypeNames  = []string{"objecttype", "tailtype", "targettype"}
+	fromNames        = []string{"from", "since", "validfrom", "startdate"}
+	untilNames       = []string{"until", "validuntil", "validto", "enddate", "to"}
+)
+
+// Triples reads a CSV, TSV, XLSX, JSON or JSONL file of triples. A bad row yields an error, and reading goes on.
+func (r *Reader) Triples(ctx context.Context, path string) iter.Seq2[graph.Triple, error] {
+	return sequence(ctx, func(out sink[graph.Triple]) error {
+		f := formatOf(path)
+		if !slices.Contains([]format{csvFile, tsvFile, plainText, jsonFile, jsonLines, xlsxFile}, f) {
+			return fmt.Errorf("%w; save triples as .csv, .tsv, .xlsx, .json or .jsonl", ErrUnsupported)
+		}
+		return withFile(path, func(file *os.File, size int64) error {
+			if f == xlsxFile {
+				return withSheets(io.NewSectionReader(file, 0, size), isTripleHeader, func(name string, t table) error {
+					return tableTriples(t, sheetRow(name), out)
+				})
+			}
+			in, err := r.decode(file, "")
+			if err != nil {
+				return err
+			}
+			if f == jsonFile || f == jsonLines {
+				isRow := func(rec record) bool { return isTripleHeader(rec.names()) }
+				return jsonRecords(f, in, isRow, func(rec record, _ bool) error {
+					return writeTriple(rec, lineNumber, out)
+				})
+			}
+			if f == plainText {
+				f = tsvFile // public graphs come as train.txt
+			}
+			return withDelimited(f, in, isTripleHeader, func(t table) error { return tableTriples(t, lineNumber, out) })
+		})
+	})
+}
+
+var nameSeparators = strings.NewReplacer("_", "", "-", "", " ", "")
+
+// columnKeys folds case and separators, so that "Subject Type" is "subject_type".
+func columnKeys(names []string) []string {
+	keys := make([]string, len(names))
+	for i, name := range names {
+		keys[i] = nameSeparators.Replace(strings.ToLower(strings.TrimSpace(name)))
+	}
+	return keys
+}
+
+// column returns the index of the first synonym that keys holds, or -1.
+func column(keys, synonyms []string) int {
+	for _, synonym := range synonyms {
+		if i := slices.Index(keys, synonym); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// namedParts counts how many of subject, predicate and object the cells name.
+func namedParts(cells []string) int {
+	n, keys := 0, columnKeys(cells)
+	for _, synonyms := range [][]string{subjectNames, predicateNames, objectNames} {
+		if column(keys, synonyms) >= 0 {
+			n++
+		}
+	}
+	return n
+}
+
+func isTripleHeader(cells []string) bool { return namedParts(cells) == 3 }
+
+func errNoTriple(names []string) error {
+	return fmt.Errorf("expected subject, predicate and object, but found %s", list(names))
+}
+
+func tableTriples(t table, place func(int) string, out sink[graph.Triple]) error {
+	if !t.named {
+		// Taking a half-known header for a fact would be a silent misreading.
+		if len(t.header.cells) != 3 || namedParts(t.header.cells) == 2 {
+			return fmt.Errorf("%s: %w; add or mend the header", place(t.header.line), errNoTriple(t.header.cells))
+		}
+		top, rest := append(slices.Clip(t.titles), t.header), t.rows
+		t.header = tableRow{cells: []string{"subject", "predicate", "object"}, width: 3}
+		t.rows = func(yield func(tableRow) bool) {
+			for _, row := range top {
+				if !yield(row) {
+					return
+				}
+			}
+			rest(yield)
+		}
+	}
+	for rec := range t.records() {
+		if err := writeTriple(rec, place, out); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeTriple(rec record, place func(int) string, out sink[graph.Triple]) error {
+	triple, err := rec.triple()
+	if err != nil {
+		return out.badRow(place(rec.line), err)
+	}
+	return out(triple, nil)
+}
+
+func (r record) triple() (graph.Triple, error) {
+	if r.err != nil {
+		return graph.Triple{}, r.err
+	}
+	if !isTripleHeader(r.names()) {
+		return graph.Triple{}, errNoTriple(r.names())
+	}
+	var err error
+	keys := columnKeys(r.names())
+	take := func(synonyms []string, required bool) string {
+		i := column(keys, synonyms)
+		if i < 0 {
+			return ""
+		}
+		keys[i] = "" // "from" is the subject or the date, never both
+		switch f := r.fields[i]; {
+		case err != nil:
+		case f.nested:
+			err = fmt.Errorf("the field %q holds a list or an object; write one triple a row", f.name)
+		case required && isBlank(f.value):
+			err = fmt.Errorf("the %s is empty", synonyms[0])
+		}
+		return strings.TrimSpace(r.fields[i].value)
+	}
+	t := graph.Triple{
+		Subject: take(subjectNames, true), Predicate: take(predicateNames, true), Object: take(objectNames, true),
+		SubjectType: take(subjectTypeNames, false), ObjectType: take(objectTypeNames, false),
+	}
+	t.Qualifiers = withField(t.Qualifiers, graph.From, take(fromNames, false))
+	t.Qualifiers = withField(t.Qualifiers, graph.Until, take(untilNames, false))
+	if f, _ := r.get("qualifiers"); f.nested && err == nil {
+		err = addQualifiers(&t, []byte(f.value))
+	}
+	return t, err
+}
+
+// addQualifiers takes the qualifiers of an exported fact, or an object of names and values.
+func addQualifiers(t *graph.Triple, source []byte) error {
+	fields, err := jsonFields(source)
+	if err != nil {
+		var exported []graph.Qualifier
+		if json.Unmarshal(source, &exported) != nil {
+			return errors.New(`"qualifiers" is neither an object nor a list as export writes it`)
+		}
+		for _, q := range exported {
+			fields = append(fields, field{name: q.Name, value: q.Value.Text})
+		}
+	}
+	for _, f := range fields {
+		if _, ok := t.Qualifiers[f.name]; !ok && !f.nested {
+			t.Qualifiers = withField(t.Qualifiers, f.name, f.value)
+		}
+	}
+	return nil
+}
