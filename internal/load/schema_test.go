@@ -127,7 +127,7 @@ var brokenSchemas = [][2]string{
 	{"# nothing yet", "no types and no relations"},
 	{"types: &loop [*loop]", "nested more than 32"},
 	{"types: " + strings.Repeat("[", 20000), "nested more than 32"},
-	{schemaLines[0] + "\n" + `{"subject_type": "A", "predicat": "b", "object_type": "C"}`, `:2:|did you mean "predicate"?`},
+	{schemaLines[0] + "\n" + `{"subject_type": "A", "predicat": "b"}`, `:2:|did you mean "predicate"?`},
 	{schemaLines[0] + "\n\n" + `{"subject_type": "A", "predicate": "b", "object_type": {}}`, ":3:|@value"},
 	{schemaLines[0] + "\n" + `{"subject_type": "A", `, ":2:|cut short"},
 }
