@@ -49,7 +49,7 @@ type Extractor struct {
 // NewExtractor checks the options. It is cheap: search indexes are built on first use.
 func NewExtractor(o Options) (*Extractor, error) {
 	if o.MaxReplyTokens < 0 {
-		return nil, fmt.Errorf("max_reply_tokens is %d; it must be positive", o.MaxReplyTokens)
+		return nil, fmt.Errorf("model.max_reply_tokens is %d; it must be positive", o.MaxReplyTokens)
 	}
 	annotation := retrieve.NewAnnotation(o.Guidelines, o.Schema)
 	a, err := agent.New(agent.Config{

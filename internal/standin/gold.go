@@ -56,18 +56,25 @@ func (g *gold) sharing(sentences []string) map[int][]int {
 			}
 		}
 	}
-	if len(shared) > 0 {
-		return shared
+	return shared
+}
+
+// holding returns the samples that have all of the lines: pieces of a sentence that was too long for one reply.
+func (g *gold) holding(lines []string) map[int][]int {
+	pieces := make([]string, len(lines))
+	for i, line := range lines {
+		pieces[i] = squeeze(line)
 	}
-	// The passage may be pieces of a sentence that was too long for one reply.
-	if last := len(sentences) - 1; last >= 0 && len(sentences[last]) >= 2*anchorBytes {
-		for sample, text := range g.texts {
-			if strings.Contains(text, sentences[last]) {
-				shared[sample] = []int{last}
-			}
+	if len(strings.Join(pieces, "")) < 2*anchorBytes {
+		return nil
+	}
+	holders := map[int][]int{}
+	for sample, text := range g.texts {
+		if !slices.ContainsFunc(pieces, func(piece string) bool { return !strings.Contains(text, piece) }) {
+			holders[sample] = nil
 		}
 	}
-	return shared
+	return holders
 }
 
 // inside returns the samples' sentences within text: lines without full stops run together when they are joined.
@@ -106,6 +113,9 @@ func (g *gold) facts(p passage) []fact {
 	}
 	whole := squeeze(strings.Join(p.context, "\x00")) + "\x00" + strings.Join(sentences, "")
 	shared := g.sharing(sentences)
+	if len(shared) == 0 {
+		shared = g.holding(p.lines)
+	}
 	facts, seen := []fact{}, map[[6]string]bool{}
 	for _, sample := range slices.Sorted(maps.Keys(shared)) {
 		for _, t := range g.samples[sample].Triples {

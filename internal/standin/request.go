@@ -21,6 +21,7 @@ type request struct {
 type passage struct {
 	context   []string
 	sentences []numbered
+	lines     []string // the sentences as the prompt broke them
 }
 
 type numbered struct {
@@ -68,12 +69,14 @@ func (r request) passage() (passage, bool) {
 	lines, ok := r.section("Passage:")
 	for _, line := range lines {
 		number, err := strconv.Atoi(line[0])
-		switch last := len(p.sentences) - 1; {
-		case err != nil:
+		if err != nil {
 			p.context = append(p.context, line[1])
-		case last >= 0 && p.sentences[last].number == number:
+			continue
+		}
+		p.lines = append(p.lines, line[1])
+		if last := len(p.sentences) - 1; last >= 0 && p.sentences[last].number == number {
 			p.sentences[last].text += " " + line[1]
-		default:
+		} else {
 			p.sentences = append(p.sentences, numbered{number, line[1]})
 		}
 	}

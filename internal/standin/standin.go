@@ -20,7 +20,8 @@ const maxRequest = 32 << 20
 type Server struct {
 	// Latency delays each chat reply.
 	Latency time.Duration
-	// Same decides whether two names are one entity. Without it, none are.
+	// Same decides whether two names are one entity. Without it, none are. It is not asked about the first and
+	// last pairs of a request, which test the judge.
 	Same func(a, b string) bool
 
 	gold  *gold
@@ -77,7 +78,8 @@ func (s *Server) answer(req request) string {
 		}
 		for i, pair := range pairs {
 			v := verdict{Pair: i + 1, Answer: "different"}
-			if s.Same != nil && s.Same(pair[0].Name, pair[1].Name) {
+			control := i == 0 || i == len(pairs)-1
+			if !control && s.Same != nil && s.Same(pair[0].Name, pair[1].Name) {
 				v.Answer = "same"
 			}
 			reply.Verdicts = append(reply.Verdicts, v)

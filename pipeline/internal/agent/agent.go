@@ -45,6 +45,8 @@ type Agent struct {
 
 	// reasons is set once the model has spent a reply's tokens on thinking. From then on it gets the whole cap.
 	reasons atomic.Bool
+	// unbounded is set once a reply has shown that the server does not enforce the JSON Schema's bound on facts.
+	unbounded atomic.Bool
 }
 
 // A strategy is one way of getting a part's facts out of the model.

@@ -33,7 +33,7 @@ func (a *Agent) Judge(ctx context.Context, pairs [][2]graph.Mention) ([]bool, gr
 
 func (a *Agent) judge(ctx context.Context, pairs [][2]graph.Mention, usage *graph.Usage) ([]bool, error) {
 	messages, schema := prompt.Judge(pairs)
-	limit := allowance{tokens: min(a.maxReply, spareTokens+verdictTokens*len(pairs))}
+	limit := allowance{tokens: min(a.maxReply, spareTokens+verdictTokens*(len(pairs)+2))}
 	if a.reasons.Load() {
 		limit.tokens = a.maxReply
 	}

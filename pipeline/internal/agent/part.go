@@ -11,18 +11,20 @@ import (
 const (
 	// maxDepth bounds splitting: a chunk is read in at most 2^maxDepth parts.
 	maxDepth = 6
-	// maxLead is the longest first sentence that later parts repeat, and minPiece the shortest line that is cut; bytes.
-	maxLead  = 300
-	minPiece = 300
+	// maxLead is the most bytes that later parts repeat, and minPiece the fewest in a line that may be cut.
+	maxLead  = 200
+	minPiece = 200
 )
 
 // part is the lines that the model is asked about at once, with their advice: a whole chunk, unless that failed.
 type part struct {
 	prompt.Question
 	examples []prompt.Example
-	// lead is the chunk's first line, in a part that lacks it. It tends to name what the others are about.
+	// lead is the chunk's opening words, in a part that lacks them. They tend to name what the rest is about.
 	lead  []prompt.Line
 	depth int
+	// room is the fewest facts that a reply is allowed: halves would overflow again if it shrank with them.
+	room int
 }
 
 // messages puts what never changes first, for prefix caches, and shows the samples as earlier turns.
@@ -75,8 +77,10 @@ func (p part) halves() []part {
 	p.depth++
 	first, second := p, p
 	first.Lines, second.Lines = lines[:middle], lines[middle:]
-	if p.lead == nil && middle > 1 && len(lines[0].Text) <= maxLead {
-		second.lead = lines[:1]
+	// A lead that is all of the first half would make the second the whole again.
+	if lead := lines[0]; p.lead == nil && (middle > 1 || len(lead.Text) > maxLead) {
+		lead.Text = lead.Text[:sentence.Cut(lead.Text, maxLead)]
+		second.lead = []prompt.Line{lead}
 	}
 	return []part{first, second}
 }
@@ -96,7 +100,7 @@ const (
 // few steps, because servers compile and cache each JSON Schema.
 func (a *Agent) allow(p part) allowance {
 	tokens := p.tokens()
-	facts := minFacts
+	facts := max(minFacts, p.room)
 	for facts < tokens/8+tokens*tokens/1500 {
 		facts *= 2
 	}

@@ -14,11 +14,11 @@ import (
 
 // Each bad reply uses up some of an exchange's patience: the likelier it is to happen again, the more.
 const (
-	patience = 10
-	cutEarly = 2 // cut off well short of the cap, as when a gateway drops the stream
-	unusable = 3
-	cutAtCap = 4 // the cap can still be raised
-	cutAtMax = 5
+	patience = 30
+	cutEarly = patience / 6 // cut off well short of the cap, as when a gateway drops the stream
+	unusable = patience / 5
+	cutAtCap = patience / 3 // the cap can still be raised
+	cutAtMax = patience / 2
 )
 
 // errFull means that a reply ended only because its list could hold no more.
@@ -62,7 +62,12 @@ func (s *session) read(ctx context.Context, p part) ([]ground.Proposal, error) {
 		if tooLong {
 			return nil, fmt.Errorf("%w; give the model a longer context, or shorten the schema and guidelines", err)
 		}
-		return nil, fmt.Errorf("%w; raise max_reply_tokens, or use a model that does not repeat itself", err)
+		return nil, fmt.Errorf("%w; raise model.max_reply_tokens, or use a model that does not repeat itself", err)
+	}
+	if errors.Is(err, errFull) {
+		p.room = s.agent.maxReply / factTokens
+	} else if !tooLong {
+		p.room = s.agent.allow(p).facts
 	}
 	for _, half := range p.halves() {
 		more, err := s.read(ctx, half)
@@ -147,13 +152,16 @@ func (a *Agent) afterCut(reply llm.Reply, limit *allowance) int {
 }
 
 // full reports whether the JSON Schema's bound stopped a model that had more to say. A model that fills its list with
-// repeats and inventions had not, and a longer list shows that the server does not enforce the bound.
+// repeats and inventions had not.
 func (s *session) full(step prompt.Step, limit allowance) bool {
-	if len(step.Facts) != limit.facts {
+	if len(step.Facts) > limit.facts {
+		s.agent.unbounded.Store(true)
+	}
+	if len(step.Facts) != limit.facts || s.agent.unbounded.Load() {
 		return false
 	}
 	claims, _ := s.agent.vocabulary.Check(s.passage, step.Facts)
-	return 10*len(claims) >= 9*limit.facts
+	return 4*len(claims) >= 3*limit.facts
 }
 
 // retryTemperature keeps a model at temperature 0 from making the same mistake for ever.

@@ -122,6 +122,7 @@ func (p *Passage) mention(name string, isValue bool) (m mention, reason string) 
 	if tooLong(name, limit) {
 		return m, longName
 	}
+	name = strings.Trim(name, " ,;，、；") // models copy the separator that stands beside a name
 	places := p.places(name)
 	if len(places) == 0 || !isValue && strings.TrimFunc(name, unicode.IsPunct) == "" {
 		return m, absentName

@@ -12,6 +12,8 @@ import (
 	"github.com/relata/relata/pipeline/internal/ground"
 )
 
+const manyRelations = 30
+
 // Format is the prompts and reply shapes for one schema. It is safe for concurrent use.
 type Format struct {
 	vocabulary *ground.Vocabulary
@@ -49,18 +51,18 @@ func (f *Format) System(tools []Tool) string {
 	}
 	fact += `"sentences":[1]}`
 	if len(tools) == 0 {
-		fmt.Fprintf(&b, "Reply in JSON: {\"facts\":[%s]}\n", fact)
+		fmt.Fprintf(&b, "Reply in one line of JSON: {\"facts\":[%s]}\n", fact)
 	} else {
 		b.WriteString("Tools, whose results are advice and never evidence:\n")
 		for _, tool := range tools {
 			fmt.Fprintf(&b, "- %s: %s\n", tool.Name, tool.Description)
 		}
 		fmt.Fprintf(&b, "- %s: give the facts, as soon as you are sure\n", Finish)
-		fmt.Fprintf(&b, "Reply in JSON, one step at a time: "+
+		fmt.Fprintf(&b, "Reply with one step, in one line of JSON: "+
 			`{"thought":"a few words","tool":"","query":"","facts":[%s]}`+"\n", fact)
 	}
-	b.WriteString(`Only if the passage dates a fact (from, until) or gives a listed qualifier, add ` +
-		`"qualifiers":[{"name":"from","value":"its words"}].`)
+	b.WriteString(`Only if the passage dates a fact (from, until) or gives a listed qualifier, copy it into ` +
+		`"qualifiers":[{"name":"","value":""}].`)
 	return b.String()
 }
 
@@ -92,7 +94,7 @@ func (f *Format) describeRelations() string {
 	shared := map[string][]string{}
 	for _, relation := range f.vocabulary.Relations {
 		subjects, objects := sides(relation)
-		signature := side(subjects) + ">" + side(objects)
+		signature := f.side(subjects) + ">" + f.side(objects)
 		if relation.Definition == "" && len(relation.Qualifiers) == 0 {
 			shared[signature] = append(shared[signature], relation.Name)
 			continue
@@ -116,8 +118,11 @@ func (f *Format) describeRelations() string {
 	return b.String()
 }
 
-func side(types []string) string {
-	if types[0] == "" {
+// side lists one side's types. A large schema says "any" for most of the types: the list would tell the model little,
+// at a cost in every call.
+func (f *Format) side(types []string) string {
+	v := f.vocabulary
+	if types[0] == "" || len(v.Relations) > manyRelations && len(types) >= max(3, len(v.EntityTypes)/2) {
 		types = append([]string{"any"}, slices.DeleteFunc(types, func(t string) bool { return !ground.IsKind(t) })...)
 	}
 	return strings.Join(types, "|")

@@ -50,7 +50,7 @@ func capitalised(text string, add func(string)) {
 					add(strings.Join(append(slices.Clone(run[i:]), word), " "))
 				}
 			}
-			if strings.HasSuffix(token, word+".") && len(word) <= 4 {
+			if strings.Contains(token, word+".") && len(word) <= 4 {
 				// An initial, or an abbreviation that may end a name: J. K. Roth, Orlo Inc.
 				word += "."
 				add(strings.Join(append(slices.Clone(run[max(0, len(run)-maxWords+1):]), word), " "))

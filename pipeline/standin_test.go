@@ -1,0 +1,167 @@
+package pipeline_test
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"net/http/httptest"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/relata/relata/config"
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/internal/standin"
+	"github.com/relata/relata/pipeline"
+)
+
+func connect(t testing.TB, server *standin.Server) llm.Model {
+	t.Helper()
+	listening := httptest.NewServer(server)
+	t.Cleanup(listening.Close)
+	client, err := llm.New(config.Model{BaseURL: listening.URL + "/v1", Name: "standin"}, 8)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return client
+}
+
+// corpus has documents whose first fact spans their first and last sentences.
+func corpus(n int) []graph.Sample {
+	var gold []graph.Sample
+	for i := range n {
+		person, firm := fmt.Sprint("Clerk ", i), fmt.Sprint("Mill ", i)
+		gold = append(gold, graph.Sample{
+			Text: fmt.Sprintf("Day %d was wet. %s came to town. It was 1999 when %s opened. She joined %[3]s.", i, person, firm),
+			Triples: []graph.Triple{
+				{Subject: person, SubjectType: "Person", Predicate: "works for", Object: firm, ObjectType: "Company",
+					Qualifiers: map[string]string{"from": "1999"}},
+				{Subject: firm, SubjectType: "Company", Predicate: "founded", Object: "1999", ObjectType: "date"},
+			},
+		})
+	}
+	return gold
+}
+
+func TestEveryStrategyReadsThroughARealClient(t *testing.T) {
+	gold := corpus(8)
+	client := connect(t, standin.New(gold))
+	for _, options := range []pipeline.Options{{Schema: schema}, {}, {Schema: schema, Strategy: "react"}} {
+		options.Model, options.Samples, options.Guidelines = client, gold, guidelines
+		e := newExtractor(t, options)
+		var workers errgroup.Group
+		for i, sample := range gold {
+			workers.Go(func() error {
+				reading, err := e.Extract(t.Context(), graph.Chunk{Text: sample.Text})
+				wantClaims(t, reading, fmt.Sprintf("Clerk %d:Person works for Mill %[1]d:Company [from 1999=1999]", i),
+					fmt.Sprintf("Mill %d:Company founded 1999:date=1999", i))
+				return err
+			})
+		}
+		if err := workers.Wait(); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+// flaky spoils a fifth of the replies.
+type flaky struct {
+	llm.Model
+	random *rand.Rand
+}
+
+func (f flaky) Complete(ctx context.Context, request llm.Request) (llm.Reply, error) {
+	reply, err := f.Model.Complete(ctx, request)
+	switch f.random.IntN(20) {
+	case 0, 1:
+		reply.Content, reply.Truncated = reply.Content[:len(reply.Content)/2], true
+	case 2:
+		reply.Content = reply.Content[:len(reply.Content)/2]
+	case 3:
+		reply.Content = "```json\n" + reply.Content + "\n```"
+	}
+	return reply, err
+}
+
+func TestRandomFaultsChangeNoClaim(t *testing.T) {
+	gold := corpus(500)
+	client := connect(t, standin.New(gold))
+	clean := newExtractor(t, pipeline.Options{Model: client, Schema: schema})
+	faulty := newExtractor(t, pipeline.Options{Model: flaky{client, rand.New(rand.NewPCG(1, 2))}, Schema: schema})
+	var usage graph.Usage
+	for _, sample := range gold {
+		want, _ := clean.Extract(t.Context(), graph.Chunk{Text: sample.Text})
+		got, err := faulty.Extract(t.Context(), graph.Chunk{Text: sample.Text})
+		if err != nil || len(got.Claims) != 2 || !reflect.DeepEqual(got.Claims, want.Claims) {
+			t.Fatalf("claims %+v, want %+v; error %v", got.Claims, want.Claims, err)
+		}
+		usage.Add(got.Usage)
+	}
+	if usage.Calls < 550 || usage.Calls > 650 || usage.WastedTokens == 0 {
+		t.Errorf("usage %+v", usage)
+	}
+}
+
+func TestJudgeAsksAboutAHundredPairsACall(t *testing.T) {
+	server := standin.New(nil)
+	server.Same = func(a, b string) bool { return strings.HasPrefix(b, a) }
+	var pairs [][2]graph.Mention
+	var want []bool
+	for i := range 150 {
+		pairs = append(pairs, [2]graph.Mention{{Name: fmt.Sprint("Mill ", i%3)}, {Name: "Mill 1 \"Ltd\"\n[1] x"}})
+		want = append(want, i%3 == 1)
+	}
+	same, usage, err := newExtractor(t, pipeline.Options{Model: connect(t, server)}).Judge(t.Context(), pairs)
+	if err != nil || !slices.Equal(same, want) || usage.Calls != 2 {
+		t.Errorf("same %v, usage %+v, error %v", same, usage, err)
+	}
+}
+
+func TestDoubtMeansDifferent(t *testing.T) {
+	m := saying("{}", `{"verdicts":[{"pair":2,"answer":"Same"},{"pair":3,"answer":"maybe"},{"pair":9,"answer":"same"},
+		{"pair":4,"answer":"different"},{"pair":4,"answer":"same"}]}`)
+	same, usage, err := newExtractor(t, pipeline.Options{Model: m}).Judge(t.Context(), make([][2]graph.Mention, 4))
+	if err != nil || !slices.Equal(same, []bool{true, false, false, false}) || usage.WastedTokens != 110 {
+		t.Errorf("same %v, usage %+v, error %v", same, usage, err)
+	}
+}
+
+func TestAJudgeThatJoinsPlainlyDifferentNamesIsNotBelieved(t *testing.T) {
+	for _, control := range []int{1, 3} {
+		m := saying(fmt.Sprintf(`{"verdicts":[{"pair":2,"answer":"same"},{"pair":%d,"answer":"same"}]}`, control))
+		same, _, err := newExtractor(t, pipeline.Options{Model: m}).Judge(t.Context(), make([][2]graph.Mention, 1))
+		if err != nil || !slices.Equal(same, []bool{false}) {
+			t.Errorf("same %v, error %v", same, err)
+		}
+	}
+}
+
+func TestAFailedJudgementIsNoVerdict(t *testing.T) {
+	e := newExtractor(t, pipeline.Options{Model: saying(`{"verdicts":[]}`)})
+	if same, usage, err := e.Judge(t.Context(), make([][2]graph.Mention, 2)); err == nil || usage.WastedTokens == 0 {
+		t.Errorf("same %v, usage %+v, error %v", same, usage, err)
+	}
+}
+
+func BenchmarkExtract(b *testing.B) {
+	var text string
+	var items []string
+	for _, sample := range corpus(16) {
+		text += sample.Text + " "
+		for _, triple := range sample.Triples {
+			items = append(items, fact(triple.Subject, triple.Predicate, triple.Object))
+		}
+	}
+	m := saying(facts(items...))
+	e := newExtractor(b, pipeline.Options{Model: m, Schema: schema})
+	for b.Loop() {
+		m.requests = nil
+		if reading, err := e.Extract(b.Context(), graph.Chunk{Text: text}); err != nil || len(reading.Claims) != 32 {
+			b.Fatal(len(reading.Claims), err)
+		}
+	}
+}
