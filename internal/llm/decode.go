@@ -20,10 +20,11 @@ var (
 
 const reasoningAdvice = "raise model.max_reply_tokens, or lower the reasoning budget (reasoning_effort in model.extra)"
 
-// jsonrepair is recursive, and slower than linear on some input, so it is given only what is small.
+// jsonrepair is recursive, and takes cubic time over tangled quotes, so it is given only small, light damage.
 const (
-	maxRepairSize  = 32 << 10
+	maxRepairSize  = 16 << 10
 	maxRepairDepth = 32
+	maxRepairSnags = 8
 )
 
 // Decode finds the JSON object that answers the request, and unmarshals it. The object must have one of keys at its
@@ -63,7 +64,7 @@ func decode(text string, reasoned bool, into any, keys []string) error {
 	// Unmarshal checks the syntax before it writes anything.
 	err = json.Unmarshal([]byte(found.text), into)
 	_, broken := errors.AsType[*json.SyntaxError](err)
-	if broken && !reasoned && !found.elided && len(found.text) <= maxRepairSize && found.depth <= maxRepairDepth {
+	if broken && !reasoned && found.repairable() {
 		if repaired, ok := repair(found.text); ok && scanObject(repaired, keys).answers {
 			err = json.Unmarshal([]byte(repaired), into)
 		}
@@ -137,6 +138,11 @@ type object struct {
 	answers bool   // it has a wanted key, and is not a JSON Schema
 	elided  bool   // it has "..." for content, which a repair would turn into an empty answer
 	depth   int
+	snags   int // strings that no delimiter follows, and stray characters outside strings
+}
+
+func (o object) repairable() bool {
+	return !o.elided && len(o.text) <= maxRepairSize && o.depth <= maxRepairDepth && o.snags <= maxRepairSnags
 }
 
 // scanObject reads the object at the start of text, in one pass.
@@ -171,11 +177,16 @@ func scanObject(text string, keys []string) object {
 				return object{}
 			}
 			name = text[start:i]
+			if rest := skipSpace(text[i+1:]); rest != "" && strings.IndexByte(",:}]/", rest[0]) < 0 {
+				found.snags++
+			}
 		case strings.HasPrefix(text[i:], "...") || strings.HasPrefix(text[i:], "…"):
 			found.elided = true
 		case wordLength(text[i:i+1]) > 0:
 			name = text[i : i+wordLength(text[i:])]
 			i += len(name) - 1
+		case strings.IndexByte(",:.-", b) < 0:
+			found.snags++
 		}
 		if depth == 1 && name != "" && strings.HasPrefix(skipSpace(text[i+1:]), ":") {
 			typed, described = typed || name == "type", described || name == "properties"

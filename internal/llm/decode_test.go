@@ -49,6 +49,7 @@ var unreadable = []string{
 	`{"facts":["a"]`,
 	`Say {"facts":[]} for none. {"facts":["Orlo Mills","Tarn`,
 	"I found no facts.",
+	`{"facts":[` + strings.Repeat(`""\`, 4000) + ",]}",
 	"{" + strings.Repeat("\n", 8000),
 	`{"facts":` + strings.Repeat("[", 50000) + "," + strings.Repeat("]", 50000) + "}",
 }
@@ -118,7 +119,7 @@ func BenchmarkDecode(b *testing.B) {
 	clean := `{"facts":[` + strings.Repeat(`"Orlo Mills supplies steel",`, 200) + `"a"]}`
 	for name, content := range map[string]string{
 		"clean":         clean,
-		"repaired":      `{"facts":[` + strings.Repeat(`"a" `, 8000) + `]}`,
+		"repaired":      `{"facts":[` + strings.Repeat(`'Orlo Mills supplies steel',`, 200) + `]}`,
 		"1MB of braces": strings.Repeat(`{"a":`+"```json", 1<<20/12),
 	} {
 		b.Run(name, func(b *testing.B) {

@@ -42,7 +42,8 @@ func weigh(text string) (ascii, other int) {
 			continue
 		}
 		start, kind := i, kinds[text[i]]
-		for i++; i < len(text) && kinds[text[i]] == kind; i++ {
+		for i < len(text) && kinds[text[i]] == kind {
+			i++
 		}
 		switch n := i - start; kind {
 		case letter:
