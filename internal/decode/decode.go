@@ -2,6 +2,7 @@
 package decode
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -31,7 +32,15 @@ func Reader(r io.Reader, encoding string) (io.Reader, error) {
 			decoder, check = named.NewDecoder(), &checker{encoding: encoding, converted: true}
 		}
 	}
-	return transform.NewReader(transform.NewReader(r, unicode.BOMOverride(decoder)), check), nil
+	buffered := bufio.NewReader(r)
+	mark, err := buffered.Peek(2)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if string(mark) == "\xff\xfe" || string(mark) == "\xfe\xff" {
+		check = &checker{encoding: "UTF-16", converted: true}
+	}
+	return transform.NewReader(transform.NewReader(buffered, unicode.BOMOverride(decoder)), check), nil
 }
 
 // File returns the decoded text of a file. Its errors name the file.

@@ -38,6 +38,7 @@ func TestBadBytesNameFileAndLine(t *testing.T) {
 		{"one\r\nCaf\xe9 Velm", ""},
 		{"one\nCaf\xc3", "utf-8"},
 		{"one\nt\x00w\x00o\x00", ""},
+		{"\xff\xfea\x00\n\x00b", ""},
 		{"one\n\x81\x20", "gbk"},
 		{"\xef\xbb\xbfone\nCaf\xe9 Velm", ""},
 	} {

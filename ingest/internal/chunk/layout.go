@@ -31,6 +31,7 @@ type Table struct {
 const (
 	maxHeadings     = 3
 	maxHeadingBytes = 300
+	maxHeaderBytes  = 1000
 )
 
 func (l Layout) addContext(pieces []Piece) {
@@ -56,7 +57,7 @@ func (l Layout) addContext(pieces []Piece) {
 		for len(tables) > 0 && tables[0].End <= p.Start {
 			tables = tables[1:]
 		}
-		if len(tables) > 0 {
+		if len(tables) > 0 && tables[0].Header.End-tables[0].Header.Start <= maxHeaderBytes {
 			if span, ok := clip(tables[0].Header, pieces[:i]); ok {
 				p.Context = append(p.Context, span)
 			}

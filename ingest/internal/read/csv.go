@@ -115,7 +115,10 @@ func (d *delimitedRows) all(yield func(tableRow) bool) {
 	parser := d.parser(d)
 	emit := func(line int, cells []string, err error) bool {
 		row := tableRow{line: line, cells: trimRow(cells), width: len(cells), err: err}
-		return line <= d.skip || err == nil && len(row.cells) == 0 || yield(row)
+		if row.width > maxColumns {
+			row = tableRow{line: line, err: errTooWide}
+		}
+		return line <= d.skip || row.err == nil && len(row.cells) == 0 || yield(row)
 	}
 	for offset, next := int64(0), 1; ; {
 		cells, err := parser.Read()

@@ -7,7 +7,6 @@ import (
 	"io"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -34,7 +33,7 @@ func readHTML(source string) (Item, error) {
 	if err != nil {
 		return Item{}, fmt.Errorf("cannot parse the page: %w", err) // it refuses more than maxDepth open elements
 	}
-	var p page
+	p := page{landmarks: findLandmarks(root)}
 	var metadata map[string]string
 	var mains []*html.Node
 	scripted := false
@@ -56,6 +55,9 @@ func readHTML(source string) (Item, error) {
 	}
 	if p.text.Len() == 0 {
 		p.block(root)
+	}
+	if p.cells > maxText {
+		return Item{}, errTooLong
 	}
 	if p.text.Len() == 0 && scripted {
 		return Item{}, errors.New("the page has no text until its scripts run; save it from a browser, or print it to PDF")
@@ -81,13 +83,29 @@ func within(n *html.Node, is func(*html.Node) bool) bool {
 	return false
 }
 
-func holds(n *html.Node, tags ...atom.Atom) bool {
-	for d := range n.Descendants() {
-		if slices.Contains(tags, d.DataAtom) {
-			return true
+// landmarks says which elements hold which of a few tags. Searching each in turn would take quadratic time.
+type landmarks map[landmark]bool
+
+type landmark struct {
+	holder *html.Node
+	tag    atom.Atom
+}
+
+func findLandmarks(root *html.Node) landmarks {
+	l := landmarks{}
+	for n := range root.Descendants() {
+		switch n.DataAtom {
+		case atom.H1, atom.H2, atom.Article, atom.Nav, atom.Table:
+			for a := n.Parent; a != nil && !l[landmark{a, n.DataAtom}]; a = a.Parent {
+				l[landmark{a, n.DataAtom}] = true
+			}
 		}
 	}
-	return false
+	return l
+}
+
+func (l landmarks) holds(n *html.Node, tags ...atom.Atom) bool {
+	return slices.ContainsFunc(tags, func(tag atom.Atom) bool { return l[landmark{n, tag}] })
 }
 
 var (
@@ -98,7 +116,7 @@ var (
 )
 
 // isClutter reports whether an element is hidden, or is part of the site and not of the page.
-func isClutter(n *html.Node) bool {
+func (l landmarks) isClutter(n *html.Node) bool {
 	switch n.DataAtom {
 	case atom.Html, atom.Body:
 		return false
@@ -107,7 +125,7 @@ func isClutter(n *html.Node) bool {
 		return true
 	case atom.Header, atom.Footer, atom.Aside:
 		if !within(n, func(a *html.Node) bool { return a.DataAtom == atom.Article || isMain(a) }) {
-			return n.DataAtom != atom.Header || holds(n, atom.Nav) || !holds(n, atom.H1)
+			return n.DataAtom != atom.Header || l.holds(n, atom.Nav) || !l.holds(n, atom.H1)
 		}
 	}
 	if slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "hidden" && a.Val != "until-found" }) ||
@@ -118,132 +136,9 @@ func isClutter(n *html.Node) bool {
 	labels := strings.Fields(strings.ToLower(attribute(n, "class") + " " + attribute(n, "id")))
 	// A section may be about a menu, and a wrapper may be named for the sidebar that it also holds.
 	return slices.ContainsFunc(labels, func(label string) bool { return slices.Contains(clutterNames, label) }) &&
-		n.DataAtom != atom.Section && headingLevel(n) == 0 && !holds(n, atom.H1, atom.Article)
+		n.DataAtom != atom.Section && headingLevel(n) == 0 && !l.holds(n, atom.H1, atom.Article)
 }
 
 func headingLevel(n *html.Node) int {
 	return 1 + slices.Index([]atom.Atom{atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6}, n.DataAtom)
-}
-
-var blockTags = []atom.Atom{
-	atom.P, atom.Div, atom.Li, atom.Ul, atom.Ol, atom.Dl, atom.Dt, atom.Dd, atom.Blockquote, atom.Pre, atom.Hr,
-	atom.Section, atom.Article, atom.Main, atom.Header, atom.Footer, atom.Aside, atom.Figure, atom.Figcaption,
-	atom.Address, atom.Details, atom.Summary, atom.Form, atom.Fieldset, atom.Legend, atom.Center,
-	atom.Table, atom.Caption, atom.Tr, atom.Td, atom.Th, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6,
-}
-
-// page writes elements as text.
-type page struct {
-	builder
-	open   strings.Builder // the paragraph so far
-	marker string          // goes before the next paragraph
-	// flat is set inside a cell or a heading, which is one line; verbatim is set where line breaks count.
-	flat, verbatim bool
-}
-
-func (p *page) flush() {
-	if p.flat {
-		p.open.WriteByte(' ')
-		return
-	}
-	if text := strings.TrimSpace(p.open.String()); text != "" {
-		p.paragraph(p.marker + text)
-		p.marker = ""
-	}
-	p.open.Reset()
-}
-
-func (p *page) block(n *html.Node) {
-	p.flush()
-	switch level := headingLevel(n); {
-	case p.flat:
-		p.children(n)
-	case level > 0:
-		p.heading(level, flatText(n))
-	case n.DataAtom == atom.Table && !holds(n, atom.Table, atom.H1, atom.H2): // others only lay out the page
-		p.table(n)
-	case n.DataAtom == atom.Li:
-		p.marker = "- "
-		p.children(n)
-		p.flush()
-		p.marker = ""
-	default:
-		outer := p.verbatim
-		p.verbatim = outer || n.DataAtom == atom.Pre
-		p.children(n)
-		p.verbatim = outer
-	}
-	p.flush()
-}
-
-func (p *page) children(parent *html.Node) {
-	for n := range parent.ChildNodes() {
-		switch {
-		case n.Type == html.TextNode && p.verbatim:
-			p.open.WriteString(n.Data)
-		case n.Type == html.TextNode:
-			p.open.WriteString(strings.ReplaceAll(n.Data, "\n", " "))
-		case n.Type != html.ElementNode || isClutter(n):
-		case n.DataAtom == atom.Br:
-			p.open.WriteByte('\n')
-		case slices.Contains(blockTags, n.DataAtom):
-			p.block(n)
-		default:
-			p.children(n)
-		}
-	}
-}
-
-func flatText(n *html.Node) string {
-	p := page{flat: true}
-	p.children(n)
-	return p.open.String()
-}
-
-// maxSpan bounds the columns that one cell may cover.
-const maxSpan = 64
-
-// table repeats a cell in each row that it spans, so that every row can be read alone.
-func (p *page) table(table *html.Node) {
-	type spanning struct {
-		text string
-		rows int // that it has yet to cover
-	}
-	var above []spanning // by column
-	span := func(n *html.Node, name string) int {
-		count, _ := strconv.Atoi(attribute(n, name))
-		return max(1, count)
-	}
-	for n := range table.Descendants() {
-		if n.DataAtom == atom.Caption {
-			p.paragraph(flatText(n))
-		}
-		if n.DataAtom != atom.Tr || isClutter(n) || p.full() {
-			continue
-		}
-		var cells []string
-		carry := func() {
-			for i := len(cells); i < len(above) && above[i].rows > 0; i++ {
-				cells = append(cells, above[i].text)
-				above[i].rows--
-			}
-		}
-		for cell := range n.ChildNodes() {
-			if cell.DataAtom != atom.Td && cell.DataAtom != atom.Th {
-				continue
-			}
-			carry()
-			text := flatText(cell)
-			for range min(span(cell, "colspan"), maxSpan) {
-				if len(above) == len(cells) {
-					above = append(above, spanning{})
-				}
-				above[len(cells)] = spanning{text, span(cell, "rowspan") - 1}
-				cells, text = append(cells, text), ""
-			}
-		}
-		carry()
-		p.row(cells)
-	}
-	p.endTable()
 }

@@ -17,7 +17,8 @@ const (
 	maxUnpacked = 1 << 30   // the XML in a DOCX file, or all of an XLSX file
 	maxText     = 64 << 20  // the text of one document, and a file that is parsed whole
 	maxRow      = 16 << 20
-	maxDepth    = 512 // elements within elements
+	maxDepth    = 512   // elements within elements
+	maxColumns  = 16384 // as in Excel
 	maxPages    = 20000
 )
 
@@ -26,6 +27,7 @@ var (
 	errTooLong  = fmt.Errorf("more text than the limit of %d MiB for one file; split it, or save it as JSONL",
 		maxText>>20)
 	errRowTooLong = fmt.Errorf("longer than the limit of %d MiB for one row", maxRow>>20)
+	errTooWide    = fmt.Errorf("more columns than the limit of %d", maxColumns)
 	errTooDeep    = fmt.Errorf("nested deeper than the limit of %d levels", maxDepth)
 )
 

@@ -62,15 +62,18 @@ func lineAt(text string, at int) graph.Span {
 
 const maxFrontMatter = 64 << 10
 
-var frontMatterBlock = regexp.MustCompile(`^\s*---[ \t]*\n((?s).*?\n)(?:---|\.\.\.)[ \t]*(?:\n|$)`)
+var (
+	deepYAML         = regexp.MustCompile(`([-?:][ \t]+){32}`)
+	frontMatterBlock = regexp.MustCompile(`^\s*---[ \t]*\n((?s).*?\n)(?:---|\.\.\.)[ \t]*(?:\n|$)`)
+)
 
 // frontMatter returns the fields of a leading YAML mapping, as written, and where the body starts. A block that is
 // anything else is left to the body, so that no words are lost.
 func frontMatter(text string) (metadata map[string]string, body int) {
 	match := frontMatterBlock.FindStringSubmatch(text[:min(len(text), maxFrontMatter)])
 	// The parser's memory grows with the square of the nesting.
-	if match == nil || strings.Count(match[1], "[")+strings.Count(match[1], "{")+strings.Count(match[1], "- -")+
-		strings.Count(match[1], "? ") > maxDepth {
+	if match == nil || strings.Count(match[1], "[")+strings.Count(match[1], "{") > maxDepth ||
+		deepYAML.MatchString(match[1]) {
 		return nil, 0
 	}
 	file, err := yamlparser.ParseBytes([]byte(match[1]), 0, yamlparser.AllowDuplicateMapKey())

@@ -79,5 +79,7 @@ func TestPDF(t *testing.T) {
 	t.Run("similar sentences are not running lines", func(t *testing.T) {
 		part := func(n int) string { return lines(750, 11, fmt.Sprintf("Orlo makes part %d.", n)) }
 		expect(t, file(pdf("", part(1), part(2), part(3))), "Orlo makes part 1.\nOrlo makes part 2.\nOrlo makes part 3.")
+		expect(t, file(pdf("", lines(763, 11, "Invoice 1041")+part(1), lines(763, 11, "Invoice 1042")+part(2))),
+			"Invoice 1041\nOrlo makes part 1.\nInvoice 1042\nOrlo makes part 2.")
 	})
 }

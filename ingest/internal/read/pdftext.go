@@ -2,6 +2,7 @@ package read
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"regexp"
@@ -55,6 +56,8 @@ func pdfItem(pages []pdfPage, metadata map[string]string) (Item, error) {
 const (
 	edgeLines = 3
 	margin    = 0.12
+	// maxPageOffset is how far a printed page number may run ahead of the page's place in the file.
+	maxPageOffset = 2
 )
 
 var (
@@ -62,8 +65,8 @@ var (
 	pageNumber = regexp.MustCompile(`(?i)^[-–— ]*(page |第 ?)?\d{1,4}( ?页)?( ?(/|of) ?\d+)?[-–— ]*$`)
 )
 
-// withoutRunningLines drops the lines in the margins that recur on a third of the pages or more (left and right pages
-// may differ), and on at least three, or on both of two.
+// withoutRunningLines drops the lines in the margins that recur: with the page's number, on two pages, since chapters
+// have their own; without it, on a third of the pages and at least three, or on both of two.
 func withoutRunningLines(pages []pdfPage) [][]pdfLine {
 	counts := map[string]int{}
 	for index, page := range pages {
@@ -83,7 +86,9 @@ func withoutRunningLines(pages []pdfPage) [][]pdfLine {
 		for i, line := range page.lines {
 			keys := page.runningKeys(i, index)
 			stamp := len(keys) > 0 && page.drawn && pageNumber.MatchString(line.text)
-			if !stamp && !slices.ContainsFunc(keys, func(key string) bool { return counts[key] >= enough }) {
+			recurs := len(keys) > 0 && (counts[keys[0]] >= enough ||
+				slices.ContainsFunc(keys[1:], func(key string) bool { return counts[key] >= 2 }))
+			if !stamp && !recurs {
 				bodies[index] = append(bodies[index], line)
 			}
 		}
@@ -92,19 +97,21 @@ func withoutRunningLines(pages []pdfPage) [][]pdfLine {
 }
 
 // runningKeys returns what line i of the page at index would share with the same running line on other pages: its
-// height, and its text either as it is or with one number counted from the page's own.
+// place and size, and its text: first as it is, then with each possible page number counted from the page's own.
 func (p pdfPage) runningKeys(i, index int) []string {
 	line := p.lines[i]
 	if i >= edgeLines && i < len(p.lines)-edgeLines || line.y > margin*p.height && line.y < (1-margin)*p.height {
 		return nil
 	}
-	place := strconv.Itoa(int(line.y/p.height*4)) + " "
+	place := fmt.Sprintf("%t %.0f ", line.y > p.height/2, line.size)
 	keys := []string{place + line.text}
 	if strings.HasSuffix(line.text, ".") || strings.HasSuffix(line.text, "。") {
 		return keys // a sentence that differs in a number says something else
 	}
 	for _, at := range digits.FindAllStringIndex(line.text, 8) {
-		if n, err := strconv.Atoi(line.text[at[0]:at[1]]); err == nil {
+		// In a batch of invoices, "Invoice 1041" counts up as well, but far from the page's number.
+		n, err := strconv.Atoi(line.text[at[0]:at[1]])
+		if err == nil && (n <= index+maxPageOffset || pageNumber.MatchString(line.text)) {
 			keys = append(keys, place+line.text[:at[0]]+"\x00"+strconv.Itoa(n-index)+"\x00"+line.text[at[1]:])
 		}
 	}

@@ -189,6 +189,8 @@ func (r *Reader) text(f format, in io.Reader, charset string, out sink[Item]) er
 func (r *Reader) decode(in io.Reader, charset string) (io.Reader, error) {
 	if r.options.Encoding != "" {
 		charset = r.options.Encoding
+	} else if _, err := decode.Reader(strings.NewReader(""), charset); err != nil {
+		return nil, fmt.Errorf("declares an %w, with --encoding", err)
 	}
 	return decode.Reader(in, charset)
 }

@@ -59,6 +59,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"semicolons.csv":     "id;text\r\na;One, more\r\nb;Two",
 		"separator line.csv": "sep=|\nid|text\na|One, more\nb|Two",
 		"titles.csv":         "Notes,\nKept by Ilse,\n,\nID, Text \na, \"One, more\"\n\n,\nb,Two\n",
+		"preamble.csv":       "Exported,today\n\nid,text\na,\"One, more\"\nb,Two\n",
 		"joined.csv":         "id,text,,\na,\"One, more\",,\nid,text,,\nb,Two,,\n",
 		"tabs.tsv":           "text\tid\nOne, more\ta\nTwo\tb\n",
 	} {
@@ -82,6 +83,8 @@ func TestTableRows(t *testing.T) {
 				"error: line 6: one cell",
 			},
 		},
+		{name: "index column.csv", data: ",Name\n0,Ilse\n", want: []string{"|  | Name |\n| 0 | Ilse |"}},
+		{name: "too wide.csv", data: strings.Repeat("a,", 20000), want: []string{"error: more columns than the limit"}},
 		{name: "two texts.csv", data: "text,Text\n1,2\n", want: []string{"error: two columns"}},
 		{
 			name: "misspelt.csv", data: "id,body\na,One\n", options: read.Options{TextFields: []string{"bdy"}},

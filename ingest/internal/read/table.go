@@ -76,23 +76,31 @@ func findHeader(top []tableRow, known func([]string) bool) (at int, named bool) 
 		if row.err != nil && i == 0 {
 			return 0, false
 		}
-		if (most <= 1 || row.filled() > most) && known(row.cells) {
+		afterBlank := i > 0 && row.line > top[i-1].line+1
+		if (most <= 1 || row.filled() > most || afterBlank && row.filled() == most) && known(row.cells) {
 			return i, true
 		}
 		most = max(most, row.filled())
 	}
-	return slices.IndexFunc(top, func(row tableRow) bool { return 2*row.filled() > most }), false
+	return slices.IndexFunc(top, func(row tableRow) bool {
+		return 2*row.filled() > most || most == 2 && len(row.cells) == 2 // an index column has no name
+	}), false
 }
 
 // records yields the rows under their column names. A header that comes again, as in joined files, is left out.
-func (t table) records() iter.Seq[record] {
+// A short row has fields for its own cells and for the needed columns.
+func (t table) records(needed func(name string) bool) iter.Seq[record] {
 	columns := make([]string, len(t.header.cells))
 	taken := map[string]bool{}
+	var always []int
 	for i, name := range t.header.cells {
 		if name = oneLine(name); name == "" || taken[name] {
 			name = strings.TrimSpace(name + " column " + strconv.Itoa(i+1))
 		}
 		columns[i], taken[name] = name, true
+		if needed(name) {
+			always = append(always, i)
+		}
 	}
 	return func(yield func(record) bool) {
 		for row := range t.rows {
@@ -108,15 +116,17 @@ func (t table) records() iter.Seq[record] {
 				rec.err = fmt.Errorf("one cell, but the header has %d; remove the line if it is a note, or put quotes "+
 					"around a cell that holds a line break", len(columns))
 			}
-			for i := range max(len(columns), len(row.cells)) {
-				var f field
-				if f.name = "column " + strconv.Itoa(i+1); i < len(columns) {
-					f.name = columns[i]
+			for i, cell := range row.cells {
+				if i < len(columns) {
+					rec.fields = append(rec.fields, field{name: columns[i], value: cell})
+				} else {
+					rec.fields = append(rec.fields, field{name: "column " + strconv.Itoa(i+1), value: cell})
 				}
-				if i < len(row.cells) {
-					f.value = row.cells[i]
+			}
+			for _, i := range always {
+				if i >= len(row.cells) {
+					rec.fields = append(rec.fields, field{name: columns[i]})
 				}
-				rec.fields = append(rec.fields, f)
 			}
 			if !yield(rec) {
 				return
@@ -138,7 +148,7 @@ func (t table) writeRows(w *rowWriter) error {
 			return fmt.Errorf("%s: two columns are named %q; rename one", w.place(t.header.line), name)
 		}
 	}
-	for rec := range t.records() {
+	for rec := range t.records(w.isTextField) {
 		if err := w.write(rec); err != nil {
 			return err
 		}

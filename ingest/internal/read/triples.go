@@ -112,7 +112,7 @@ func tableTriples(t table, place func(int) string, out sink[graph.Triple]) error
 			rest(yield)
 		}
 	}
-	for rec := range t.records() {
+	for rec := range t.records(func(name string) bool { return namedParts([]string{name}) > 0 }) {
 		if err := writeTriple(rec, place, out); err != nil {
 			return err
 		}
