@@ -71,11 +71,17 @@ func prose(r *rand.Rand, _ int) string {
 
 func TestAnEditChangesOnlyNearbyPieces(t *testing.T) {
 	for name, next := range map[string]func(r *rand.Rand, i int) string{
-		"one paragraph":  prose,
-		"paragraphs":     func(r *rand.Rand, i int) string { return prose(r, i) + strings.Repeat("\n\n", r.IntN(5)/4) },
-		"numbered lines": func(_ *rand.Rand, i int) string { return fmt.Sprintf("Part %d is made by Orlo Mills.\n", i) },
-		"one sentence":   func(*rand.Rand, int) string { return "The mill opens at dawn and shuts at dusk. " },
-		"a cycle":        func(_ *rand.Rand, i int) string { return fmt.Sprintf("Gate %d opens at dawn each day. ", i%7) },
+		"one paragraph": prose,
+		"paragraphs": func(r *rand.Rand, i int) string {
+			return prose(r, i) + strings.Repeat("\n\n", r.IntN(5)/4)
+		},
+		"numbered lines": func(_ *rand.Rand, i int) string {
+			return fmt.Sprintf("Part %d is made by Orlo Mills.\n", i)
+		},
+		"one sentence": func(*rand.Rand, int) string { return "The mill opens at dawn and shuts at dusk. " },
+		"a cycle": func(_ *rand.Rand, i int) string {
+			return fmt.Sprintf("Gate %d opens at dawn each day. ", i%7)
+		},
 		"three, shuffled": func(r *rand.Rand, _ int) string {
 			return fmt.Sprintf("Gate %d opens at dawn and shuts at dusk. ", r.IntN(3))
 		},
@@ -116,8 +122,10 @@ func TestAnEditChangesOnlyNearbyPieces(t *testing.T) {
 
 func TestPiecesSplitIntoTheDocumentsSentences(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
-	parts := []string{"Dr. J. K. Roth joined\nOrlo Inc. in 1999. ", "茶厂开门。", "\n\n## Staff\n", "\n- An item. ",
-		"\n| Ilse | Runs Orlo. Lives in Velm. |\n", `He said "Go." `, "\n\n" + strings.Repeat("on and ", 400) + "\n\n"}
+	parts := []string{"Dr. J. K. Roth joined\nOrlo Inc. in 1999. ", "茶厂开门。", "\n\n## Staff\n",
+		"\n- An item. ",
+		"\n| Ilse | Runs Orlo. Lives in Velm. |\n",
+		`He said "Go." `, "\n\n" + strings.Repeat("on and ", 400) + "\n\n"}
 	text := ""
 	for range 300 {
 		text += parts[r.IntN(len(parts))]

@@ -48,7 +48,8 @@ func FuzzTextFormats(f *testing.F) {
 	formats := []string{"a.md", "a.html", "a.csv", "a.tsv", "a.json", "a.jsonl"}
 	for i, seed := range []string{
 		"---\na: [1, b]\nc: |\n  d\n---\n# One\nTwo\n===\na | b\n-|-\n1 | 2\n3 | 4\n```\n# x\n```",
-		"<title>a</title><main><h1>b</h1><li>c<br><table><tr><th colspan=2>d<tr><td rowspan=3>e<td>f<tr></table><pre>\ng",
+		"<title>a</title><main><h1>b</h1><li>c<br>" +
+			"<table><tr><th colspan=2>d<tr><td rowspan=3>e<td>f<tr></table><pre>\ng",
 		"sep=;\nTitle\nid;text\n1;\"a\n\"\"b\"\n2;c\"\n",
 		"a\tb\n\"c\td\ne\t\tf\n",
 		"{\"a\":1,\n\"rows\":[{\"text\":\"b\",\"id\":2},\n3]}",

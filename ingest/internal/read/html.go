@@ -60,7 +60,7 @@ func readHTML(source string) (Item, error) {
 		return Item{}, errTooLong
 	}
 	if p.text.Len() == 0 && scripted {
-		return Item{}, errors.New("the page has no text until its scripts run; save it from a browser, or print it to PDF")
+		return Item{}, errors.New("the page has no text until its scripts run; save or print it from a browser")
 	}
 	return p.item(metadata)
 }
@@ -128,7 +128,8 @@ func (l landmarks) isClutter(n *html.Node) bool {
 			return n.DataAtom != atom.Header || l.holds(n, atom.Nav) || !l.holds(n, atom.H1)
 		}
 	}
-	if slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "hidden" && a.Val != "until-found" }) ||
+	hides := func(a html.Attribute) bool { return a.Key == "hidden" && a.Val != "until-found" }
+	if slices.ContainsFunc(n.Attr, hides) ||
 		strings.Contains(strings.ReplaceAll(attribute(n, "style"), " ", ""), "display:none") ||
 		slices.Contains(clutterRoles, attribute(n, "role")) {
 		return true

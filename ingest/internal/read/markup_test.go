@@ -26,7 +26,8 @@ func TestFrontMatterIsMetadataAndInNoChunk(t *testing.T) {
 func TestMarkdownContext(t *testing.T) {
 	text := "---\na: 1\n---\nOrlo\n====\n\n## Sites\n\n## Staff ##\n\n```sh\n# a comment\n```\n\nAll of them:\n" +
 		"Name | Role\n--- | :-:\n" + strings.Repeat("Ilse | Director\n", 30)
-	expect(t, lastContext(only(t, newReader(t, read.Options{}), "a.md", text), 100), "Orlo", "## Staff ##", "Name | Role")
+	expect(t, lastContext(only(t, newReader(t, read.Options{}), "a.md", text), 100),
+		"Orlo", "## Staff ##", "Name | Role")
 }
 
 func TestHTML(t *testing.T) {
@@ -40,7 +41,8 @@ func TestHTML(t *testing.T) {
 		},
 		{
 			name: "no main element.html",
-			data: `<header><nav>Home</nav>Site</header><div class="x sidebar">More</div><article><header>By Ilse</header>
+			data: `<header><nav>Home</nav>Site</header><div class="x sidebar">More</div>
+				<article><header>By Ilse</header>
 				<h2 id=menu>Menu</h2>Tea</article><aside>Also</aside><footer>Imprint</footer>`,
 			want: []string{"By Ilse\n\n## Menu\n\nTea"},
 		},
@@ -50,8 +52,14 @@ func TestHTML(t *testing.T) {
 				<tr><td rowspan=2>Orlo<td><p>Ilse<p>M.<td>Roth<td>42<tr><td>Piet<td><td>7</table>`,
 			want: []string{"Staff\n\n| Firm | Name |  | Age |\n| Orlo | Ilse M. | Roth | 42 |\n| Orlo | Piet |  | 7 |"},
 		},
-		{name: "layout table.html", data: "<table><tr><td><h1>Orlo</h1>One<td>Two</table>", want: []string{"# Orlo\n\nOne\n\nTwo"}},
-		{name: "application.html", data: "<div id=app></div><script src=a.js></script>", want: []string{"error: scripts"}},
+		{
+			name: "layout table.html", data: "<table><tr><td><h1>Orlo</h1>One<td>Two</table>",
+			want: []string{"# Orlo\n\nOne\n\nTwo"},
+		},
+		{
+			name: "application.html", data: "<div id=app></div><script src=a.js></script>",
+			want: []string{"error: scripts"},
+		},
 	})
 }
 
@@ -124,7 +132,8 @@ func TestDOCX(t *testing.T) {
 		},
 		{
 			name: "text box.docx",
-			data: docx(t, "<w:p><Choice>"+para("Box")+"</Choice><Fallback>"+para("Box")+"</Fallback>"+run("One")+"</w:p>"),
+			data: docx(t, "<w:p><Choice>"+para("Box")+"</Choice><Fallback>"+para("Box")+"</Fallback>"+
+				run("One")+"</w:p>"),
 			want: []string{"Box\n\nOne"},
 		},
 		{name: "pictures.docx", data: docx(t, "<w:p><w:drawing/></w:p>"), want: []string{"error: OCR"}},
@@ -136,5 +145,6 @@ func TestDOCX(t *testing.T) {
 
 func TestDOCXHeaderIsRepeatedWhenATableIsSplit(t *testing.T) {
 	data := docx(t, heading+table(row(para("Firm"), para("Name")), strings.Repeat(row(para("Orlo"), para("Ilse")), 30)))
-	expect(t, lastContext(only(t, newReader(t, read.Options{}), "a.docx", data), 100), "## Staff", "| Firm | Name |")
+	expect(t, lastContext(only(t, newReader(t, read.Options{}), "a.docx", data), 100),
+		"## Staff", "| Firm | Name |")
 }

@@ -15,8 +15,8 @@ func pdf(trailer string, pages ...string) string {
 	for _, content := range pages {
 		kids += fmt.Sprintf("%d 0 R ", len(objects)+1)
 		objects = append(objects,
-			fmt.Sprintf("<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>/Contents %d 0 R>>",
-				len(objects)+2),
+			"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>"+
+				fmt.Sprintf("/Contents %d 0 R>>", len(objects)+2),
 			fmt.Sprintf("<</Length %d>>\nstream\n%s\nendstream", len(content), content))
 	}
 	objects[1] = fmt.Sprintf("<</Type/Pages/Count %d/Kids[%s]>>", len(pages), kids)
@@ -78,7 +78,8 @@ func TestPDF(t *testing.T) {
 	})
 	t.Run("similar sentences are not running lines", func(t *testing.T) {
 		part := func(n int) string { return lines(750, 11, fmt.Sprintf("Orlo makes part %d.", n)) }
-		expect(t, file(pdf("", part(1), part(2), part(3))), "Orlo makes part 1.\nOrlo makes part 2.\nOrlo makes part 3.")
+		expect(t, file(pdf("", part(1), part(2), part(3))),
+			"Orlo makes part 1.\nOrlo makes part 2.\nOrlo makes part 3.")
 		expect(t, file(pdf("", lines(763, 11, "Invoice 1041")+part(1), lines(763, 11, "Invoice 1042")+part(2))),
 			"Invoice 1041\nOrlo makes part 1.\nInvoice 1042\nOrlo makes part 2.")
 	})

@@ -28,7 +28,8 @@ func TestJSON(t *testing.T) {
 		},
 		{
 			name: "bad rows.jsonl",
-			data: "{\"body\":1}\n{\"text\":\"Two\"}\n{\"text\":\n[1]\n{\"text\":[]}\n{\"id\":2,\"text\":\"\"}\n{\"text\":null}",
+			data: "{\"body\":1}\n{\"text\":\"Two\"}\n{\"text\":\n[1]\n" +
+				"{\"text\":[]}\n{\"id\":2,\"text\":\"\"}\n{\"text\":null}",
 			want: []string{
 				"error: line 1: no field", "#2 Two", "error: line 3: not valid JSON", "error: line 4:",
 				"error: line 5: the field", `error: line 6: the id "2" was already used on line 2`, "#7 ",
@@ -44,9 +45,15 @@ func TestJSON(t *testing.T) {
 		{name: "lines.json", data: "{\"text\":\"One\"}\n{\"text\":\"Two\"}\n", want: two},
 		{name: "wrapped.json", data: `{"links":[{"a":1}],"rows":[{"text":"One"},{"text":"Two"}]}`, want: two},
 		{name: "one object.json", data: `{"text":"One","by":"Ilse"}`, want: []string{"One {by=Ilse}"}},
-		{name: "two lists.json", data: `{"a":[{"text":"1"}],"b":[{"text":"2"}]}`, want: []string{"error: several lists"}},
+		{
+			name: "two lists.json", data: `{"a":[{"text":"1"}],"b":[{"text":"2"}]}`,
+			want: []string{"error: several lists"},
+		},
 		{name: "bad item.json", data: "[\n7,\n{\"text\":\"Two\"}]", want: []string{"error: line 2:", "#2 Two"}},
-		{name: "broken.json", data: "[\n{\"text\":\"One\"},\n{text}\n]", want: []string{"error: line 3: not valid JSON"}},
+		{
+			name: "broken.json", data: "[\n{\"text\":\"One\"},\n{text}\n]",
+			want: []string{"error: line 3: not valid JSON"},
+		},
 		{name: "stray bracket.json", data: "[]\n]", want: []string{"error: line 2: not valid JSON"}},
 		{name: "empty.jsonl"},
 	})
@@ -75,7 +82,10 @@ func TestTableRows(t *testing.T) {
 			want: []string{"#1 One\nmore {by=Ilse} {by column 3=Piet} {column 4=x}"},
 		},
 		{name: "inches.csv", data: "text,n\nA 5\" pipe,\"1,2\"\n", want: []string{`#1 A 5" pipe {n=1,2}`}},
-		{name: "quotes.tsv", data: "text\n\"Go\" he said\n\"Stay\nTwo\n", want: []string{`#1 "Go" he said`, `#2 "Stay`, "#3 Two"}},
+		{
+			name: "quotes.tsv", data: "text\n\"Go\" he said\n\"Stay\nTwo\n",
+			want: []string{`#1 "Go" he said`, `#2 "Stay`, "#3 Two"},
+		},
 		{
 			name: "bad rows.csv", data: "id,text\na,One, more\nb,\"Open\nc,Three\nc,Again\nSource: Ilse\n",
 			want: []string{
@@ -161,10 +171,18 @@ func TestTriples(t *testing.T) {
 		},
 		{
 			name: "bad rows.tsv", data: "a\tb\nIlse\truns\tOrlo\na\t\tc\na\tb\tc\td\n",
-			want: []string{"error: line 1: the object", plain, "error: line 3: the predicate", "error: line 4: 4 cells"},
+			want: []string{
+				"error: line 1: the object", plain, "error: line 3: the predicate", "error: line 4: 4 cells",
+			},
 		},
-		{name: "bad rows.jsonl", data: "{\"text\":1}\n{\"s\":1,\"p\":2,\"o\":[]}", want: []string{"error: line 1", "error: line 2"}},
-		{name: "half a header.csv", data: "subject,verb,object\nIlse,runs,Orlo\n", want: []string{"error: mend the header"}},
+		{
+			name: "bad rows.jsonl", data: "{\"text\":1}\n{\"s\":1,\"p\":2,\"o\":[]}",
+			want: []string{"error: line 1", "error: line 2"},
+		},
+		{
+			name: "half a header.csv", data: "subject,verb,object\nIlse,runs,Orlo\n",
+			want: []string{"error: mend the header"},
+		},
 		{name: "two columns.csv", data: "Ilse,Orlo\n", want: []string{"error: line 1: expected subject"}},
 		{name: "graph.ttl", want: []string{"error: unsupported"}},
 	} {

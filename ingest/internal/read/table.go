@@ -109,7 +109,7 @@ func (t table) records(needed func(name string) bool) iter.Seq[record] {
 				continue
 			}
 			if row.width > 0 && len(row.cells) > t.header.width {
-				rec.err = fmt.Errorf("%d cells, but the header has %d; put quotes around a cell that holds the separator",
+				rec.err = fmt.Errorf("%d cells, but the header has %d; quote any cell that holds the separator",
 					len(row.cells), t.header.width)
 			}
 			if row.width > 0 && row.width < len(columns) && len(row.cells) == 1 {

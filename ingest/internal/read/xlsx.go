@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -62,6 +63,8 @@ func withSheets(data *io.SectionReader, known func([]string) bool, use func(name
 	return nil
 }
 
+var cellCleaner = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", " ")
+
 type sheetRows struct {
 	book *excelize.File
 	name string
@@ -79,6 +82,9 @@ func (s *sheetRows) all(yield func(tableRow) bool) {
 			cells, err := rows.Columns()
 			if err != nil {
 				return struct{}{}, err
+			}
+			for i, cell := range cells {
+				cells[i] = cellCleaner.Replace(cell)
 			}
 			if cells = trimRow(cells); len(cells) > 0 && !yield(tableRow{line: line, cells: cells}) {
 				break

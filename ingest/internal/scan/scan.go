@@ -96,7 +96,8 @@ func (w *walker) folder(dir place) bool {
 func (w *walker) entry(dir place, entry fs.DirEntry) bool {
 	name := entry.Name()
 	p := place{
-		path: filepath.Join(dir.path, name), target: filepath.Join(dir.target, name), relative: path.Join(dir.relative, name),
+		path: filepath.Join(dir.path, name), target: filepath.Join(dir.target, name),
+		relative: path.Join(dir.relative, name),
 	}
 	if entry.Type()&fs.ModeSymlink != 0 {
 		p.target = resolve(p.target)
