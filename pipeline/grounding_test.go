@@ -17,7 +17,8 @@ func TestAcceptedTriples(t *testing.T) {
 		{"predicate in another spelling", ilse, fact("Ilse Roth", "WORKS_FOR", "Orlo Mills"), ilseClaim},
 		{"names are stored as written", ilse, fact("ilse  roth", "works for", "ORLO MILLS ,"), ilseClaim},
 		{"repeats fold", ilse, ilseFact + "," + fact("ILSE ROTH", "worksFor", "Orlo Mills"), ilseClaim},
-		{"a synonym for the only type", ilse, fact("Ilse Roth", "works for", "Orlo Mills", `"object_type":"Firm"`), ilseClaim},
+		{"a synonym for the only type", ilse,
+			fact("Ilse Roth", "works for", "Orlo Mills", `"object_type":"Firm"`), ilseClaim},
 		{"the model picks among types", "Ana is in Velm.", fact("Ana", "based in", "Velm", `"subject_type":"person"`),
 			"Ana:Person based in Velm:Place"},
 		{"an open choice of type is not guessed", "Ana is in Velm.", fact("Ana", "based in", "Velm"),
@@ -101,7 +102,8 @@ func TestCodeChoosesTheEvidence(t *testing.T) {
 		{"too many cited", fact("Ana", "knows", "Piet", `"sentences":[1,2,3,4,5]`), []int{1, 2, 3}},
 		{"wrongly cited", fact("Ana", "knows", "Piet", `"sentences":[2,0,99]`), []int{1}},
 		{"not cited", fact("Piet", "based in", "Velm"), []int{1, 4}},
-		{"a qualifier's sentence", fact("Ana", "works for", "Orlo", `"sentences":"4, 5"`, `"from":"1999"`), []int{4, 5, 6}},
+		{"a qualifier's sentence",
+			fact("Ana", "works for", "Orlo", `"sentences":"4, 5"`, `"from":"1999"`), []int{4, 5, 6}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			reading := extract(t, pipeline.Options{Model: saying(facts(c.item)), Schema: schema}, text)
@@ -120,7 +122,8 @@ func TestCodeChoosesTheEvidence(t *testing.T) {
 
 func TestANameInAHeadingCitesIt(t *testing.T) {
 	m := saying(facts(fact("Ana", "works for", "orlo mills")))
-	reading := extract(t, pipeline.Options{Model: m, Schema: schema}, "It rained. Ana is the clerk.", "Orlo Mills", "Staff")
+	options := pipeline.Options{Model: m, Schema: schema}
+	reading := extract(t, options, "It rained. Ana is the clerk.", "Orlo Mills", "Staff")
 	wantClaims(t, reading, "Ana:Person works for Orlo Mills:Company")
 	claim := reading.Claims[0]
 	if !slices.Equal(claim.Context, []int{0}) || !slices.Equal(claim.Spans, []graph.Span{{Start: 11, End: 28}}) {
@@ -139,7 +142,8 @@ func TestANameThatEndsASentenceEarlyIsQuotedWhole(t *testing.T) {
 
 func FuzzEveryClaimIsGrounded(f *testing.F) {
 	f.Add(ilse, "", ilseReply)
-	f.Add("Ana left. She joined in 1999.", "Orlo", facts(fact("Ana", "works for", "Orlo", `"sentences":[2],"from":1999`)))
+	f.Add("Ana left. She joined in 1999.", "Orlo",
+		facts(fact("Ana", "works for", "Orlo", `"sentences":[2],"from":1999`)))
 	f.Add("林小禾在青岚茶厂工作。她很好！", "", facts(fact("林小禾", "knows", "青岚茶厂"), `[null]`, `{"object":["a"]}`))
 	f.Fuzz(func(t *testing.T, text, heading, reply string) {
 		m := &model{answer: func(int, llm.Request) (llm.Reply, error) { return llm.Reply{Content: reply}, nil }}

@@ -53,7 +53,8 @@ func (h *hub) Around(_ context.Context, hop store.Hop) ([]store.Neighbourhood, e
 	for _, id := range hop.From {
 		n := store.Neighbourhood{Entity: id, Total: 5000}
 		for i := range hop.Limit {
-			n.Facts = append(n.Facts, graph.Fact{Subject: string(id), Predicate: "makes", Object: fmt.Sprint("Part ", i)})
+			n.Facts = append(n.Facts,
+				graph.Fact{Subject: string(id), Predicate: "makes", Object: fmt.Sprint("Part ", i)})
 		}
 		around = append(around, n)
 	}
@@ -208,7 +209,8 @@ func TestEstimateCountsTheRealFirstPrompt(t *testing.T) {
 		m := saying(facts())
 		options.Model = m
 		extract(t, options, ilse)
-		if err != nil || usage.Calls != 1 || usage.InputTokens != llm.EstimateInput(m.requests[0]) || usage.OutputTokens == 0 {
+		input := llm.EstimateInput(m.requests[0])
+		if err != nil || usage.Calls != 1 || usage.InputTokens != input || usage.OutputTokens == 0 {
 			t.Errorf("%s: usage %+v, error %v", strategy, usage, err)
 		}
 	}

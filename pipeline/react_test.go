@@ -53,20 +53,23 @@ func TestReactOutlivesAFailingTool(t *testing.T) {
 func TestReactRefusesRepeatsAndForcesTheLastRound(t *testing.T) {
 	again := call("SearchKG", "tarn bank")
 	m, known := saying(call("SearchKG", "Tarn Bank"), again, again, again, finish), newHub("Tarn Bank")
-	wantClaims(t, extract(t, pipeline.Options{Model: m, Strategy: "react", Schema: schema, Graph: known}, ilse), ilseClaim)
+	options := pipeline.Options{Model: m, Strategy: "react", Schema: schema, Graph: known}
+	wantClaims(t, extract(t, options, ilse), ilseClaim)
 	wantContains(t, lastTurn(m.requests[2]), "Refused")
 	wantContains(t, lastTurn(m.requests[4]), "Use Finish now")
 	if known.queries != 3 {
 		t.Errorf("%d queries, want one for the first prompt and two for the search", known.queries)
 	}
-	if !strings.Contains(string(m.requests[3].Schema), "SearchKG") || strings.Contains(string(m.requests[4].Schema), "Search") {
+	if !strings.Contains(string(m.requests[3].Schema), "SearchKG") ||
+		strings.Contains(string(m.requests[4].Schema), "Search") {
 		t.Error("the last round, and only that, should allow nothing but Finish")
 	}
 }
 
 func TestReactFailsIfTheModelNeverFinishes(t *testing.T) {
 	m := saying(call("SearchKG", "Orlo"))
-	_, err := newExtractor(t, pipeline.Options{Model: m, Strategy: "react"}).Extract(t.Context(), graph.Chunk{Text: ilse})
+	e := newExtractor(t, pipeline.Options{Model: m, Strategy: "react"})
+	_, err := e.Extract(t.Context(), graph.Chunk{Text: ilse})
 	if err == nil || len(m.requests) > 9 {
 		t.Errorf("error %v after %d calls", err, len(m.requests))
 	}

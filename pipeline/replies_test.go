@@ -51,7 +51,7 @@ func TestAFailedReplyIsNeverAnEmptyReading(t *testing.T) {
 		"prose":          {Content: "There are no facts here."},
 		"echoed schema":  {Content: `{"type":"object","properties":{"facts":{"type":"array"}}}`},
 		"tool call":      {Content: `{"tool":"SearchKG","query":"Orlo","facts":[]}`},
-		"cut in a name":  {Content: `{"facts":[{"subject":"Ilse","predicate":"works for","object":"Orlo`, Truncated: true},
+		"cut in a name":  {Content: `{"facts":[{"subject":"Ilse","predicate":"knows","object":"Or`, Truncated: true},
 		"endless blanks": {Content: "{" + strings.Repeat("\n", 8000), Truncated: true},
 		"endless repeat": {Content: `{"facts":[` + strings.Repeat(ilseFact+",", 200), Truncated: true},
 	} {
@@ -173,7 +173,9 @@ func TestALongListIsSplitAtProportionalCost(t *testing.T) {
 }
 
 func TestSplittingGivesUpSoon(t *testing.T) {
-	m := &model{answer: func(int, llm.Request) (llm.Reply, error) { return llm.Reply{Content: "{", Truncated: true}, nil }}
+	m := &model{answer: func(int, llm.Request) (llm.Reply, error) {
+		return llm.Reply{Content: "{", Truncated: true}, nil
+	}}
 	_, err := newExtractor(t, pipeline.Options{Model: m}).Extract(t.Context(), graph.Chunk{Text: staffList(300, "\n")})
 	if !errors.Is(err, llm.ErrTruncated) || len(m.requests) > 20 {
 		t.Errorf("error %v after %d calls", err, len(m.requests))

@@ -1,9 +1,12 @@
 package pipeline_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"math/rand/v2"
+	"net/http"
 	"net/http/httptest"
 	"reflect"
 	"slices"
@@ -19,7 +22,7 @@ import (
 	"github.com/relata/relata/pipeline"
 )
 
-func connect(t testing.TB, server *standin.Server) llm.Model {
+func connect(t testing.TB, server http.Handler) llm.Model {
 	t.Helper()
 	listening := httptest.NewServer(server)
 	t.Cleanup(listening.Close)
@@ -36,7 +39,8 @@ func corpus(n int) []graph.Sample {
 	for i := range n {
 		person, firm := fmt.Sprint("Clerk ", i), fmt.Sprint("Mill ", i)
 		gold = append(gold, graph.Sample{
-			Text: fmt.Sprintf("Day %d was wet. %s came to town. It was 1999 when %s opened. She joined %[3]s.", i, person, firm),
+			Text: fmt.Sprintf("Day %d was wet. %s came to town. It was 1999 when %s opened. She joined %[3]s.",
+				i, person, firm),
 			Triples: []graph.Triple{
 				{Subject: person, SubjectType: "Person", Predicate: "works for", Object: firm, ObjectType: "Company",
 					Qualifiers: map[string]string{"from": "1999"}},
@@ -49,7 +53,15 @@ func corpus(n int) []graph.Sample {
 
 func TestEveryStrategyReadsThroughARealClient(t *testing.T) {
 	gold := corpus(8)
-	client := connect(t, standin.New(gold))
+	server := standin.New(gold)
+	client := connect(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(r.Body)
+		if err != nil || !bytes.Contains(body, []byte(`"strict":true`)) {
+			t.Errorf("the reply's schema is not fit for strict mode (%v): %s", err, body)
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		server.ServeHTTP(w, r)
+	}))
 	for _, options := range []pipeline.Options{{Schema: schema}, {}, {Schema: schema, Strategy: "react"}} {
 		options.Model, options.Samples, options.Guidelines = client, gold, guidelines
 		e := newExtractor(t, options)

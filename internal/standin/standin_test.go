@@ -58,7 +58,8 @@ func chat(t *testing.T, server *standin.Server, turns ...string) string {
 			Output int `json:"completion_tokens"`
 		}
 	}
-	if err := json.Unmarshal(serve(server, "/any/chat/completions", body(t, turns...)).Body.Bytes(), &reply); err != nil {
+	response := serve(server, "/any/chat/completions", body(t, turns...))
+	if err := json.Unmarshal(response.Body.Bytes(), &reply); err != nil {
 		t.Fatal(err)
 	}
 	if reply.Usage.Input == 0 || reply.Usage.Output == 0 || reply.Usage.Output > 5 {
@@ -79,7 +80,7 @@ func TestRepliesComeFromSamplesThatShareASentence(t *testing.T) {
 		"[1] The guests\n[1] Sanne, who knows Joost.": {"knows"},
 	} {
 		var reply struct{ Facts []graph.Triple }
-		content := chat(t, server, "Passage:\n[1] Orlo is in Velm.", "Passage:\n"+passage, "Observation: nothing found.")
+		content := chat(t, server, "Passage:\n[1] Orlo is in Velm.", "Passage:\n"+passage, "Observation: none")
 		if err := json.Unmarshal([]byte(content), &reply); err != nil || reply.Facts == nil {
 			t.Fatalf("reply %s: %v", content, err)
 		}
@@ -94,7 +95,8 @@ func TestRepliesComeFromSamplesThatShareASentence(t *testing.T) {
 }
 
 func TestPassageIsTheTextUnderExtraction(t *testing.T) {
-	request := body(t, "Passage:\n[1] A sample.", "Guidelines:\n- Be brief.\nPassage:\n[under] Staff\n[1] One.\n[2] Two.")
+	request := body(t, "Passage:\n[1] A sample.",
+		"Guidelines:\n- Be brief.\nPassage:\n[under] Staff\n[1] One.\n[2] Two.")
 	if got := standin.Passage(request); got != "One. Two." {
 		t.Errorf("passage %q", got)
 	}

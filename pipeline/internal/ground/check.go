@@ -174,7 +174,8 @@ func (p *Passage) qualifiers(relation graph.Relation, proposal Proposal, e *evid
 		at := preferExact(places, words.name)[0]
 		parsed := value.Parse(kind, at.written)
 		// Small models fill a date with one of the fact's own names.
-		if kind == graph.Date && parsed.Date == "" && (words.name == proposal.Subject || words.name == proposal.Object) {
+		isName := words.name == proposal.Subject || words.name == proposal.Object
+		if kind == graph.Date && parsed.Date == "" && isName {
 			continue
 		}
 		e.add(at)

@@ -72,7 +72,7 @@ type mention struct {
 	places []place
 }
 
-// choose picks a place for each name and the evidence that holds both: the cited sentences if they do, else the closest.
+// choose picks a place for each name and the evidence that holds both: the cited sentences, or else the closest.
 func choose(subject, object mention, cited []int) (s, o place, e evidence, ok bool) {
 	subjects, objects := within(subject.places, cited), within(object.places, cited)
 	trusted := len(subjects) > 0 && len(objects) > 0
@@ -93,7 +93,7 @@ func choose(subject, object mention, cited []int) (s, o place, e evidence, ok bo
 	return s, o, e, len(e.sentences) > 0
 }
 
-// closest returns the two places with the fewest sentences between them; of equals, those nearest to the first citation.
+// closest returns the two places with the fewest sentences between them; of equals, those nearest the citation.
 func closest(subjects, objects []place, cited []int) (s, o place) {
 	anchor := 0
 	if len(cited) > 0 {

@@ -45,7 +45,8 @@ func (f *Format) Schema(facts int, tools []string) json.RawMessage {
 	fact = append(fact, property{"sentences", array(`{"type":"integer"}`, 3)})
 	qualifier := object(property{"name", enum(qualifiers)}, property{"value", text})
 	// Two shapes, so that a fact without qualifiers spends no tokens on saying so.
-	plain, qualified := object(fact...), object(append(fact, property{"qualifiers", array(qualifier, len(qualifiers))})...)
+	plain := object(fact...)
+	qualified := object(append(fact, property{"qualifiers", array(qualifier, len(qualifiers))})...)
 
 	var reply []property
 	if len(tools) > 0 {

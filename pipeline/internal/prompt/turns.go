@@ -64,7 +64,7 @@ func List(title string, items []string) string {
 	return b.String()
 }
 
-// Local servers read a chat template's control tokens wherever they stand. A space breaks one, and names are still found.
+// Local servers read a chat template's control tokens wherever they stand. A space breaks one.
 var controlTokens = strings.NewReplacer("<|", "< |", "<｜", "< ｜", "[INST]", "[ INST]", "[/INST]", "[ /INST]",
 	"<s>", "< s>", "</s>", "< /s>", "<start_of_turn>", "< start_of_turn>", "<end_of_turn>", "< end_of_turn>")
 

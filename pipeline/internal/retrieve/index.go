@@ -58,7 +58,8 @@ func (x *index) build() (bleve.Index, error) {
 	}
 	batch := built.NewBatch()
 	for i, text := range x.texts {
-		if err := batch.Index(strconv.Itoa(i), map[string]string{field: strings.Join(names.Terms(text), " ")}); err != nil {
+		document := map[string]string{field: strings.Join(names.Terms(text), " ")}
+		if err := batch.Index(strconv.Itoa(i), document); err != nil {
 			return built, err
 		}
 	}
