@@ -26,6 +26,8 @@ type Decision struct {
 	Object    []Mention `json:"object,omitempty"`
 	// Value stands in for Object in a fact whose object is a value.
 	Value *Value `json:"value,omitempty"`
+	// Qualifiers are those of an added fact.
+	Qualifiers []Qualifier `json:"qualifiers,omitempty"`
 	// To is the new name or type.
 	To string `json:"to,omitempty"`
 	// Document narrows the decision to one source.

@@ -1,7 +1,9 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -171,4 +173,18 @@ func (t *tx) misguided(guidance Guidance) (chunks []graph.ChunkID) {
 		}
 	}, &id, &text, decoded(&lines), &then)
 	return chunks
+}
+
+// LongestUnread drops repeats and puts the chunks in the order in which they were last read, so that a refresh which
+// ran out of budget goes on with those that it had not reached.
+func (l *Ledger) LongestUnread(ctx context.Context, chunks []graph.ChunkID) ([]graph.ChunkID, error) {
+	order := map[graph.ChunkID]int64{}
+	err := l.read(ctx, func(t *tx) {
+		var row int64
+		for _, id := range chunks {
+			t.query("SELECT id FROM readings WHERE chunk = ?", id).one(&row)
+			order[id] = row
+		}
+	})
+	return slices.SortedFunc(maps.Keys(order), func(a, b graph.ChunkID) int { return cmp.Compare(order[a], order[b]) }), err
 }

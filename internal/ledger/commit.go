@@ -21,7 +21,7 @@ type Batch struct {
 	// Retried lists sources whose recorded failures are out of date.
 	Retried  []string
 	Failures []graph.Failure
-	// Stamps records sources whose documents are all current. An empty stamp forgets the source.
+	// Stamps records sources whose documents are all current.
 	Stamps map[string]string
 	// Usage is added to the workspace's total.
 	Usage graph.Usage
@@ -93,11 +93,7 @@ func (d *derivation) apply(b Batch) {
 		d.exec("INSERT OR REPLACE INTO failures VALUES (?, ?, ?)", f.Source, f.Place, f.Cause)
 	}
 	for source, stamp := range b.Stamps {
-		if stamp == "" {
-			d.exec("DELETE FROM sources WHERE path = ?", source)
-		} else {
-			d.exec("INSERT OR REPLACE INTO sources VALUES (?, ?)", source, stamp)
-		}
+		d.exec("INSERT OR REPLACE INTO sources VALUES (?, ?)", source, stamp)
 	}
 	d.spend(b.Usage)
 }
@@ -116,7 +112,7 @@ func (d *derivation) putReading(id graph.ChunkID, r graph.Reading) {
 	if encoded == "" {
 		encoded = d.encode(r).String
 	}
-	d.exec("INSERT OR REPLACE INTO readings VALUES (?, ?, ?, 0, ?, ?)", id, r.Fingerprint, r.Guidance, r.Refusal, encoded)
+	d.exec("INSERT OR REPLACE INTO readings VALUES (NULL, ?, ?, ?, 0, ?, ?)", id, r.Fingerprint, r.Guidance, r.Refusal, encoded)
 	d.queue.add(column[store.Key](d.query("SELECT document FROM placements WHERE chunk = ?", id))...)
 }
 

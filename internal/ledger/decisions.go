@@ -74,7 +74,10 @@ func added(d graph.Decision) Batch {
 	if d.Undone {
 		return Batch{Removed: []graph.DocumentID{id}}
 	}
-	claim := graph.Claim{Subject: d.Subject[0].Name, SubjectType: d.Subject[0].Type, Predicate: d.Predicate, Value: d.Value}
+	claim := graph.Claim{
+		Subject: d.Subject[0].Name, SubjectType: d.Subject[0].Type, Predicate: d.Predicate,
+		Value: d.Value, Qualifiers: d.Qualifiers,
+	}
 	if d.Value != nil {
 		claim.Object, claim.ObjectType = d.Value.Text, string(d.Value.Kind)
 	} else {
@@ -93,6 +96,18 @@ func (l *Ledger) Mentions(ctx context.Context, e graph.Entity) (mentions []graph
 		}
 	})
 	return mentions, err
+}
+
+// Uses reports whether a document has a fact about an entity.
+func (l *Ledger) Uses(ctx context.Context, document graph.DocumentID, e graph.Entity) (uses bool, err error) {
+	err = l.read(ctx, func(t *tx) {
+		var share resolve.Share
+		t.query("SELECT names FROM shares WHERE document = ?", store.DocumentKey(document)).one(decoded(&share))
+		for _, n := range t.namesOf(e) {
+			uses = uses || slices.ContainsFunc(share.Uses, func(use resolve.Use) bool { return use.NameID == n.NameID })
+		}
+	})
+	return uses, err
 }
 
 func (t *tx) namesOf(e graph.Entity) []*resolve.Name {

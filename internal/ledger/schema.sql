@@ -38,6 +38,7 @@ CREATE VIRTUAL TABLE passages USING fts5 (terms, content = '', contentless_delet
 
 -- Readings outlive their placements, so text that comes back is not paid for again.
 CREATE TABLE readings (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT, -- rises with each reading
     chunk       TEXT NOT NULL UNIQUE,
     fingerprint TEXT NOT NULL,
     guidance    TEXT NOT NULL,

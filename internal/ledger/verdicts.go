@@ -15,29 +15,29 @@ const maxBlock = 32
 // Questions is near matches that have no verdict yet.
 type Questions struct {
 	Pairs [][2]graph.Mention
-	// stems are those whose near matches are all here or judged.
-	stems []store.Key
+	// through is the last stem whose near matches are all here or judged.
+	through store.Key
 }
 
 // Questions returns about limit pairs, or fewer at the end; done is set once there is nothing left to compare.
 func (l *Ledger) Questions(ctx context.Context, limit int) (q Questions, done bool, err error) {
-	const page, most = 1000, 100_000
+	const page = 1000
 	err = l.read(ctx, func(t *tx) {
 		asked := map[resolve.Link]bool{}
-		for after := store.Key(0); len(q.stems) < most; {
-			keys := column[store.Key](t.query("SELECT stem FROM unjudged WHERE stem > ? ORDER BY stem LIMIT ?", after, page))
+		for t.ok(ctx.Err()) {
+			keys := column[store.Key](t.query("SELECT stem FROM unjudged WHERE stem > ? ORDER BY stem LIMIT ?", q.through, page))
 			for _, key := range keys {
 				if len(q.Pairs) >= limit {
 					return
 				}
-				q.Pairs, q.stems, after = append(q.Pairs, t.nearMatches(key, asked)...), append(q.stems, key), key
+				q.Pairs, q.through = append(q.Pairs, t.nearMatches(key, asked)...), key
 			}
 			if len(keys) < page {
 				return
 			}
 		}
 	})
-	return q, len(q.stems) == 0, err
+	return q, q.through == 0, err
 }
 
 func (t *tx) names(stem store.Key) (all []*resolve.Name) {
@@ -70,19 +70,21 @@ func (t *tx) nearMatches(key store.Key, asked map[resolve.Link]bool) (pairs [][2
 }
 
 // Answer records the model's verdict on each of the pairs, and joins the names that it took for one.
-func (l *Ledger) Answer(ctx context.Context, q Questions, same []bool, diff *Diff) error {
+func (l *Ledger) Answer(ctx context.Context, pairs [][2]graph.Mention, same []bool, diff *Diff) error {
 	return l.write(ctx, func(t *tx) {
 		d := t.derivation()
-		for i, pair := range q.Pairs {
+		for i, pair := range pairs {
 			link := resolve.Verdict(resolve.StemOf(pair[0].Name), resolve.StemOf(pair[1].Name))
 			if t.exec("INSERT OR IGNORE INTO verdicts VALUES (?, ?, ?)", link.A, link.B, same[i]) > 0 && same[i] {
 				d.link(insertLink, link, 0)
 			}
 		}
-		if len(q.stems) > 0 {
-			t.exec("DELETE FROM unjudged WHERE stem <= ?", q.stems[len(q.stems)-1])
-		}
 		d.run()
 		d.report(diff)
 	})
+}
+
+// Answered moves past questions that all have their verdicts.
+func (l *Ledger) Answered(ctx context.Context, q Questions) error {
+	return l.write(ctx, func(t *tx) { t.exec("DELETE FROM unjudged WHERE stem <= ?", q.through) })
 }

@@ -56,8 +56,8 @@ func (r *Rules) Reach(d graph.Decision) []string {
 	return stems
 }
 
-// widen drops undone decisions, and extends each ruling on a fact to the names that were merged into its entities
-// afterwards, so that a merge does not bring a rejected fact back.
+// widen drops undone decisions, and lets the rest follow their entities through later merges and changes of type,
+// so that neither brings a rejected fact back.
 func (r *Rules) widen(decisions []graph.Decision) []graph.Decision {
 	var active []graph.Decision
 	for _, d := range decisions {
@@ -72,9 +72,25 @@ func (r *Rules) widen(decisions []graph.Decision) []graph.Decision {
 				}
 			}
 		}
+		if d.Action == graph.Retype {
+			for i, earlier := range active {
+				active[i].Subject, active[i].Object = r.retyped(earlier.Subject, d), r.retyped(earlier.Object, d)
+			}
+		}
 		active = append(active, d)
 	}
 	return active
+}
+
+func (r *Rules) retyped(mentions []graph.Mention, retype graph.Decision) []graph.Mention {
+	for _, m := range mentions {
+		if r.exactly(retype.Subject, r.identify(m)) {
+			if m.Type = retype.To; !slices.Contains(mentions, m) {
+				mentions = append(slices.Clip(mentions), m)
+			}
+		}
+	}
+	return mentions
 }
 
 func extend(mentions, merged []graph.Mention) []graph.Mention {

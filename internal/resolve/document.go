@@ -90,7 +90,7 @@ func (r *Rules) Read(doc Document) ([]Statement, Share) {
 				continue
 			}
 			s.Accepted = ruling != ""
-			for _, span := range chunk.evidence(claim, subject.definition, object.definition) {
+			for _, span := range chunk.Evidence(claim, subject.definition, object.definition) {
 				s.Citations = append(s.Citations, Citation{span.Start, span.End, Page(doc.Pages, span.Start), position})
 			}
 			statements = append(statements, s)
@@ -174,8 +174,8 @@ func tidy(name string) string { return strings.Join(strings.Fields(name), " ") }
 // maxSpans is how many spans one statement may cite.
 const maxSpans = 3
 
-// evidence places a claim's spans in the document, and adds definitions while there is room.
-func (c Chunk) evidence(claim graph.Claim, definitions ...graph.Span) []graph.Span {
+// Evidence places a claim's spans in the document, and adds definitions while there is room.
+func (c Chunk) Evidence(claim graph.Claim, definitions ...graph.Span) []graph.Span {
 	spans := make([]graph.Span, 0, maxSpans)
 	for _, span := range claim.Spans {
 		spans = append(spans, graph.Span{Start: c.Start + span.Start, End: c.Start + span.End})

@@ -113,3 +113,10 @@ type Link struct {
 func Verdict(a, b string) Link {
 	return Link{A: min(a, b), B: max(a, b), Reason: "a near match that the model judged the same"}
 }
+
+// SameForm reports whether two names differ only in ways that never tell things apart, which a legal form may.
+func SameForm(a, b string) bool {
+	stemA, formA := names.Stem(names.Fold(a))
+	stemB, formB := names.Stem(names.Fold(b))
+	return stemA == stemB && formA == formB
+}

@@ -1,0 +1,157 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/relata/relata"
+	"github.com/relata/relata/graph"
+)
+
+// correction makes a command that records a decision. fill takes the arguments.
+func (a *app) correction(c *relata.Correction, use, short string, args cobra.PositionalArgs, fill func([]string)) *cobra.Command {
+	command := a.command(string(c.Action)+" "+use, short, args, func(ctx context.Context, w *relata.Workspace, args []string) error {
+		fill(args)
+		return a.outcome(w.Decide(ctx, *c))
+	})
+	if c.Action != graph.Add && c.Action != graph.Rename {
+		command.Flags().StringVar(&c.Document, "document", "", "hold only within this `document`")
+	}
+	return command
+}
+
+func (a *app) accept() *cobra.Command { return a.ruling(graph.Accept, "Confirm a fact") }
+
+func (a *app) reject() *cobra.Command {
+	return a.ruling(graph.Reject, "Remove a fact, and keep it out of every later ingest")
+}
+
+func (a *app) ruling(action graph.Action, short string) *cobra.Command {
+	c := &relata.Correction{Action: action}
+	oneOrThree := func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 && len(args) != 3 {
+			return errors.New("give a fact's id or its three parts, with quotes around any that has spaces")
+		}
+		return nil
+	}
+	return a.correction(c, "ID | SUBJECT PREDICATE OBJECT", short, oneOrThree, func(args []string) {
+		if len(args) == 1 {
+			c.Fact = graph.FactID(args[0])
+		} else {
+			c.Subject, c.Predicate, c.Object = args[0], args[1], args[2]
+		}
+	})
+}
+
+func (a *app) add() *cobra.Command {
+	c := &relata.Correction{Action: graph.Add}
+	command := a.correction(c, "SUBJECT PREDICATE OBJECT", "Add a fact of your own", cobra.ExactArgs(3),
+		func(args []string) { c.Subject, c.Predicate, c.Object = args[0], args[1], args[2] })
+	f := command.Flags()
+	f.StringVar(&c.SubjectType, "subject-type", "", "the subject's `type`")
+	f.StringVar(&c.ObjectType, "object-type", "", "the object's `type`, or date, number, money or text")
+	f.StringVar(&c.From, "from", "", "the `date` when the fact began to hold")
+	f.StringVar(&c.Until, "until", "", "the `date` when it ceased to")
+	return command
+}
+
+func (a *app) merge() *cobra.Command {
+	c := &relata.Correction{Action: graph.Merge}
+	return a.correction(c, "A B", "Make two entities one, under the name of the first", cobra.ExactArgs(2),
+		func(args []string) { c.Subject, c.Object = args[0], args[1] })
+}
+
+func (a *app) split() *cobra.Command {
+	c := &relata.Correction{Action: graph.Split}
+	command := a.correction(c, "A [B]", "Keep two names apart, or with --document split off a namesake", cobra.RangeArgs(1, 2),
+		func(args []string) { c.Subject, c.Object = args[0], args[len(args)-1] })
+	command.Example = "  relata split \"Orlo Ltd\" \"Orlo Inc\"\n  relata split \"Ana Roth\" --document pilots.md"
+	return command
+}
+
+func (a *app) rename() *cobra.Command {
+	c := &relata.Correction{Action: graph.Rename}
+	return a.correction(c, "ENTITY NAME", "Give an entity another name", cobra.ExactArgs(2),
+		func(args []string) { c.Subject, c.To = args[0], args[1] })
+}
+
+func (a *app) retype() *cobra.Command {
+	c := &relata.Correction{Action: graph.Retype}
+	return a.correction(c, "ENTITY TYPE", "Give an entity another type", cobra.ExactArgs(2),
+		func(args []string) { c.Subject, c.To = args[0], args[1] })
+}
+
+func (a *app) undo() *cobra.Command {
+	return a.command("undo [ID]", "Take back a decision, by default the latest",
+		cobra.MaximumNArgs(1), func(ctx context.Context, w *relata.Workspace, args []string) (err error) {
+			id := 0
+			if len(args) == 1 {
+				if id, err = strconv.Atoi(args[0]); err != nil || id < 1 {
+					return usagef("%q is not a decision's number; `relata decisions` lists them", args[0])
+				}
+			}
+			return a.outcome(w.Undo(ctx, id))
+		})
+}
+
+func (a *app) decisions() *cobra.Command {
+	return a.command("decisions", "List the decisions", cobra.NoArgs, func(ctx context.Context, w *relata.Workspace, _ []string) error {
+		decisions, err := w.Decisions(ctx)
+		if err != nil {
+			return err
+		}
+		result := struct {
+			Decisions []graph.Decision `json:"decisions"`
+		}{decisions}
+		return a.show(result, func(p printer) {
+			if len(decisions) == 0 {
+				p.line("There are none.")
+			}
+			for _, d := range decisions {
+				p.line("%s", decisionWords(d))
+			}
+		})
+	})
+}
+
+func (a *app) outcome(o relata.Outcome, err error) error {
+	if o.Decision.ID == 0 {
+		return err
+	}
+	return errors.Join(err, a.show(o, func(p printer) {
+		p.line("%s", decisionWords(o.Decision))
+		if len(o.Gained)+len(o.Lost) > 0 {
+			p.changes(o.Gained, o.Lost)
+		}
+	}))
+}
+
+func decisionWords(d graph.Decision) string {
+	parts := []string{d.Subject[0].Name, d.Predicate}
+	switch {
+	case d.To != "":
+		parts = append(parts, d.To)
+	case d.Value != nil:
+		parts = append(parts, d.Value.Text)
+	case d.Object[0] != d.Subject[0] || d.Predicate != "":
+		parts = append(parts, d.Object[0].Name)
+	}
+	words := []string{fmt.Sprintf("Decision %d: %s", d.ID, d.Action)}
+	for _, part := range parts {
+		if part != "" {
+			words = append(words, strconv.Quote(part))
+		}
+	}
+	if d.Document != "" {
+		words = append(words, "in", string(d.Document))
+	}
+	if d.Undone {
+		words = append(words, "(undone)")
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,147 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/relata/relata/graph"
+)
+
+// printer writes lines for people. A write error sticks, and comes out of Flush.
+type printer struct{ *bufio.Writer }
+
+// show prints a result: as JSON with --json, and otherwise as text says.
+func (a *app) show(result any, text func(printer)) error {
+	if a.json {
+		encoder := json.NewEncoder(a.out)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(result)
+	}
+	p := printer{bufio.NewWriter(a.out)}
+	text(p)
+	return p.Flush()
+}
+
+func (p printer) line(format string, args ...any) { writeLine(p, format, args...) }
+
+// say and warn write to standard error.
+func (a *app) say(format string, args ...any)  { writeLine(a.log, format, args...) }
+func (a *app) warn(format string, args ...any) { a.say("relata: "+format, args...) }
+
+// writeLine keeps a document's control characters from steering the terminal.
+func writeLine(w io.Writer, format string, args ...any) {
+	_, _ = fmt.Fprintln(w, strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, fmt.Sprintf(format, args...)))
+}
+
+// flat puts text on one line.
+func flat(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func number(n int) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// count words an amount: "1 entity", "1,200 entities".
+func count(n int, noun string) string {
+	if stem, ok := strings.CutSuffix(noun, "y"); n != 1 && ok {
+		noun = stem + "ies"
+	} else if n != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
+}
+
+func triple(f graph.Fact) string {
+	return fmt.Sprintf("%s --%s--> %s", flat(f.Subject), flat(f.Predicate), flat(f.Object))
+}
+
+// fact prints a fact and its quotes.
+func (p printer) fact(indent string, f graph.Fact) {
+	var notes []string
+	if v := f.Value; v != nil && v.Date != "" && v.Date != v.Text {
+		notes = append(notes, v.Date)
+	} else if v != nil && v.Number != nil {
+		if plain := strings.TrimSpace(strconv.FormatFloat(*v.Number, 'f', -1, 64) + " " + v.Unit); plain != v.Text {
+			notes = append(notes, plain)
+		}
+	}
+	for _, q := range f.Qualifiers {
+		notes = append(notes, q.Name+" "+flat(q.Value.Text))
+	}
+	if f.Accepted {
+		notes = append(notes, "accepted")
+	}
+	if f.Conflict {
+		notes = append(notes, "CONFLICT")
+	}
+	head := triple(f)
+	if len(notes) > 0 {
+		head += "  (" + strings.Join(notes, ", ") + ")"
+	}
+	if f.ID != "" {
+		head += "  [" + string(f.ID) + "]"
+	}
+	p.line("%s%s", indent, head)
+	indent = strings.Repeat(" ", len(indent)+4)
+	shown := map[graph.DocumentID]bool{}
+	for _, e := range f.Evidence {
+		shown[e.Document] = true
+		p.line("%s\"%s\"  %s", indent, flat(e.Quote), place(e.Document, e.Page, e.Start, e.End))
+	}
+	if more := f.Sources - len(shown); more > 0 {
+		p.line("%sand %s", indent, count(more, "more source"))
+	}
+}
+
+func place(document graph.DocumentID, page, start, end int) string {
+	if page > 0 {
+		return fmt.Sprintf("%s, page %d, bytes %d-%d", document, page, start, end)
+	}
+	return fmt.Sprintf("%s, bytes %d-%d", document, start, end)
+}
+
+// listed is the most items of a list that a summary prints.
+const listed = 20
+
+// some prints the start of a list, and says how to see the rest.
+func some[T any](p printer, items []T, each func(T)) {
+	for _, item := range items[:min(len(items), listed)] {
+		each(item)
+	}
+	if len(items) > listed {
+		p.line("  and %s more; --json lists them all", number(len(items)-listed))
+	}
+}
+
+func (p printer) changes(gained, lost []graph.Fact) {
+	p.line("Gained %s and lost %s.", count(len(gained), "fact"), number(len(lost)))
+	some(p, gained, func(f graph.Fact) { p.fact("+ ", f) })
+	some(p, lost, func(f graph.Fact) { p.fact("- ", f) })
+}
+
+func usageWords(u graph.Usage) string {
+	words := fmt.Sprintf("%s, %s tokens in (%s cached), %s out, %s wasted", count(u.Calls, "call"),
+		number(u.InputTokens), number(u.CachedTokens), number(u.OutputTokens), number(u.WastedTokens))
+	return words + costWords(u)
+}
+
+func costWords(u graph.Usage) string {
+	if u.Cost == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", cost %.4f", u.Cost)
+}

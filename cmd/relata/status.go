@@ -1,0 +1,45 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/relata/relata"
+)
+
+func (a *app) status() *cobra.Command {
+	return a.command("status", "Show the graph's size, what it has cost, and what failed or is stale",
+		cobra.NoArgs, func(ctx context.Context, w *relata.Workspace, _ []string) error {
+			return a.showStatus(w.Status(ctx))
+		})
+}
+
+func (a *app) showStatus(s relata.Status, err error) error {
+	if err != nil {
+		return err
+	}
+	return a.show(s, func(p printer) {
+		p.line("Workspace  %s, on %s", s.Workspace, s.Store)
+		p.line("Corpus     %s, %s", count(s.Documents, "document"), count(s.Chunks, "chunk"))
+		p.line("Graph      %s, %s, %s", count(s.Entities, "entity"), count(s.Facts, "fact"), count(s.Decisions, "decision"))
+		p.line("Spent      %s", usageWords(s.Usage))
+		if s.Stale > 0 {
+			p.line("%s", staleWords(s.Stale))
+		}
+		if s.Conflicts > 0 {
+			p.line("Conflicts  %s; `relata facts --conflicts` lists them", count(s.Conflicts, "fact"))
+		}
+		if s.Behind {
+			p.line("Neo4j is behind the workspace; the next write brings it up to date.")
+		}
+		p.failures("Failed, and tried again by the next ingest", s.Failures)
+		p.failures(refusedTitle, s.Refusals)
+	})
+}
+
+const refusedTitle = "Refused by the provider, and not tried again"
+
+func staleWords(chunks int) string {
+	return "Stale      " + count(chunks, "chunk") + " read under other settings; `relata refresh --stale` reads them again"
+}

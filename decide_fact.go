@@ -1,0 +1,223 @@
+package relata
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/resolve"
+	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/value"
+)
+
+// ruleOnFact fills in the fact that an accept or a reject is about.
+func (s *session) ruleOnFact(ctx context.Context, c Correction, d *graph.Decision) error {
+	fact, err := s.findFact(ctx, c, d.Document)
+	if errors.Is(err, graph.ErrNotFound) && c.Fact == "" {
+		// A rejected fact is not in the graph, but can still be ruled on.
+		earlier, listErr := s.ledger.Decisions(ctx)
+		if listErr != nil {
+			return listErr
+		}
+		for _, e := range slices.Backward(earlier) {
+			if e.Action == graph.Reject && !e.Undone && sameTriple(e, c) {
+				d.Subject, d.Predicate, d.Object, d.Value = e.Subject, e.Predicate, e.Object, e.Value
+				return nil
+			}
+		}
+	}
+	if err != nil {
+		return err
+	}
+	d.Predicate, d.Value = fact.Predicate, fact.Value
+	if d.Subject, err = s.mentionsOf(ctx, fact.SubjectID); err == nil && fact.Value == nil {
+		d.Object, err = s.mentionsOf(ctx, fact.ObjectID)
+	}
+	return err
+}
+
+func (s *session) mentionsOf(ctx context.Context, id graph.EntityID) ([]graph.Mention, error) {
+	e, err := s.oneEntity(ctx, string(id), "")
+	if err != nil {
+		return nil, err
+	}
+	return s.ledger.Mentions(ctx, e)
+}
+
+func sameTriple(d graph.Decision, c Correction) bool {
+	named := func(mentions []graph.Mention, name string) bool {
+		return slices.ContainsFunc(mentions, func(m graph.Mention) bool { return resolve.StemOf(m.Name) == resolve.StemOf(name) })
+	}
+	return resolve.PredicateKey(d.Predicate) == resolve.PredicateKey(c.Predicate) && named(d.Subject, c.Subject) &&
+		(named(d.Object, c.Object) || sameValue(d.Value, c.Object))
+}
+
+func sameValue(v *graph.Value, words string) bool {
+	return v != nil && store.ValueKey(*v) == store.ValueKey(value.Parse(v.Kind, words))
+}
+
+func (s *session) findFact(ctx context.Context, c Correction, document graph.DocumentID) (graph.Fact, error) {
+	g := s.ledger.Graph()
+	what := fmt.Sprintf("fact %q", cmp.Or(string(c.Fact), c.Subject+" | "+c.Predicate+" | "+c.Object))
+	var facts []graph.Fact
+	var err error
+	if c.Fact != "" {
+		facts, err = g.Facts(ctx, []store.Key{store.ParseKey(c.Fact)}, 1)
+	} else {
+		facts, err = s.matchingFacts(ctx, c)
+	}
+	if err == nil && document != "" {
+		what += " in " + string(document)
+		err = g.Cite(ctx, facts, 0)
+		facts = slices.DeleteFunc(facts, func(f graph.Fact) bool {
+			return !slices.ContainsFunc(f.Evidence, func(e graph.Evidence) bool { return e.Document == document })
+		})
+	}
+	switch {
+	case err != nil:
+		return graph.Fact{}, err
+	case len(facts) == 0:
+		return graph.Fact{}, fmt.Errorf("%s: %w; `relata entity` lists an entity's facts and their ids", what, graph.ErrNotFound)
+	case len(facts) > 1:
+		var choices []string
+		for _, f := range facts {
+			choices = append(choices, fmt.Sprintf("%s (%s to %s)", f.ID, f.SubjectType, f.ObjectType))
+		}
+		return graph.Fact{}, fmt.Errorf("%s is %w; use an id: %s", what, ErrAmbiguous, strings.Join(choices, ", "))
+	}
+	return facts[0], nil
+}
+
+func (s *session) matchingFacts(ctx context.Context, c Correction) ([]graph.Fact, error) {
+	g := s.ledger.Graph()
+	subjects, err := lookUp(ctx, g, c.Subject)
+	if err != nil {
+		return nil, err
+	}
+	objects, err := lookUp(ctx, g, c.Object)
+	if err != nil && !errors.Is(err, graph.ErrNotFound) {
+		return nil, err
+	}
+	schema, err := g.Schema(ctx)
+	if err != nil {
+		return nil, err
+	}
+	relation, err := findRelation(schema, c.Predicate)
+	if err != nil {
+		return nil, fmt.Errorf("%w (%w)", err, graph.ErrNotFound)
+	}
+	hop := store.Hop{From: idsOf(subjects), Direction: store.Out, Predicates: []string{relation.Name}}
+	if relation.Symmetric {
+		hop.Direction = store.Both
+	}
+	around, err := g.Around(ctx, hop)
+	var facts []graph.Fact
+	for _, n := range around {
+		for _, f := range n.Facts {
+			other := f.ObjectID
+			if f.SubjectID != n.Entity {
+				other = f.SubjectID
+			}
+			if slices.Contains(idsOf(objects), other) || sameValue(f.Value, c.Object) {
+				facts = append(facts, f)
+			}
+		}
+	}
+	return facts, err
+}
+
+func findRelation(schema graph.Schema, name string) (graph.Relation, error) {
+	var choices []string
+	for _, r := range schema.Relations {
+		choices = append(choices, r.Name)
+	}
+	i := slices.Index(choices, name)
+	if i < 0 {
+		i = slices.IndexFunc(choices, func(choice string) bool { return resolve.PredicateKey(choice) == resolve.PredicateKey(name) })
+	}
+	if i < 0 {
+		return graph.Relation{}, fmt.Errorf("there is no relation %q%s", name, names.Suggest(name, choices))
+	}
+	return schema.Relations[i], nil
+}
+
+// addFact fills in a person's own fact. Its entities may be new.
+func (s *session) addFact(ctx context.Context, c Correction, d *graph.Decision) error {
+	if slices.ContainsFunc([]string{c.Subject, c.Predicate, c.Object}, func(part string) bool { return names.Fold(part) == "" }) {
+		return usagef("add needs a subject, a predicate and an object")
+	}
+	schema, err := s.ledger.Schema(ctx)
+	if err != nil {
+		return err
+	}
+	relation := graph.Relation{Name: strings.TrimSpace(c.Predicate)}
+	if len(schema.Relations) > 0 {
+		// Imports may have brought relations beyond the declared ones.
+		if schema, err = s.ledger.Graph().Schema(ctx); err != nil {
+			return err
+		}
+		if relation, err = findRelation(schema, c.Predicate); err != nil {
+			return usageError{err}
+		}
+	}
+	d.Predicate = relation.Name
+	for _, q := range [][2]string{{graph.From, c.From}, {graph.Until, c.Until}} {
+		if q[1] != "" {
+			date := value.Parse(graph.Date, q[1])
+			if date.Date == "" {
+				return usagef("--%s %q is not a clear date; write it like 1999, 1999-03 or 1999-03-14", q[0], q[1])
+			}
+			d.Qualifiers = append(d.Qualifiers, graph.Qualifier{Name: q[0], Value: date})
+		}
+	}
+
+	subjectType := soleType(relation, func(a graph.Arguments) string { return a.Subject })
+	if d.Subject, err = s.end(ctx, c.Subject, c.SubjectType, subjectType); err != nil {
+		return err
+	}
+	objectType := soleType(relation, func(a graph.Arguments) string { return a.Object })
+	if kind, ok := value.KindOf(cmp.Or(c.ObjectType, objectType)); ok {
+		d.Value = new(value.Parse(kind, strings.TrimSpace(c.Object)))
+		return nil
+	}
+	d.Object, err = s.end(ctx, c.Object, c.ObjectType, objectType)
+	return err
+}
+
+// soleType returns the type that one end of a relation always has, or "".
+func soleType(r graph.Relation, end func(graph.Arguments) string) string {
+	if len(r.Arguments) == 0 || slices.ContainsFunc(r.Arguments, func(a graph.Arguments) bool { return end(a) != end(r.Arguments[0]) }) {
+		return ""
+	}
+	return end(r.Arguments[0])
+}
+
+// end returns the mentions of an existing entity, or of a new one. A stated type must match; a usual one breaks ties.
+func (s *session) end(ctx context.Context, name, statedType, usualType string) ([]graph.Mention, error) {
+	statedType, err := s.entityType(ctx, statedType)
+	if err != nil {
+		return nil, err
+	}
+	entities, err := lookUp(ctx, s.ledger.Graph(), name)
+	if err != nil && (!errors.Is(err, graph.ErrNotFound) || store.ParseKey(name) != 0) {
+		return nil, err
+	}
+	wanted := cmp.Or(statedType, usualType)
+	typed := slices.DeleteFunc(slices.Clone(entities), func(e graph.Entity) bool { return e.Type != wanted })
+	if len(typed) > 0 || statedType != "" {
+		entities = typed
+	}
+	if len(entities) == 0 {
+		return []graph.Mention{{Name: strings.TrimSpace(name), Type: wanted}}, nil
+	}
+	e, err := only(name, entities)
+	if err != nil {
+		return nil, err
+	}
+	return s.ledger.Mentions(ctx, e)
+}

@@ -1,0 +1,101 @@
+package relata
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/relata/relata/config"
+	"github.com/relata/relata/internal/ledger"
+	"github.com/relata/relata/internal/mirror"
+)
+
+// Finding is the result of one of Doctor's checks.
+type Finding struct {
+	Name string `json:"name"`
+	OK   bool   `json:"ok"`
+	// Detail says what was found, or what to fix.
+	Detail string `json:"detail"`
+}
+
+// Doctor checks the workspace, the inputs, the model and the store. It makes one tiny model call and writes nothing.
+func (w *Workspace) Doctor(ctx context.Context) []Finding {
+	var findings []Finding
+	check := func(name string, do func() (string, error)) {
+		detail, err := do()
+		if err != nil {
+			detail = err.Error()
+		}
+		findings = append(findings, Finding{Name: name, OK: err == nil, Detail: detail})
+	}
+	l, last, err := w.recall(ctx)
+	check("workspace", func() (string, error) {
+		if l == nil {
+			return w.config.Workspace + " will be created by the first ingest", err
+		}
+		return fmt.Sprintf("%s, format %d", w.config.Workspace, ledger.Format), err
+	})
+	check("inputs", func() (string, error) { return w.checkInputs(ctx, l, last) })
+	check("model", func() (string, error) { return w.checkModel(ctx) })
+	check("store", func() (string, error) { return w.checkStore(ctx, l, last) })
+	return findings
+}
+
+func (w *Workspace) checkInputs(ctx context.Context, l *ledger.Ledger, last remembered) (string, error) {
+	in, err := w.loadInputs(ctx, l, last, true)
+	if err != nil {
+		return "", err
+	}
+	extractor, err := w.newExtractor(in, nil, nil, nil)
+	if err != nil {
+		return "", err
+	}
+	schema := "no schema, so extraction is open"
+	if n := len(in.schema.value.Relations); n > 0 {
+		schema = fmt.Sprintf("%d relations", n)
+	}
+	return fmt.Sprintf("%s; %d samples; %d guideline passages", schema, len(in.samples.value), len(in.guidelines.value)),
+		extractor.Close()
+}
+
+func (w *Workspace) checkModel(ctx context.Context) (string, error) {
+	client, err := w.client()
+	if err != nil {
+		return "", err
+	}
+	report, err := client.Probe(ctx)
+	if report.Format == "json_schema" {
+		return w.config.Model.Name + " answers, and can be held to a JSON Schema", err
+	}
+	return w.config.Model.Name + " answers, but cannot be held to a JSON Schema, so a small model may need more retries", err
+}
+
+func (w *Workspace) checkStore(ctx context.Context, l *ledger.Ledger, last remembered) (string, error) {
+	if w.storeName(last) == config.SQLite {
+		return "the embedded store", nil
+	}
+	server, err := w.openNeo4j(ctx, last)
+	if err != nil {
+		return "", err
+	}
+	for _, known := range w.server(last).Known {
+		for _, err := range server.Known(ctx, known) {
+			if err != nil {
+				return "", err
+			}
+			break
+		}
+	}
+	if l == nil {
+		state, err := server.State(ctx)
+		if err == nil && state.Workspace != "" {
+			err = fmt.Errorf("%w; it can be queried, but to write, use that --workspace, or another neo4j.label_prefix or database",
+				mirror.ErrForeign)
+		}
+		return "Neo4j answers", err
+	}
+	behind, err := mirror.New(l, server).Behind(ctx)
+	if behind {
+		return "Neo4j answers, and is behind the workspace; the next write or `relata rebuild` brings it up to date", err
+	}
+	return "Neo4j answers, and is up to date", err
+}

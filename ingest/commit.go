@@ -1,0 +1,135 @@
+package ingest
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ledger"
+)
+
+const (
+	// maxWeight bounds a batch, in claims or their like in text. Past it, workers wait for the committer.
+	maxWeight = 6000
+	// gather is how long the committer lets a batch grow: many small transactions cost far more than one large.
+	gather = 100 * time.Millisecond
+	// storeRest is the pause after the store fails, before it is tried again.
+	storeRest = time.Second
+)
+
+// committer is the part of a run that writes.
+type committer struct {
+	work, landed chan struct{} // each holds at most one nudge
+	quit         chan struct{}
+	loops        sync.WaitGroup
+
+	committing sync.Mutex
+	broken     error // set under mu when a commit fails
+
+	catching  sync.Mutex
+	storeDown atomic.Bool
+}
+
+func nudge(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+func (c *committer) wake() { nudge(c.work) }
+
+func (j *run) start(ctx context.Context) {
+	j.work, j.landed, j.quit = make(chan struct{}, 1), make(chan struct{}, 1), make(chan struct{})
+	j.loop(j.work, func() time.Duration {
+		began := time.Now()
+		j.flush(ctx)
+		return gather - time.Since(began)
+	})
+	j.loop(j.landed, func() time.Duration {
+		if j.catchUp(ctx) == nil {
+			return 0
+		}
+		nudge(j.landed)
+		return storeRest
+	})
+	nudge(j.landed)
+}
+
+// loop runs step after each nudge, and rests for as long as step says.
+func (j *run) loop(nudges chan struct{}, step func() time.Duration) {
+	j.loops.Go(func() {
+		for {
+			select {
+			case <-j.quit:
+				return
+			case <-nudges:
+			}
+			select {
+			case <-j.quit:
+				return
+			case <-time.After(step()):
+			}
+		}
+	})
+}
+
+func newBatch() ledger.Batch {
+	return ledger.Batch{Readings: map[graph.ChunkID]graph.Reading{}, Stamps: map[string]string{}}
+}
+
+// flush commits what has been gathered.
+func (j *run) flush(ctx context.Context) {
+	j.committing.Lock()
+	defer j.committing.Unlock()
+	j.mu.Lock()
+	b, broken := j.batch, j.broken != nil
+	j.batch, j.weight = newBatch(), 0
+	j.room.Broadcast()
+	j.mu.Unlock()
+	size := len(b.Readings) + len(b.Documents) + len(b.Removed) + len(b.Retried) + len(b.Failures) + len(b.Stamps)
+	if broken || j.options.DryRun || size == 0 && b.Usage == (graph.Usage{}) {
+		return
+	}
+	b.Diff = j.diff
+	// What has been paid for is committed even after Ctrl-C.
+	err := j.Ledger.Commit(context.WithoutCancel(ctx), b)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.broken = err; err != nil {
+		j.stopLocked(err)
+		return
+	}
+	for id := range b.Readings {
+		delete(j.tasks, id)
+	}
+	nudge(j.landed)
+}
+
+func (j *run) catchUp(ctx context.Context) error {
+	if j.CatchUp == nil || j.options.DryRun {
+		return nil
+	}
+	j.catching.Lock()
+	defer j.catching.Unlock()
+	err := j.CatchUp(ctx)
+	j.storeDown.Store(err != nil)
+	return err
+}
+
+// tryCatchUp is catchUp for a caller that should not wait on a store which is down.
+func (j *run) tryCatchUp(ctx context.Context) {
+	if !j.storeDown.Load() {
+		_ = j.catchUp(ctx) // finish reports it
+	}
+}
+
+// finish ends the loops, commits the rest, and returns the reason if the store is still behind.
+func (j *run) finish(ctx context.Context) error {
+	close(j.quit)
+	j.loops.Wait()
+	j.flush(ctx)
+	return j.catchUp(ctx)
+}

@@ -1,0 +1,134 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/ingest/internal/read"
+	"github.com/relata/relata/internal/ledger"
+	"github.com/relata/relata/internal/resolve"
+	"github.com/relata/relata/internal/value"
+)
+
+const (
+	// triplesPerDocument bounds the work when one imported name is resolved again.
+	triplesPerDocument = 5000
+	maxImportErrors    = 20
+)
+
+// importSource names a file of triples from the folder that holds the workspace, or in full if it lies elsewhere.
+func (r *Runner) importSource(path string) string {
+	project, path := filepath.Dir(canonical(r.Config.Workspace)), canonical(path)
+	if within(project, path) {
+		path = root(project).name(path)
+	}
+	return resolve.ImportPrefix + filepath.ToSlash(path)
+}
+
+// Import makes the ledger hold a file's triples, in place of those from its last import. A file with a bad row
+// changes nothing.
+func (r *Runner) Import(ctx context.Context, path string) (_ Report, err error) {
+	reader, err := r.newReader()
+	if err != nil {
+		return Report{}, err
+	}
+	defer func() { err = errors.Join(err, reader.Close()) }()
+	if err := checkTriples(ctx, reader, path); err != nil {
+		return Report{}, err
+	}
+	source := r.importSource(path)
+	old := map[graph.DocumentID]ledger.Entry{}
+	err = r.Ledger.Entries(ctx, source, func(e ledger.Entry) {
+		if e.Source == source {
+			old[e.ID] = e
+		}
+	})
+	if err != nil {
+		return Report{}, err
+	}
+	return r.do(ctx, Options{}, nil, func(j *run) error {
+		var claims []graph.Claim
+		parts := 0
+		put := func() {
+			id := graph.DocumentID(source)
+			if parts++; parts > 1 {
+				id = graph.DocumentID(fmt.Sprintf("%s#%d", source, parts))
+			}
+			j.give(ledger.Given(id, source, claims), old[id], len(claims))
+			delete(old, id)
+			claims = nil
+		}
+		for triple, err := range reader.Triples(ctx, path) {
+			if err != nil || !j.going() {
+				return err
+			}
+			if claims = append(claims, claimOf(triple)); len(claims) == triplesPerDocument {
+				put()
+			}
+		}
+		if len(claims) > 0 {
+			put()
+		}
+		j.remove(slices.Collect(maps.Values(old)))
+		return nil
+	})
+}
+
+func checkTriples(ctx context.Context, reader *read.Reader, path string) error {
+	var problems []error
+	triples := 0
+	for _, err := range reader.Triples(ctx, path) {
+		if err == nil {
+			triples++
+		} else if problems = append(problems, fmt.Errorf("%s: %w", path, err)); len(problems) == maxImportErrors {
+			break
+		}
+	}
+	if len(problems) == 0 && triples == 0 {
+		return fmt.Errorf("%s holds no triples", path)
+	} else if len(problems) > 0 {
+		return errors.Join(append(problems, errors.New("nothing was imported"))...)
+	}
+	return nil
+}
+
+func (j *run) give(b ledger.Batch, old ledger.Entry, claims int) {
+	unchanged := old.Version == b.Documents[0].Version()
+	j.change(func() {
+		j.report.Claims += claims
+		switch {
+		case unchanged:
+			j.report.Unchanged++
+			return
+		case old.Version != 0:
+			j.report.Changed++
+		default:
+			j.report.Added++
+		}
+		maps.Copy(j.batch.Readings, b.Readings)
+		j.batch.Documents = append(j.batch.Documents, b.Documents...)
+		j.weight += claims
+	})
+}
+
+func claimOf(t graph.Triple) graph.Claim {
+	c := graph.Claim{
+		Subject: t.Subject, SubjectType: t.SubjectType, Predicate: t.Predicate, Object: t.Object, ObjectType: t.ObjectType,
+	}
+	if kind, ok := value.KindOf(t.ObjectType); ok {
+		c.Value, c.ObjectType = new(value.Parse(kind, t.Object)), string(kind)
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.Qualifiers)) {
+		kind := graph.Text
+		if name == graph.From || name == graph.Until {
+			kind = graph.Date
+		}
+		c.Qualifiers = append(c.Qualifiers, graph.Qualifier{Name: name, Value: value.Parse(kind, t.Qualifiers[name])})
+	}
+	return c
+}

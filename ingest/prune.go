@@ -1,0 +1,90 @@
+package ingest
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/relata/relata/internal/ledger"
+	"github.com/relata/relata/internal/store"
+)
+
+// prune removes the documents that the run showed to be gone.
+func (s *syncing) prune(ctx context.Context, locations []location) error {
+	s.flush(ctx)
+	vanished := func(source string) bool {
+		if _, met := s.sources[store.Hash(source)]; met || !isFile(source) {
+			return false
+		}
+		return s.covered(locations, source) && gone(s.root.path(source))
+	}
+	var missing []ledger.Entry
+	inScope, lost := 0, 0
+	err := s.Ledger.Entries(ctx, "", func(e ledger.Entry) {
+		whole, met := s.sources[store.Hash(e.Source)]
+		absent := whole && !s.met(e.ID) || vanished(e.Source)
+		if met || absent {
+			inScope++
+		}
+		if absent {
+			missing = append(missing, e)
+			// A renamed document is no loss.
+			if _, renamed := s.versions[e.Version]; !renamed {
+				lost++
+			}
+		}
+	})
+	if err != nil {
+		return err
+	}
+	for source := range s.troubled {
+		if source != nearMatches && vanished(source) {
+			s.retry(source)
+		}
+	}
+
+	var report Report
+	s.change(func() { report = s.report })
+	before := inScope
+	if !s.options.DryRun {
+		before -= report.Added
+	}
+	switch {
+	case inScope+report.Added+report.Pending+len(report.Failures) == 0:
+		s.warn("no documents were found in the given paths")
+	case s.options.KeepMissing:
+	case 2*lost > before && !s.options.Yes:
+		return fmt.Errorf("%w: %d of %d documents, such as %s. They were kept; pass --yes to remove them, or --keep-missing",
+			ErrUnconfirmed, lost, before, missing[0].ID)
+	default:
+		s.remove(missing)
+	}
+	return nil
+}
+
+// owesDeletion reports whether the ledger holds rows that a source no longer has. Such a source is not stamped, or a
+// run that ends before prune would leave them for ever.
+func (s *syncing) owesDeletion(ctx context.Context, source string) (owes bool) {
+	s.abort(ctx, s.Ledger.Entries(ctx, source, func(e ledger.Entry) { owes = owes || e.Source == source && !s.met(e.ID) }))
+	return owes
+}
+
+func (s *syncing) covered(locations []location, source string) bool {
+	return slices.ContainsFunc(locations, func(l location) bool { return l.folder && within(l.path, s.root.path(source)) })
+}
+
+// removalWeight is a document's weight in a batch of removals, whose size is unknown.
+const removalWeight = 30
+
+func (j *run) remove(entries []ledger.Entry) {
+	for _, e := range entries {
+		if !j.going() {
+			return
+		}
+		j.change(func() {
+			j.batch.Removed = append(j.batch.Removed, e.ID)
+			j.weight += removalWeight
+			j.report.Removed++
+		})
+	}
+}

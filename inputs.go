@@ -1,0 +1,135 @@
+package relata
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/relata/relata/config"
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ledger"
+	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/internal/load"
+	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/pipeline"
+)
+
+// inputs is what tells the extractor what to look for.
+type inputs struct {
+	schema     input[graph.Schema]
+	samples    input[[]graph.Sample]
+	guidelines input[[]graph.Guideline]
+	model      string
+}
+
+// input is the content of a file, and the file's absolute path, or "" for none.
+type input[T any] struct {
+	value T
+	path  string
+}
+
+// read loads the file that was given, or else the one last given. If that is gone, the ledger's copy stands in.
+func (in *input[T]) read(w *Workspace, given, last string, file func(string) (T, error), stored func() (T, error)) (err error) {
+	switch {
+	case given == config.None || given == "" && last == "":
+		return nil
+	case given != "":
+		in.path, err = filepath.Abs(given)
+	case filepath.IsAbs(last):
+		in.path = last
+	default:
+		in.path, err = filepath.Abs(filepath.Join(w.config.Workspace, filepath.FromSlash(last)))
+	}
+	if err != nil {
+		return err
+	}
+	if _, err = os.Stat(in.path); given == "" && errors.Is(err, fs.ErrNotExist) {
+		in.value, err = stored()
+	} else {
+		in.value, err = file(cmp.Or(given, in.path))
+	}
+	return err
+}
+
+func setting[T any](ctx context.Context, l *ledger.Ledger, key string) func() (T, error) {
+	return func() (value T, err error) {
+		err = l.Setting(ctx, key, &value)
+		return value, err
+	}
+}
+
+// loadInputs reads and checks the inputs. The ledger may be nil. Without withSamples it skips those, which may be
+// large, and takes the schema that they last implied.
+func (w *Workspace) loadInputs(ctx context.Context, l *ledger.Ledger, last remembered, withSamples bool) (inputs, error) {
+	in := inputs{model: cmp.Or(w.config.Model.Name, last.Model)}
+	declared := func() (graph.Schema, error) { return l.Schema(ctx) }
+	err := errors.Join(
+		in.schema.read(w, w.given.Schema, last.Schema, load.Schema, declared),
+		in.guidelines.read(w, w.given.Guidelines, last.Guidelines, load.Guidelines, setting[[]graph.Guideline](ctx, l, keyGuidelines)),
+	)
+	if !withSamples {
+		if err == nil && in.schema.path == "" && last.Schema == "" {
+			in.schema.value, err = declared()
+		}
+		return in, err
+	}
+	err = errors.Join(err, in.samples.read(w, w.given.Samples, last.Samples, load.Samples, setting[[]graph.Sample](ctx, l, keySamples)))
+	if err != nil {
+		return in, err
+	}
+	if in.schema.path == "" {
+		in.schema.value = load.Implied(in.samples.value)
+	} else if err := load.CheckSamples(in.schema.value, in.samples.value); err != nil {
+		return in, &fs.PathError{Op: "samples", Path: in.samples.path, Err: err}
+	}
+	return in, nil
+}
+
+// guidance hashes the guidelines.
+func (in inputs) guidance() string {
+	if len(in.guidelines.value) == 0 {
+		return ""
+	}
+	content, _ := json.Marshal(in.guidelines.value) // strings always encode
+	return store.Hash(string(content)).String()
+}
+
+// portable returns a path as the workspace remembers it.
+func (w *Workspace) portable(path string) string {
+	dir, err := filepath.Abs(w.config.Workspace)
+	if err != nil || path == "" {
+		return path
+	}
+	if beside, err := filepath.Rel(filepath.Dir(dir), path); err == nil && filepath.IsLocal(beside) {
+		return "../" + filepath.ToSlash(beside)
+	}
+	return path
+}
+
+// newExtractor wires the agent. The model, graph and known nodes may be nil.
+func (w *Workspace) newExtractor(in inputs, model llm.Model, g store.Reader, known *ledger.Ledger) (*pipeline.Extractor, error) {
+	options := pipeline.Options{
+		Model: model, ModelName: in.model, Strategy: w.config.Extract.Strategy, MaxReplyTokens: w.config.Model.MaxReplyTokens,
+		Schema: in.schema.value, Samples: in.samples.value, Guidelines: in.guidelines.value, Graph: g,
+	}
+	if known != nil {
+		options.Known = known.Known
+	}
+	extractor, err := pipeline.NewExtractor(options)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return extractor, nil
+}
+
+// staleChunks returns the chunks that were read under other settings than today's.
+func staleChunks(ctx context.Context, l *ledger.Ledger, e *pipeline.Extractor, in inputs, last remembered) ([]graph.ChunkID, error) {
+	if in.guidance() == last.Guidance {
+		return l.Stale(ctx, e.Fingerprint(), nil)
+	}
+	return l.Stale(ctx, e.Fingerprint(), e.Guidance)
+}

@@ -1,0 +1,127 @@
+package relata
+
+import (
+	"context"
+	"errors"
+
+	"github.com/relata/relata/config"
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/mirror"
+	"github.com/relata/relata/internal/store"
+)
+
+// Status is the state of a workspace. Its counts are the ledger's, so it needs no server.
+type Status struct {
+	Workspace string `json:"workspace"`
+	Store     string `json:"store"`
+	Model     string `json:"model,omitempty"`
+
+	Documents int `json:"documents"`
+	Chunks    int `json:"chunks"`
+	Entities  int `json:"entities"`
+	Facts     int `json:"facts"`
+	// Stale counts the chunks that were read under another model, schema or guideline.
+	Stale int `json:"stale"`
+	// Conflicts counts the facts that have a rival, and Decisions those in force.
+	Conflicts int `json:"conflicts"`
+	Decisions int `json:"decisions"`
+	// Behind is set when the ledger has changes that were not yet copied to Neo4j.
+	Behind bool `json:"behind"`
+
+	// Usage is the total of all runs.
+	Usage graph.Usage `json:"usage"`
+	// Failures are tried again by the next Ingest. Refusals are the provider's, for good.
+	Failures []graph.Failure `json:"failures"`
+	Refusals []graph.Failure `json:"refusals"`
+}
+
+// Status sums up the workspace.
+func (w *Workspace) Status(ctx context.Context) (_ Status, err error) {
+	l, err := w.openLedger()
+	if err != nil {
+		return Status{}, err
+	}
+	var last remembered
+	if err := l.Setting(ctx, keySettings, &last); err != nil {
+		return Status{}, err
+	}
+	in, err := w.loadInputs(ctx, l, last, false)
+	if err != nil {
+		return Status{}, err
+	}
+	extractor, err := w.newExtractor(in, nil, nil, nil)
+	if err != nil {
+		return Status{}, err
+	}
+	stale, staleErr := staleChunks(ctx, l, extractor, in, last)
+	counts, countsErr := l.Graph().Counts(ctx)
+	state, stateErr := l.Status(ctx)
+	oldest, head, logErr := l.Log(ctx)
+	return Status{
+		Workspace: w.config.Workspace, Store: w.storeName(last), Model: in.model,
+		Documents: counts.Documents, Chunks: counts.Chunks, Entities: counts.Entities, Facts: counts.Facts,
+		Stale: len(stale), Conflicts: state.Conflicts, Decisions: state.Decisions, Behind: oldest < head,
+		Usage: state.Usage, Failures: orEmpty(state.Failures), Refusals: orEmpty(state.Refusals),
+	}, errors.Join(staleErr, countsErr, stateErr, logErr, extractor.Close())
+}
+
+// RebuildOptions are the choices of a Rebuild.
+type RebuildOptions struct {
+	// TakeOver replaces a graph in Neo4j that another workspace wrote.
+	TakeOver bool
+}
+
+// Rebuild derives the whole graph again from the ledger, with no model call, into the configured store. With another
+// store configured than the last, it moves the graph there.
+func (w *Workspace) Rebuild(ctx context.Context, options RebuildOptions) (Status, error) {
+	err := w.write(ctx, need{inputs: true, takeOver: options.TakeOver}, func(s *session) error {
+		if err := s.ledger.Rebuild(ctx); err != nil {
+			return err
+		}
+		return s.catchUp(ctx)
+	})
+	if err != nil {
+		return Status{}, err
+	}
+	return w.Status(ctx)
+}
+
+// Backup copies the workspace, even during a write, to a folder that holds none. The copy is itself a workspace.
+func (w *Workspace) Backup(ctx context.Context, dir string) error {
+	l, err := w.openLedger()
+	if err != nil {
+		return err
+	}
+	return l.Backup(ctx, dir)
+}
+
+// Check returns, in words, up to 50 ways in which the workspace is not sound; none means that it is. It holds every
+// quote against its text, the graph against a rebuilt one, and Neo4j against the ledger. A write that runs meanwhile
+// shows as differences.
+func (w *Workspace) Check(ctx context.Context) ([]string, error) {
+	const limit = 50
+	l, err := w.openLedger()
+	if err != nil {
+		return nil, err
+	}
+	var last remembered
+	if err := l.Setting(ctx, keySettings, &last); err != nil {
+		return nil, err
+	}
+	problems, err := l.Check(ctx, limit)
+	if err != nil || len(problems) > 0 || w.storeName(last) != config.Neo4j {
+		return orEmpty(problems), err
+	}
+	server, err := w.openNeo4j(ctx, last)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := mirror.New(l, server).Behind(ctx); err != nil {
+		return nil, err
+	}
+	problems, err = store.Compare(ctx, l.Graph(), server, limit)
+	for i, problem := range problems {
+		problems[i] = "in Neo4j, " + problem
+	}
+	return orEmpty(problems), err
+}

@@ -1,0 +1,165 @@
+// Package relata turns a corpus into a knowledge graph in which every fact shows the words it came from, and keeps
+// that graph true as the documents change.
+//
+// Open a Workspace, Ingest some files, and query it with Entity, Search, Path or Facts.
+package relata
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/relata/relata/config"
+	"github.com/relata/relata/ingest"
+	"github.com/relata/relata/internal/ledger"
+	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/internal/mirror"
+	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/store/neo4j"
+)
+
+// Errors to test for with errors.Is. graph.ErrNotFound is another.
+var (
+	// ErrUsage means that the arguments or settings make no sense, and that nothing was done.
+	ErrUsage = errors.New("wrong usage")
+	// ErrIncomplete means that part of the work is done and kept, and that running again continues it.
+	ErrIncomplete = ingest.ErrIncomplete
+	// ErrUnconfirmed means that most of a corpus is gone, and that its documents were kept for want of RunOptions.Yes.
+	ErrUnconfirmed = ingest.ErrUnconfirmed
+	// ErrAmbiguous means that a name stands for several entities or facts. The message lists their ids.
+	ErrAmbiguous = errors.New("ambiguous")
+	// ErrBusy means that another writer holds the workspace.
+	ErrBusy = ledger.ErrBusy
+	// ErrNoWorkspace means that nothing has been written to the workspace's folder yet.
+	ErrNoWorkspace = ledger.ErrMissing
+)
+
+// usageError is an ErrUsage that keeps its own words.
+type usageError struct{ error }
+
+func (usageError) Is(target error) bool { return target == ErrUsage }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// Workspace is a corpus's ledger and graph. It is safe for concurrent use. A method that writes holds the
+// workspace's lock only while it runs; a second writer, in this process or another, gets ErrBusy.
+type Workspace struct {
+	// Notice, if set, is told what a person should know although nothing failed. Set it before the first call.
+	Notice func(message string)
+
+	// given is the caller's settings, whose gaps the workspace's memory fills; config has the defaults too.
+	given, config config.Config
+	// client is shared, so that rate limits hold across calls.
+	client func() (*llm.Client, error)
+
+	mu      sync.Mutex
+	ledger  *ledger.Ledger // for reading; see openLedger
+	neo4j   *neo4j.Store   // see openNeo4j
+	checked bool           // whether Neo4j is behind
+}
+
+// Open checks the settings. Files and servers are opened as they are needed, and the first write creates the
+// workspace. config.Load reads settings from relata.yaml and the environment.
+func Open(settings config.Config) (*Workspace, error) {
+	if err := settings.Validate(); err != nil {
+		return nil, usageError{err}
+	}
+	w := &Workspace{given: settings, config: settings.WithDefaults()}
+	w.client = sync.OnceValues(func() (*llm.Client, error) { return llm.New(w.config.Model, w.config.Extract.Concurrency) })
+	return w, nil
+}
+
+// Close releases the workspace's files and connections.
+func (w *Workspace) Close() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	var errs []error
+	if w.ledger != nil {
+		errs = append(errs, w.ledger.Close())
+	}
+	if w.neo4j != nil {
+		errs = append(errs, w.neo4j.Close())
+	}
+	w.ledger, w.neo4j = nil, nil
+	return errors.Join(errs...)
+}
+
+func (w *Workspace) notice(format string, args ...any) {
+	if w.Notice != nil {
+		w.Notice(fmt.Sprintf(format, args...))
+	}
+}
+
+// openLedger returns the shared ledger for reading, or ErrNoWorkspace.
+func (w *Workspace) openLedger() (*ledger.Ledger, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.ledger == nil {
+		l, err := ledger.Open(w.config.Workspace, ledger.Read)
+		if errors.Is(err, ledger.ErrMissing) {
+			return nil, fmt.Errorf("%w; run `relata ingest` first, or name another with --workspace", err)
+		} else if err != nil {
+			return nil, err
+		}
+		w.ledger = l
+	}
+	return w.ledger, nil
+}
+
+// storeName is the store that was given, or else last used, or else the one that the settings point to.
+func (w *Workspace) storeName(last remembered) string {
+	if w.given.Store == "" && last.Store == "" && w.given.Neo4j.URI != "" {
+		return config.Neo4j
+	}
+	return cmp.Or(w.given.Store, last.Store, config.SQLite)
+}
+
+// openNeo4j returns the shared connection.
+func (w *Workspace) openNeo4j(ctx context.Context, last remembered) (*neo4j.Store, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.neo4j == nil {
+		s, err := neo4j.Open(ctx, w.server(last))
+		if err != nil {
+			return nil, err
+		}
+		w.neo4j = s
+	}
+	return w.neo4j, nil
+}
+
+// reader returns the store to query. Neo4j alone is enough: it needs no workspace.
+func (w *Workspace) reader(ctx context.Context) (store.Reader, error) {
+	l, last, err := w.recall(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if w.storeName(last) == config.SQLite {
+		if l, err = w.openLedger(); err != nil {
+			return nil, err
+		}
+		return l.Graph(), nil
+	}
+	s, err := w.openNeo4j(ctx, last)
+	if err != nil {
+		return nil, err
+	}
+	w.mu.Lock()
+	check := l != nil && !w.checked
+	w.mu.Unlock()
+	if check {
+		behind, err := mirror.New(l, s).Behind(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if behind {
+			w.notice("Neo4j is behind the workspace. Unless a run is under way, `relata rebuild` brings it up to date.")
+		}
+		w.mu.Lock()
+		w.checked = true
+		w.mu.Unlock()
+	}
+	return s, nil
+}
