@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
 	"time"
 
@@ -35,10 +36,19 @@ func (s *Store) Cypher(ctx context.Context, query string, maxRows int) (store.Ta
 	case limited.Err() != nil || strings.Contains(code(err), "TransactionTimedOut"):
 		err = fmt.Errorf("the query was stopped after %s; narrow it or add a LIMIT: %w",
 			timeout.Round(100*time.Millisecond), context.DeadlineExceeded)
-	case strings.Contains(code(err), ".Statement."):
-		err = errors.New(failure.Msg)
+	case strings.HasSuffix(code(err), ".SyntaxError"):
+		err = errors.New(position.ReplaceAllStringFunc(failure.Msg, lineBefore))
 	}
 	return store.Table{}, s.explain(err)
+}
+
+var position = regexp.MustCompile(`\(line \d+, column \d+ \(offset: \d+\)\)`)
+
+// lineBefore takes the line that EXPLAIN stands on out of a position.
+func lineBefore(position string) string {
+	var line, column int
+	_, _ = fmt.Sscanf(position, "(line %d, column %d", &line, &column)
+	return fmt.Sprintf("(line %d, column %d)", max(1, line-1), column)
 }
 
 func (s *Store) cypher(ctx context.Context, query string, maxRows int, timeout time.Duration) (store.Table, error) {
@@ -50,7 +60,7 @@ func (s *Store) cypher(ctx context.Context, query string, maxRows int, timeout t
 	if err != nil {
 		return table, err
 	}
-	result, err := tx.Run(ctx, "EXPLAIN "+query, nil)
+	result, err := tx.Run(ctx, "EXPLAIN\n"+query, nil)
 	if err != nil {
 		return table, err
 	}
