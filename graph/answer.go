@@ -13,6 +13,8 @@ const (
 	FromPassages Outcome = "from_passages"
 	// NotInGraph means that nothing supports an answer.
 	NotInGraph Outcome = "not_in_graph"
+	// Unplanned means that the model wrote no usable program, so the graph may yet hold an answer.
+	Unplanned Outcome = "unplanned"
 	// Unclear means that the Answer has a Clarification instead.
 	Unclear Outcome = "unclear"
 )

@@ -74,6 +74,7 @@ func (a *app) commands() *cobra.Command {
 	group("Build the graph",
 		a.ingest(), a.refresh(), a.remove(), a.importTriples(),
 	)
+	group("Ask it", a.ask(), a.run(), a.verify(), a.programs())
 	group("Query it",
 		a.entity(), a.search(), a.path(), a.facts(), a.documents(), a.cypher(), a.export(),
 	)

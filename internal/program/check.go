@@ -225,3 +225,13 @@ func parseNumber(text string) (float64, bool) {
 	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	return n, err == nil && !math.IsNaN(n) && !math.IsInf(n, 0)
 }
+
+// Constant returns the constant that a step was given, as the schema spells it.
+func (p *Checked) Constant(variable, param string) string {
+	for _, s := range p.steps {
+		if s.Variable == variable {
+			return s.constants[param]
+		}
+	}
+	return ""
+}

@@ -198,9 +198,9 @@ func paths(ctx context.Context, c *call) (*value, error) {
 		}
 		path := &item{label: at.label}
 		for i := range facts {
-			arrow := " —" + facts[i].Predicate + "→ "
+			arrow := " --" + facts[i].Predicate + "--> "
 			if facts[i].SubjectID != at.entity {
-				arrow = " ←" + facts[i].Predicate + "— "
+				arrow = " <--" + facts[i].Predicate + "-- "
 			}
 			at = link{&facts[i], at}.target()
 			path.key, path.label = path.key+string(facts[i].ID), path.label+arrow+at.label

@@ -76,7 +76,7 @@ func (l link) target() *item {
 	return far
 }
 
-func statement(f *graph.Fact) string { return f.Subject + " —" + f.Predicate + "→ " + f.Object }
+func statement(f *graph.Fact) string { return f.Subject + " --" + f.Predicate + "--> " + f.Object }
 
 // because returns a copy of the item that also rests on others.
 func (i *item) because(reasons ...*item) *item {
