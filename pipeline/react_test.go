@@ -56,7 +56,7 @@ func TestReactRefusesRepeatsAndForcesTheLastRound(t *testing.T) {
 	options := pipeline.Options{Model: m, Strategy: "react", Schema: schema, Graph: known}
 	wantClaims(t, extract(t, options, ilse), ilseClaim)
 	wantContains(t, lastTurn(m.requests[2]), "Refused")
-	wantContains(t, lastTurn(m.requests[4]), "Use Finish now", ilse)
+	wantContains(t, lastTurn(m.requests[4]), "Use Finish now")
 	if known.queries != 3 {
 		t.Errorf("%d queries, want one for the first prompt and two for the search", known.queries)
 	}

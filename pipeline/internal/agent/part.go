@@ -39,11 +39,6 @@ func (p part) messages(system string, asSteps bool) []llm.Message {
 	return append(messages, llm.Message{Role: llm.User, Content: question.String()})
 }
 
-// passage returns the part without its advice.
-func (p part) passage() string {
-	return prompt.Question{Context: p.Context, Lines: slices.Concat(p.lead, p.Lines)}.String()
-}
-
 func (p part) tokens() int {
 	tokens := 0
 	for _, line := range p.Lines {

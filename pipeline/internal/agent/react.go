@@ -54,8 +54,7 @@ func (r react) run(ctx context.Context, s *session, x exchange) ([]ground.Propos
 			observation = r.observe(ctx, step)
 		}
 		if round == maxRounds-1 {
-			// The passage comes again, as a small model has lost sight of it by now.
-			observation += "No calls are left. Use " + prompt.Finish + " now, with the facts.\n" + x.part.passage()
+			observation += "No calls are left. Use " + prompt.Finish + " now, with the facts of the passage."
 			x.tools = []string{prompt.Finish}
 		}
 		x.messages = append(slices.Clip(x.messages), llm.Message{Role: llm.Assistant, Content: prompt.Call(step)},
