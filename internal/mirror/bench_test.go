@@ -17,7 +17,7 @@ func corpus(b *testing.B) *ledger.Ledger {
 	l, r := storetest.Ledger(b), rand.New(rand.NewPCG(1, 1))
 	var batches []ledger.Batch
 	for d := range 500 {
-		name := func() string { return fmt.Sprintf("The Worshipful Company of Millers and Weavers %d", 12*d+r.IntN(12)) }
+		name := func() string { return fmt.Sprint("The Worshipful Company of Millers and Weavers ", 12*d+r.IntN(12)) }
 		claims := make([]graph.Claim, 34)
 		for i := range claims {
 			claims[i] = storetest.Claim(name(), fmt.Sprint("relation ", r.IntN(95)), name())

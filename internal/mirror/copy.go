@@ -43,7 +43,9 @@ func (m *Mirror) refill(ctx context.Context, state neo4j.State) (neo4j.State, er
 			if len(keys) == 0 {
 				break
 			}
-			err = m.store.Write(ctx, state, head, func(w *neo4j.Writer) error { return step.copy(copier{source, w}, ctx, keys) })
+			err = m.store.Write(ctx, state, head, func(w *neo4j.Writer) error {
+				return step.copy(copier{source, w}, ctx, keys)
+			})
 			if err != nil {
 				return state, err
 			}

@@ -21,7 +21,7 @@ func SortEvidence(evidence []graph.Evidence) []graph.Evidence {
 	return slices.Compact(evidence)
 }
 
-// FirstSources returns the evidence from the first n documents in order of DocumentKey; 0 means all. It keeps the order.
+// FirstSources keeps the evidence from the first n documents in order of DocumentKey; 0 means all.
 func FirstSources(evidence []graph.Evidence, n int) []graph.Evidence {
 	if n <= 0 || len(evidence) <= n {
 		return evidence

@@ -41,7 +41,8 @@ func (s *Store) createIndexes(ctx context.Context) error {
 		s.index(chunkIndex):  fullText(`(n:RelataChunk) ON EACH [n.terms, n.cited_facts]`),
 	}
 	for _, label := range ownLabels {
-		wanted[s.index(label)] = `CREATE CONSTRAINT %s IF NOT EXISTS FOR (n:` + label + `) REQUIRE n.relata_id IS UNIQUE`
+		wanted[s.index(label)] = `CREATE CONSTRAINT %s IF NOT EXISTS FOR (n:` + label +
+			`) REQUIRE n.relata_id IS UNIQUE`
 	}
 	rows, err := s.read(ctx, `SHOW INDEXES YIELD name`, nil)
 	for _, row := range rows {
@@ -90,7 +91,9 @@ func (s *Store) guardedLabels(ctx context.Context) (map[string]bool, error) {
 	guarded := map[string]bool{}
 	for _, row := range rows {
 		// Uniqueness binds only the nodes that have all of its properties.
-		unwritten := slices.ContainsFunc(as[[]any](row[2]), func(p any) bool { return !slices.Contains(written, as[string](p)) })
+		unwritten := slices.ContainsFunc(as[[]any](row[2]), func(p any) bool {
+			return !slices.Contains(written, as[string](p))
+		})
 		if !as[bool](row[1]) || !unwritten {
 			guarded[as[string](row[0])] = true
 		}

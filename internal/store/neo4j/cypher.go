@@ -69,7 +69,7 @@ func (s *Store) cypher(ctx context.Context, query string, maxRows int, timeout t
 		return table, err
 	}
 	if summary.StatementType() != neo4j.StatementTypeReadOnly || summary.Plan() == nil || reachesOut(summary.Plan()) {
-		return table, errors.New("this query could do more than read the graph; run it in cypher-shell or Neo4j Browser")
+		return table, errors.New("this query could do more than read the graph; run it in cypher-shell instead")
 	}
 
 	if result, err = tx.Run(ctx, query, nil); err != nil {

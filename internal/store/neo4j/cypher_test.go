@@ -21,8 +21,8 @@ func TestCypherGivesCellsThatJSONCanHold(t *testing.T) {
 	s := open(t, server)
 	for query, want := range map[string]string{
 		`MATCH (m)-[r]->() RETURN m, r, [0.0 / 0.0, null] AS odd;`: `{"columns":["m","r","odd"],"rows":[[` +
-			`{"labels":["Mill"],"properties":{"built":"1950-05-01"}},{"properties":{"km":2},"type":"IN"},["NaN",null]]],` +
-			`"cut":false}`,
+			`{"labels":["Mill"],"properties":{"built":"1950-05-01"}},{"properties":{"km":2},"type":"IN"},` +
+			`["NaN",null]]],"cut":false}`,
 		`UNWIND range(1, 2) AS n RETURN n`:                            `{"columns":["n"],"rows":[[1],[2]],"cut":false}`,
 		`UNWIND range(1, 2000000000) AS n RETURN n`:                   `{"columns":["n"],"rows":[[1],[2]],"cut":true}`,
 		`CALL db.labels() YIELD label WHERE label = '?' RETURN label`: `{"columns":["label"],"rows":[],"cut":false}`,
@@ -41,7 +41,9 @@ func TestCypherGivesCellsThatJSONCanHold(t *testing.T) {
 func TestCypherOnlyReads(t *testing.T) {
 	server := neo4jtest.Settings(t)
 	neo4jtest.Run(t, server, `CREATE (:Mill)`)
-	files := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a file was fetched") }))
+	files := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		t.Error("a file was fetched")
+	}))
 	defer files.Close()
 	s := open(t, server)
 	for _, query := range []string{
@@ -89,7 +91,8 @@ func TestKnownNodesAreTheUsersOwn(t *testing.T) {
 	got, err := known(config.KnownNodes{Label: "Thing", Name: "name", Key: "code", Type: "Company"})
 	storetest.Must(t, err)
 	storetest.Equal(t, "a list of names", got, []graph.Entity{{
-		Name: "Tarn Bank", Type: "Company", Aliases: []graph.Alias{{Name: "Tarn", Reason: "a name of the same node in Neo4j"}},
+		Name: "Tarn Bank", Type: "Company",
+		Aliases: []graph.Alias{{Name: "Tarn", Reason: "a name of the same node in Neo4j"}},
 		Matches: []graph.Match{{Label: "Thing", Key: "7"}},
 	}})
 	got, err = known(config.KnownNodes{Label: "odd`label", Name: "full name", Key: "code"})

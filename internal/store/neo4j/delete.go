@@ -9,26 +9,31 @@ import (
 
 // DeleteFacts deletes edges, each given as its fact, its subject, and its object or 0 for a value.
 func (w *Writer) DeleteFacts(ctx context.Context, facts [][3]store.Key) error {
-	var edges []row
+	var edges [][]string
 	var values []store.Key
 	for _, f := range facts {
 		if f[2] == 0 {
 			values = append(values, f[0])
 		} else {
-			edges = append(edges, row{cells: keyStrings(f[:])})
+			edges = append(edges, keyStrings(f[:]))
 		}
 	}
-	_, err := w.unwind(ctx, seek("s", "RelataEntity", "row[1]")+seek("o", "RelataEntity", "row[2]")+
-		`OPTIONAL MATCH (s)-[r]->(o) WHERE r.relata_id = row[0] DELETE r`, edges)
-	if err != nil {
-		return err
+	for rows := range slices.Chunk(edges, w.batch()) {
+		// Only the edges that were there weigh on the transaction.
+		deleted, err := w.write(ctx, 0, `UNWIND $rows AS row`+seek("s", "RelataEntity", "row[1]")+
+			seek("o", "RelataEntity", "row[2]")+`UNWIND`+edgesOf("row[0]")+`AS r DELETE r RETURN count(*)`,
+			params{"rows": rows})
+		if err != nil {
+			return err
+		}
+		w.weight += asInt(deleted[0][0])
 	}
-	return w.deleteEach(ctx, seek("n", "RelataValue", "id"), values)
+	return w.deleteEach(ctx, "RelataValue", seek("n", "RelataValue", "id"), values)
 }
 
 // DeleteEntities deletes entities with whatever edges they still have.
 func (w *Writer) DeleteEntities(ctx context.Context, keys []store.Key) error {
-	return w.deleteEach(ctx, seek("n", "RelataEntity", "id"), keys)
+	return w.deleteEach(ctx, "RelataEntity", seek("n", "RelataEntity", "id"), keys)
 }
 
 // DeleteDocuments deletes documents and their chunks.
@@ -36,12 +41,12 @@ func (w *Writer) DeleteDocuments(ctx context.Context, keys []store.Key) error {
 	if err := w.deleteChunks(ctx, keys); err != nil {
 		return err
 	}
-	return w.deleteEach(ctx, seek("n", "RelataDocument", "id"), keys)
+	return w.deleteEach(ctx, "RelataDocument", seek("n", "RelataDocument", "id"), keys)
 }
 
 func (w *Writer) deleteChunks(ctx context.Context, documents []store.Key) error {
-	return w.deleteEach(ctx, seek("d", "RelataDocument", "id")+
-		`CALL (d) { MATCH (d)<-[:FROM_DOCUMENT]-(n) RETURN n } WITH n WHERE n:RelataChunk`, documents)
+	return w.deleteEach(ctx, "RelataChunk", seekWith("d", "RelataDocument", "id", "<-[:FROM_DOCUMENT]-(n)")+
+		`WHERE n.document_id = id`, documents)
 }
 
 // Clear deletes the whole graph but for its state, which it sets to Unfilled. The Write must be through Unfilled.
@@ -51,45 +56,51 @@ func (w *Writer) Clear(ctx context.Context) error {
 	}
 	w.applied = w.begun
 	for _, label := range []string{"RelataChunk", "RelataDocument", "RelataValue", "RelataEntity"} {
-		if err := w.deleteNodes(ctx, `MATCH (n:`+label+`)`, params{}); err != nil {
+		if err := w.deleteNodes(ctx, label, `MATCH (n:`+label+`)`, params{}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+// nodesAtOnce is how many nodes are looked up for deletion in one statement.
+const nodesAtOnce = 4000
 
 // deleteEach deletes the nodes n that match finds for each id.
-func (w *Writer) deleteEach(ctx context.Context, match string, keys []store.Key) error {
-	for keys := range slices.Chunk(keys, w.nodesAtOnce()) {
-		if err := w.deleteNodes(ctx, `UNWIND $ids AS id `+match, params{"ids": keyStrings(keys)}); err != nil {
+func (w *Writer) deleteEach(ctx context.Context, label, match string, keys []store.Key) error {
+	for keys := range slices.Chunk(keys, nodesAtOnce) {
+		if err := w.deleteNodes(ctx, label, `UNWIND $ids AS id `+match, params{"ids": keyStrings(keys)}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// A node weighs more than an edge, because its indexes change with it.
-const nodeWeight = 4
-
-func (w *Writer) nodesAtOnce() int { return max(1, w.batch()/4/nodeWeight) }
-
-// deleteNodes deletes the nodes n that match finds. A hub loses its edges over as many statements as that takes.
-func (w *Writer) deleteNodes(ctx context.Context, match string, p params) error {
-	maxNodes, maxEdges := w.nodesAtOnce(), max(1, w.batch()/4)
-	p["nodes"], p["edges"] = maxNodes, maxEdges
+// deleteNodes deletes the nodes n with a label of ours that match finds. Each weighs as much as its edges, and a hub
+// loses those over as many transactions as that takes.
+func (w *Writer) deleteNodes(ctx context.Context, label, match string, p params) error {
+	p["limit"] = nodesAtOnce
 	for {
-		rows, err := w.write(ctx, 0, match+` WITH n LIMIT $nodes WITH collect(n) AS nodes
-			CALL (nodes) {
-				UNWIND nodes AS n MATCH (n)-[r]-() WITH DISTINCT r LIMIT $edges DELETE r RETURN count(*) AS edges
-			}
-			FOREACH (n IN CASE WHEN edges < $edges THEN nodes ELSE [] END | DELETE n)
-			RETURN size(nodes), edges`, p)
+		found, err := w.write(ctx, 0, match+` WITH n WHERE n.relata_id IS NOT NULL
+			WITH n LIMIT $limit RETURN n.relata_id, COUNT { (n)--() }`, p)
 		if err != nil {
 			return err
 		}
-		nodes, edges := asInt(rows[0][0]), asInt(rows[0][1])
-		if w.weight += nodes*nodeWeight + edges; nodes < maxNodes && edges < maxEdges {
-			return nil
+		rows := make([]row, len(found))
+		for i, node := range found {
+			edges := asInt(node[1])
+			for limit := w.batch() / 2; edges > limit; edges -= limit {
+				_, err := w.write(ctx, limit, seekWith("n", label, "$id", "-[r]-()")+`WITH r LIMIT $limit DELETE r`,
+					params{"id": node[0], "limit": limit})
+				if err != nil {
+					return err
+				}
+			}
+			rows[i] = row{node[0], (2 + edges) * bytesPerRow}
+		}
+		deleted, err := w.unwind(ctx, seek("n", label, "row")+`DETACH DELETE n RETURN 1`, rows)
+		if err != nil || len(found) < nodesAtOnce || len(deleted) == 0 {
+			return err
 		}
 	}
 }

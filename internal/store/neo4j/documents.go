@@ -16,7 +16,8 @@ func (s *Store) Passages(ctx context.Context, words string, limit int) ([]graph.
 		return nil, nil
 	}
 	rows, err := s.search(ctx, chunkIndex, `CALL db.index.fulltext.queryNodes($index, $query, {limit: $limit})
-		YIELD node AS c, score RETURN c.document, c.start, c.end, c.text, c.page ORDER BY score DESC, c.document, c.start`,
+		YIELD node AS c, score RETURN c.document, c.start, c.end, c.text, c.page
+		ORDER BY score DESC, c.document, c.start`,
 		params{"query": anyOf("terms", terms), "limit": orAll(limit)})
 	var passages []graph.Passage
 	for _, row := range rows {

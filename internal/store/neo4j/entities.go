@@ -94,11 +94,6 @@ func (s *Store) search(ctx context.Context, index, query string, p params) ([][]
 // anyOf is a full-text query. Terms are folded letters and digits, so none is Lucene syntax.
 func anyOf(field string, terms []string) string { return field + ":(" + strings.Join(terms, " ") + ")" }
 
-// seek matches a node by its id. The hint keeps a plan that was made for an empty graph from scanning a full one.
-func seek(node, label, id string) string {
-	return fmt.Sprintf(` MATCH (%[1]s:%[2]s {relata_id: %[3]s}) USING INDEX SEEK %[1]s:%[2]s(relata_id) `, node, label, id)
-}
-
 // printed puts ids in the form in which they are stored.
 func printed[ID ~string](ids []ID) []string {
 	list := make([]string, len(ids))

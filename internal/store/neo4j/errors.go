@@ -60,7 +60,8 @@ func (s *Store) explain(err error) error {
 	case strings.HasSuffix(code, ".Forbidden"):
 		return fmt.Errorf("the Neo4j user in NEO4J_USERNAME lacks a privilege: %w", err)
 	case strings.Contains(code, ".Security."):
-		return fmt.Errorf("could not log in to Neo4j at %s; check NEO4J_USERNAME and NEO4J_PASSWORD: %w", s.address, err)
+		return fmt.Errorf("cannot log in to Neo4j at %s; check NEO4J_USERNAME and NEO4J_PASSWORD: %w",
+			s.address, err)
 	case strings.HasSuffix(code, ".DatabaseNotFound"):
 		return fmt.Errorf("there is no database %q in Neo4j at %s; check NEO4J_DATABASE", s.database, s.address)
 	case strings.HasSuffix(code, ".ConstraintValidationFailed"):

@@ -30,11 +30,12 @@ func (s *Store) Cite(ctx context.Context, facts []graph.Fact, sources int) error
 	rows, err := s.read(ctx, `UNWIND range(0, size($edges) - 1) AS i WITH i, $edges[i] AS edge
 		CALL (edge) {
 			`+seek("s", "RelataEntity", "edge[1]")+seek("o", "RelataEntity", "edge[2]")+`
-			CALL (s, o) { MATCH (s)-[r]->(o) RETURN r } RETURN r
-			UNION ALL `+seek("v", "RelataValue", "edge[0]")+` MATCH (v)<-[r]-() RETURN r
+			UNWIND `+edgesOf("edge[0]")+` AS r RETURN r
+			UNION ALL `+seekWith("v", "RelataValue", "edge[0]", "<-[r]-()")+` RETURN r
 		}
 		WITH i, r WHERE r.relata_id = edge[0]
-		RETURN i, r.sources, r.quoted_sources, r.evidence, r.evidence_documents, r.evidence_spans`, params{"edges": edges})
+		RETURN i, r.sources, r.quoted_sources, r.evidence, r.evidence_documents, r.evidence_spans`,
+		params{"edges": edges})
 	if err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ func (s *Store) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhoo
 		return around, nil
 	}
 	p := params{"from": printed(hop.From), "limit": orAll(hop.Limit)}
-	start, edges := frontier+seek("e", "RelataEntity", "$from[i]"), `MATCH `+pattern(hop.Direction)+isFact
+	edges := seekWith("e", "RelataEntity", "$from[i]", pattern(hop.Direction)) + isFact
 	if len(hop.Predicates) > 0 {
 		types := make([]string, len(hop.Predicates))
 		for i, predicate := range hop.Predicates {
@@ -38,7 +38,7 @@ func (s *Store) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhoo
 	if hop.Limit > 0 {
 		rank = ` ORDER BY r.sources DESC, r.relata_id LIMIT $limit`
 	}
-	rows, err := s.read(ctx, start+`CALL (e) { `+edges+` RETURN r`+rank+` }
+	rows, err := s.read(ctx, frontier+`CALL (i) { `+edges+` RETURN r`+rank+` }
 		WITH i, r, startNode(r) AS s, endNode(r) AS o`+returnFact, p)
 	if err != nil {
 		return nil, err
@@ -66,7 +66,7 @@ func (s *Store) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhoo
 		return around, nil
 	}
 	p["from"] = printed(full)
-	rows, err = s.read(ctx, start+`RETURN i, COUNT { `+edges+` }`, p)
+	rows, err = s.read(ctx, frontier+edges+` RETURN i, count(*)`, p)
 	for _, row := range rows {
 		n := &around[places[asInt(row[0])]]
 		n.Total = max(n.Total, asInt(row[1]))
@@ -77,11 +77,11 @@ func (s *Store) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhoo
 func pattern(direction store.Direction) string {
 	switch direction {
 	case store.Out:
-		return `(e)-[r]->()`
+		return `-[r]->()`
 	case store.In:
-		return `(e)<-[r]-()`
+		return `<-[r]-()`
 	}
-	return `(e)-[r]-()`
+	return `-[r]-()`
 }
 
 // fact reads the cells of returnFact that follow i.

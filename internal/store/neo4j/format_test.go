@@ -22,7 +22,8 @@ func TestFormatOneReadsWhole(t *testing.T) {
 	ilse := graph.Entity{ID: "0000000000000001", Name: "Ilse", Type: "Person"}
 	orlo := graph.Entity{
 		ID: "0000000000000002", Name: "Orlo Ltd", Type: "Company",
-		Aliases: []graph.Alias{{Name: "Orlo", Reason: "legal form"}}, Matches: []graph.Match{{Label: "Firm", Key: "F-7"}},
+		Aliases: []graph.Alias{{Name: "Orlo", Reason: "legal form"}},
+		Matches: []graph.Match{{Label: "Firm", Key: "F-7"}},
 	}
 	runs := graph.Fact{
 		ID: "000000000000000a", SubjectID: ilse.ID, Subject: "Ilse", SubjectType: "Person", Predicate: "runs",
@@ -36,7 +37,9 @@ func TestFormatOneReadsWhole(t *testing.T) {
 		return graph.Fact{
 			ID: id, SubjectID: orlo.ID, Subject: "Orlo Ltd", SubjectType: "Company", Predicate: predicate,
 			Object: v.Text, ObjectType: string(v.Kind), Value: &v, Sources: 1,
-			Evidence: []graph.Evidence{{Document: "a.pdf", Start: start, End: start + len(quote), Quote: quote, Page: 2}},
+			Evidence: []graph.Evidence{
+				{Document: "a.pdf", Start: start, End: start + len(quote), Quote: quote, Page: 2},
+			},
 		}
 	}
 	five := 5.0

@@ -39,7 +39,8 @@ func (w *Writer) PutEntities(ctx context.Context, entities []graph.Entity) error
 	}
 
 	// An old label goes first, while the node's type still tells which it is.
-	retyped, err := w.unwind(ctx, seek("e", "RelataEntity", "row[0]")+`WHERE e.type <> row[1] RETURN row[0], e.type`, types)
+	retyped, err := w.unwind(ctx, seek("e", "RelataEntity", "row[0]")+
+		`WHERE e.type <> row[1] RETURN row[0], e.type`, types)
 	if err != nil {
 		return err
 	}
@@ -69,26 +70,29 @@ func (w *Writer) shared(label, own string) string {
 // are absent is left out.
 func (w *Writer) PutFacts(ctx context.Context, facts []graph.Fact) error {
 	var edges, values []row
-	for _, f := range facts {
+	old := make([][3]store.Key, len(facts))
+	for i, f := range facts {
+		old[i] = [3]store.Key{store.ParseKey(f.ID), store.ParseKey(f.SubjectID), store.ParseKey(f.ObjectID)}
 		properties, bytes := edgeProperties(f)
-		cells := []any{relationshipType(f.Predicate), string(f.ID), string(f.SubjectID), string(f.ObjectID), properties}
+		cells := []any{relationshipType(f.Predicate), string(f.SubjectID), string(f.ObjectID), properties}
 		if f.Value == nil {
 			edges = append(edges, row{cells, bytes})
 			continue
 		}
-		cells[3] = valueProperties(*f.Value)
+		cells[2] = valueProperties(f.ID, *f.Value)
 		values = append(values, row{cells, bytes + bytesPerRow + len(f.Value.Text)})
 	}
 	// An edge cannot change its type, so a new one takes its place.
-	const replace = ` DELETE old CREATE (s)-[r:` + dynamicToken + `]->(o) SET r = row[4]`
-	subject := seek("s", "RelataEntity", "row[2]")
-	_, err := w.unwindTokens(ctx, subject+seek("o", "RelataEntity", "row[3]")+
-		`OPTIONAL MATCH (s)-[old]->(o) WHERE old.relata_id = row[1]`+replace, edges)
-	if err != nil {
+	if err := w.DeleteFacts(ctx, old); err != nil {
 		return err
 	}
-	_, err = w.unwindTokens(ctx, subject+`MERGE (o:RelataValue {relata_id: row[1]}) SET o += row[3]
-		WITH row, s, o OPTIONAL MATCH (o)<-[old]-() WHERE old.relata_id = row[1]`+replace, values)
+	subject := seek("s", "RelataEntity", "row[1]")
+	_, err := w.unwindTokens(ctx, subject+seek("o", "RelataEntity", "row[2]")+
+		`CREATE (s)-[r:`+dynamicToken+`]->(o) SET r = row[3]`, edges)
+	if err == nil {
+		_, err = w.unwindTokens(ctx, subject+
+			`CREATE (s)-[r:`+dynamicToken+`]->(o:RelataValue) SET r = row[3], o = row[2]`, values)
+	}
 	return err
 }
 
@@ -132,10 +136,9 @@ func edgeProperties(f graph.Fact) (properties params, bytes int) {
 	return properties, bytes
 }
 
-func valueProperties(v graph.Value) params {
+func valueProperties(fact graph.FactID, v graph.Value) params {
 	properties := params{
-		"name": text(v.Text), "type": text(v.Kind),
-		"date": nativeDate(v.Date), "date_text": nil, "number": nil, "unit": nil,
+		"relata_id": string(fact), "name": text(v.Text), "type": text(v.Kind), "date": nativeDate(v.Date),
 	}
 	if v.Date != "" {
 		properties["date_text"] = v.Date
@@ -178,7 +181,8 @@ func (w *Writer) PutDocuments(ctx context.Context, documents []*store.Document) 
 			properties := chunkProperties(c)
 			properties["relata_id"], properties["index"] = id, i
 			properties["document"], properties["document_id"] = text(d.ID), key.String()
-			chunks = append(chunks, row{[]any{key.String(), properties}, 2*bytesPerRow + 3*len(c.Text) + 100*len(c.Citations)})
+			bytes := 2*bytesPerRow + 3*len(c.Text) + 100*len(c.Citations)
+			chunks = append(chunks, row{[]any{key.String(), properties}, bytes})
 			if previous != "" {
 				sequence = append(sequence, row{cells: []any{previous, id}})
 			}
@@ -195,10 +199,12 @@ func (w *Writer) PutDocuments(ctx context.Context, documents []*store.Document) 
 		statement string
 		rows      []row
 	}{
-		{`MERGE (d:RelataDocument {relata_id: row[0]}) SET d += row[1], d` + w.shared("Document", "RelataDocument"), nodes},
+		{`MERGE (d:RelataDocument {relata_id: row[0]}) SET d += row[1], d` +
+			w.shared("Document", "RelataDocument"), nodes},
 		{seek("d", "RelataDocument", "row[0]") + `CREATE (d)<-[:FROM_DOCUMENT]-(c:RelataChunk` +
 			w.shared("Chunk", "RelataChunk") + `) SET c = row[1]`, chunks},
-		{seek("a", "RelataChunk", "row[0]") + seek("b", "RelataChunk", "row[1]") + `CREATE (a)-[:NEXT_CHUNK]->(b)`, sequence},
+		{seek("a", "RelataChunk", "row[0]") + seek("b", "RelataChunk", "row[1]") +
+			`CREATE (a)-[:NEXT_CHUNK]->(b)`, sequence},
 		{seek("c", "RelataChunk", "row[0]") + `UNWIND row[1] AS id` + seek("e", "RelataEntity", "id") +
 			`CREATE (e)-[:FROM_CHUNK]->(c)`, mentions},
 	} {

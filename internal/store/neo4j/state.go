@@ -32,7 +32,7 @@ func (s *Store) State(ctx context.Context) (State, error) {
 	}
 	row := rows[0]
 	if version := asInt(row[0]); version > format {
-		return State{}, fmt.Errorf("the graph in Neo4j at %s has format %d; upgrade Relata, which reads up to format %d",
+		return State{}, fmt.Errorf("the graph in Neo4j at %s has format %d; upgrade Relata, which reads up to %d",
 			s.address, version, format)
 	}
 	state := State{Workspace: as[string](row[1]), Applied: as[int64](row[2]), Begun: as[int64](row[3])}

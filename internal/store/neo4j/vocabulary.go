@@ -16,8 +16,8 @@ var (
 )
 
 const (
-	maxPrefixBytes = 60
-	maxTokenRunes  = 100
+	maxPrefixLength = 60
+	maxTokenRunes   = 100
 )
 
 // vocabulary is the one place where users' words become labels and relationship types.
@@ -27,9 +27,9 @@ type vocabulary struct {
 }
 
 func newVocabulary(prefix string) (vocabulary, error) {
-	if len(prefix) > maxPrefixBytes || strings.ContainsFunc(prefix, separator) {
-		return vocabulary{}, fmt.Errorf("neo4j.label_prefix %q must be letters, digits and underscores, %d bytes at most",
-			prefix, maxPrefixBytes)
+	if len([]rune(prefix)) > maxPrefixLength || strings.ContainsFunc(prefix, separator) {
+		return vocabulary{}, fmt.Errorf("neo4j.label_prefix %q must be up to %d letters, digits or underscores",
+			prefix, maxPrefixLength)
 	}
 	var pairs []string
 	for _, label := range ownLabels {

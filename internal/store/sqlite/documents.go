@@ -58,7 +58,8 @@ func (s *Store) Document(ctx context.Context, key store.Key) (*store.Document, e
 	var d *store.Document
 	err := s.snapshot(ctx, func(q querier) error {
 		var share []byte
-		err := each(ctx, q, `SELECT path, metadata, facts FROM documents LEFT JOIN shares ON document = id WHERE id = ?`,
+		err := each(ctx, q, `SELECT path, metadata, facts FROM documents LEFT JOIN shares ON document = id
+			WHERE id = ?`,
 			[]any{key}, func(rows *sql.Rows) error {
 				d = &store.Document{}
 				return rows.Scan(&d.ID, fromJSON{&d.Metadata}, &share)

@@ -11,7 +11,8 @@ import (
 // The two halves of a query for facts. Between them goes a join of the list j to the facts f.
 const (
 	selectFacts = `SELECT j.key, f.id, f.subject, s.name, s.type, p.name, f.object, coalesce(o.name, ''),
-		coalesce(o.type, ''), f.sources, f.accepted > 0, f.conflict != 0, f.details FROM json_each(?1) j CROSS JOIN facts f `
+		coalesce(o.type, ''), f.sources, f.accepted > 0, f.conflict != 0, f.details
+		FROM json_each(?1) j CROSS JOIN facts f `
 	joinNames = ` CROSS JOIN entities s ON s.id = f.subject CROSS JOIN predicates p ON p.id = f.predicate
 		LEFT JOIN entities o ON o.id = f.object`
 )
@@ -34,7 +35,8 @@ func scanFact(rows *sql.Rows) (place int, f graph.Fact, err error) {
 func (s *Store) Facts(ctx context.Context, keys []store.Key, sources int) ([]graph.Fact, error) {
 	facts := make([]graph.Fact, 0, len(keys))
 	err := s.snapshot(ctx, func(q querier) error {
-		err := each(ctx, q, selectFacts+`ON f.id = j.value`+joinNames, []any{keyList(keys)}, func(rows *sql.Rows) error {
+		const query = selectFacts + `ON f.id = j.value` + joinNames
+		err := each(ctx, q, query, []any{keyList(keys)}, func(rows *sql.Rows) error {
 			_, f, err := scanFact(rows)
 			facts = append(facts, f)
 			return err

@@ -47,7 +47,9 @@ func Commit(t testing.TB, l *ledger.Ledger, batches ...ledger.Batch) {
 
 // Claim states a fact between two entities of the type Thing.
 func Claim(subject, predicate, object string) graph.Claim {
-	return graph.Claim{Subject: subject, SubjectType: "Thing", Predicate: predicate, Object: object, ObjectType: "Thing"}
+	return graph.Claim{
+		Subject: subject, SubjectType: "Thing", Predicate: predicate, Object: object, ObjectType: "Thing",
+	}
 }
 
 // ValueClaim states a fact whose object is a value.
@@ -98,7 +100,8 @@ func Parts(id graph.DocumentID, n int) ledger.Batch {
 
 var (
 	randomNames = []string{
-		"Orlo Mills", "ORLO MILLS", "Orlo Mills Ltd", "Tarn Bank", "Velm", "Ilse Roth", "Ana Roth", "C++", "青岚茶厂", "青山水厂",
+		"Orlo Mills", "ORLO MILLS", "Orlo Mills Ltd", "Tarn Bank", "Velm", "Ilse Roth", "Ana Roth", "C++",
+		"青岚茶厂", "青山水厂",
 	}
 	randomPredicates = []string{"works for", "WORKS_FOR", "supplies", "based in", "partner of", "供应商"}
 	randomTypes      = []string{"Company", "Organization", "Company", "Person"}

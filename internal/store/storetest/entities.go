@@ -17,7 +17,8 @@ func emptyGraph(s *subject) {
 	Equal(s, "no names", got(s.Named(ctx, nil))(s), nil)
 	Equal(s, "search", s.search("Orlo", 5), nil)
 	Equal(s, "passages", got(s.Passages(ctx, "Orlo", 5))(s), nil)
-	Equal(s, "around", got(s.Around(ctx, store.Hop{From: []graph.EntityID{id}}))(s), []store.Neighbourhood{{Entity: id}})
+	Equal(s, "around", got(s.Around(ctx, store.Hop{From: []graph.EntityID{id}}))(s),
+		[]store.Neighbourhood{{Entity: id}})
 	Equal(s, "facts", Facts(s, s.Reader), nil)
 	Must(s, s.Cite(ctx, nil, 0))
 }
@@ -81,8 +82,8 @@ func anyText(s *subject) {
 	Equal(s, "1,500 words in passages", len(got(s.Passages(ctx, long, 3))(s)), 1)
 
 	for _, text := range []string{
-		"", " ", "C++", `"`, `'`, "`", `\`, `\u0060`, "*", "x*", "NOT", "terms:x", "NEAR(a b)", "a\x00b", "\xff\xfe", "\u0301",
-		strings.Repeat("x", 40_000),
+		"", " ", "C++", `"`, `'`, "`", `\`, `\u0060`, "*", "x*", "NOT", "terms:x", "NEAR(a b)",
+		"a\x00b", "\xff\xfe", "\u0301", strings.Repeat("x", 40_000),
 	} {
 		Equal(s, "search "+text, s.search(text, 3), nil)
 		Equal(s, "passages "+text, got(s.Passages(ctx, text, 3))(s), nil)

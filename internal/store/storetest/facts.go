@@ -84,7 +84,9 @@ func headings(s *subject) {
 		id := graph.DocumentID(fmt.Sprintf("%d.pdf", i))
 		b.Documents = append(b.Documents, ledger.Document{
 			Document: graph.Document{ID: id, Text: text, Pages: []int{0, 12}},
-			Pieces:   []ledger.Piece{{Span: heading, Chunk: "heading"}, {Span: body, Context: []graph.Span{heading}, Chunk: "body"}},
+			Pieces: []ledger.Piece{
+				{Span: heading, Chunk: "heading"}, {Span: body, Context: []graph.Span{heading}, Chunk: "body"},
+			},
 		})
 		want = append(want, graph.Evidence{Document: id, End: 10, Quote: "Orlo Mills", Page: 1},
 			graph.Evidence{Document: id, Start: 12, End: 32, Quote: "It is based in Velm.", Page: 2})
@@ -97,7 +99,8 @@ func headings(s *subject) {
 
 func passages(s *subject) {
 	ctx := s.Context()
-	tea := Document("tea.txt", []graph.Claim{Claim("Orlo", "near", "Velm")}, []graph.Claim{Claim("青岚茶厂", "near", "Velm")})
+	tea := Document("tea.txt", []graph.Claim{Claim("Orlo", "near", "Velm")},
+		[]graph.Claim{Claim("青岚茶厂", "near", "Velm")})
 	tea.Documents[0].Metadata = map[string]string{"author": "Ilse", "a`b": `"quoted"`}
 	s.commit(tea, Says("water.txt", Claim("青山水厂", "near", "Tarn")), Says("other.txt", Claim("Ana", "near", "Piet")))
 	want := graph.Passage{Document: "tea.txt", Start: 17, End: 40, Text: "青岚茶厂 near Velm."}

@@ -21,7 +21,8 @@ func randomEdits(s *subject) {
 		facts := Facts(s, s.Reader)
 		Equal(s, "facts", len(facts), got(s.Counts(s.Context()))(s).Facts)
 		Equal(s, "sorted", slices.IsSortedFunc(facts, func(a, b graph.Fact) int {
-			return cmp.Or(cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Predicate, b.Predicate), cmp.Compare(a.Object, b.Object))
+			return cmp.Or(cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Predicate, b.Predicate),
+				cmp.Compare(a.Object, b.Object))
 		}), true)
 		s.checkEvidence(facts)
 		s.checkHops(facts, r)
@@ -46,7 +47,8 @@ func (s *subject) checkHops(facts []graph.Fact, r *rand.Rand) {
 			n := store.Neighbourhood{Entity: id}
 			for _, f := range facts {
 				touches := direction != store.In && f.SubjectID == id || direction != store.Out && f.ObjectID == id
-				if f.Evidence = nil; touches && (len(hop.Predicates) == 0 || slices.Contains(hop.Predicates, f.Predicate)) {
+				f.Evidence = nil
+				if touches && (len(hop.Predicates) == 0 || slices.Contains(hop.Predicates, f.Predicate)) {
 					n.Facts = append(n.Facts, f)
 				}
 			}
