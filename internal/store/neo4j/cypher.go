@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -68,7 +69,7 @@ func (s *Store) cypher(ctx context.Context, query string, maxRows int, timeout t
 	if err != nil {
 		return table, err
 	}
-	if summary.StatementType() != neo4j.StatementTypeReadOnly || summary.Plan() == nil || reachesOut(summary.Plan()) {
+	if summary.StatementType() != neo4j.StatementTypeReadOnly || reachesOut(query, summary.Plan()) {
 		return table, errors.New("this query could do more than read the graph; run it in cypher-shell instead")
 	}
 
@@ -87,21 +88,24 @@ func (s *Store) cypher(ctx context.Context, query string, maxRows int, timeout t
 	return table, result.Err()
 }
 
-// reachesOut reports whether a plan that counts as reading fetches files or URLs, ends others' work, or calls a
-// procedure from a plug-in, which can do any of those.
-func reachesOut(plan neo4j.Plan) bool {
-	operator, _, _ := strings.Cut(plan.Operator(), "@")
-	details := as[string](plan.Arguments()["Details"])
-	if operator == "LoadCSV" || operator == "TerminateTransactions" ||
-		operator == "ProcedureCall" && !strings.HasPrefix(details, "db.") {
+var (
+	// outward matches a row of a printed plan, and captures the name of a procedure.
+	outward = regexp.MustCompile(`(?m)^[| ]*\+(?:LoadCSV|TerminateTransactions|ProcedureCall[^|]*\|[ \d]*\| *(\S*))`)
+	// loadCSV finds the clause inside an expression too, where it has no row.
+	loadCSV = regexp.MustCompile(`(?i)\bLOAD(\s|//.*|/\*(?s:.*?)\*/)+CSV\b`)
+)
+
+// reachesOut reports whether a query that counts as reading fetches files or URLs, ends others' work, or calls a
+// procedure from a plug-in, which can do any of those. It reads the printed plan, because the driver's tree repeats an
+// operator's last child in place of the others.
+func reachesOut(query string, plan neo4j.Plan) bool {
+	if plan == nil || loadCSV.MatchString(query) {
 		return true
 	}
-	for _, child := range plan.Children() {
-		if reachesOut(child) {
-			return true
-		}
-	}
-	return false
+	printed := as[string](plan.Arguments()["string-representation"])
+	return printed == "" || slices.ContainsFunc(outward.FindAllStringSubmatch(printed, -1), func(match []string) bool {
+		return !strings.HasPrefix(match[1], "db.")
+	})
 }
 
 // plain turns a cell into what JSON can hold.

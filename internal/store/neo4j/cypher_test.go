@@ -54,6 +54,8 @@ func TestCypherOnlyReads(t *testing.T) {
 		`CREATE USER guest SET PASSWORD 'a long password'`,
 		`TERMINATE TRANSACTION 'neo4j-transaction-0'`,
 		`LOAD CSV FROM '` + files.URL + `' AS line RETURN line`,
+		`LOAD CSV FROM '` + files.URL + `' AS line RETURN line UNION RETURN 1 AS line`,
+		`CALL dbms.components() YIELD name RETURN name UNION RETURN 'x' AS name`,
 	} {
 		_, err := s.Cypher(t.Context(), query, 10)
 		wantError(t, err, "more than read")
