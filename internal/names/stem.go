@@ -21,14 +21,13 @@ var (
 	}
 )
 
-// Stem strips a folded name of what never tells two things apart: abbreviation dots, spacing beside punctuation and
-// a leading "the". It returns a firm's legal form separately, in one spelling for each form.
+// Stem strips a folded name of what never tells two things apart: abbreviation dots, and spacing beside punctuation.
+// It returns a firm's legal form separately, in one spelling for each form.
 func Stem(folded string) (stem, legalForm string) {
-	stem = tighten(folded)
-	stem, legalForm = cutLegalForm(stem)
-	// "The Times" is not "times".
-	if rest, ok := strings.CutPrefix(stem, "the "); ok && strings.Contains(rest, " ") {
-		stem = rest
+	stem, legalForm = cutLegalForm(tighten(folded))
+	if last := strings.LastIndexByte(stem, ' '); legalForm == "" && last == len(stem)-2 && strings.HasSuffix(folded, ".") {
+		// "Henry I." may be an initial where "Henry I" is a numeral.
+		stem += "."
 	}
 	if synonym, ok := legalSynonyms[legalForm]; ok {
 		legalForm = synonym

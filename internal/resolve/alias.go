@@ -15,6 +15,10 @@ const (
 	definedTerm = "a term that its document defines"
 	acronym     = "an acronym within its document"
 	shortForm   = "a short form within its document"
+	respelling  = "another form of the name within its document"
+	translation = "its name in another language, within its document"
+	gloss       = "given in brackets after the name, within its document"
+	birthName   = "a birth name within its document"
 	otherName   = "a document gives it as another name"
 )
 
@@ -39,7 +43,7 @@ type text struct {
 	// related holds the pairs of stems that a claim joins, which are therefore two things.
 	related   map[[2]string]bool
 	sentences [][]graph.Span
-	places    map[string]graph.Span
+	places    map[string]sighting
 }
 
 // term is a name as definitions are matched: "the Supplier" and "Supplier" are one.
@@ -50,7 +54,7 @@ func term(name string) string { return strings.TrimPrefix(StemOf(name), "the ") 
 func (r *Rules) aliases(doc Document, mentions []graph.Mention, related [][2]graph.Mention) (map[graph.Mention]alias, []Link) {
 	t := &text{
 		chunks: doc.Chunks, byTerm: map[string][]candidate{}, related: map[[2]string]bool{},
-		sentences: make([][]graph.Span, len(doc.Chunks)), places: map[string]graph.Span{},
+		sentences: make([][]graph.Span, len(doc.Chunks)), places: map[string]sighting{},
 	}
 	stems := map[graph.Mention]string{}
 	for _, m := range mentions {
@@ -67,9 +71,11 @@ func (r *Rules) aliases(doc Document, mentions []graph.Mention, related [][2]gra
 	}
 
 	aliases, links := t.defined()
-	for short, full := range t.shortened() {
-		if _, ok := aliases[short]; !ok {
-			aliases[short] = full
+	for _, weaker := range []map[graph.Mention]alias{t.shortened(), t.respelt()} {
+		for short, full := range weaker {
+			if _, ok := aliases[short]; !ok {
+				aliases[short] = full
+			}
 		}
 	}
 	return flatten(aliases), links
@@ -104,8 +110,16 @@ func (t *text) sentenceAt(chunk, offset int) graph.Span {
 	return graph.Span{Start: c.Start + s.Start, End: c.Start + s.End}
 }
 
-// introduction returns the sentence in which a claimed name first stands, looking only where it was claimed.
-func (t *text) introduction(name string) graph.Span {
+// sighting is an offset in the document and the sentence that holds it.
+type sighting struct {
+	offset   int
+	sentence graph.Span
+	// definite is set if the name follows "the" anywhere in that chunk.
+	definite bool
+}
+
+// introduction returns where a claimed name first stands, looking only in the chunks that claim it.
+func (t *text) introduction(name string) sighting {
 	if len(t.places) == 0 {
 		for i, chunk := range t.chunks {
 			var finder *names.Finder
@@ -118,7 +132,10 @@ func (t *text) introduction(name string) graph.Span {
 						finder = names.NewFinder(chunk.Text)
 					}
 					if found := finder.All(claimed); len(found) > 0 {
-						t.places[claimed] = t.sentenceAt(i, found[0].Start)
+						definite := slices.ContainsFunc(found, func(s graph.Span) bool {
+							return strings.EqualFold(chunk.Text[max(0, s.Start-4):s.Start], "the ")
+						})
+						t.places[claimed] = sighting{chunk.Start + found[0].Start, t.sentenceAt(i, found[0].Start), definite}
 					}
 				}
 			}

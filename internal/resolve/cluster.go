@@ -76,7 +76,7 @@ func (r *Rules) Cluster(all []*Name, links []Link, known []Known) []graph.Entity
 		each(n.Stem, n.Stem, "the same name", func(a, b *Name) bool { return a.Key == b.Key })
 	}
 	for _, n := range all {
-		each(n.Stem, n.Stem, "the same name apart from punctuation, article or legal form", func(a, b *Name) bool {
+		each(n.Stem, n.Stem, "the same name apart from punctuation or legal form", func(a, b *Name) bool {
 			return inferred(a, b) && variants(a.NameID, b.NameID)
 		})
 	}

@@ -41,6 +41,9 @@ var forms = []form{
 	{[]string{"简称", "以下", "下称"}, regexp.MustCompile(`[（(，]\s*(?:以下简称|以下称|简称|下称|以下)[为：:、]?\s*[` + quotes + `]?([^` + quotes + `（）()，。、]{1,20})`), definedTerm},
 	{[]string{"方：", "方:"}, regexp.MustCompile(`([甲乙丙丁买卖供需]方)[：:]\s*([^\s，。；（(]{2,40})`), definedTerm},
 	{[]string{"("}, regexp.MustCompile(`\(\s*(\p{Lu}[\p{L}\p{N}.&-]{1,11})\s*[),;]`), acronym},
+	{[]string{":"}, regexp.MustCompile(`\s*\(\s*\p{Lu}\p{Ll}+(?:ish|ese|ian|ic|ch|an|in|ew|ek|ai|du|di)\s*:\s*([^,;()\[\]]{1,80}?)\s*[,;)]`), translation},
+	{[]string{"("}, regexp.MustCompile(`\s*\(\s*[` + quotes + `]?\s*(\p{Lu}[^:,;()` + quotes + `]{1,80}?)\s*[` + quotes + `]?\s*\)`), gloss},
+	{[]string{"born"}, regexp.MustCompile(`\s*[,(]\s*born\s+(` + properName + `)`), birthName},
 	{[]string{"known as", "formerly", " called", " named", "trading as", "business as", "aka", "a.k.a"}, regexp.MustCompile(`\s*[,(]\s*` + knownAs + `(?:the\s+)?[` + quotes + `]*\s*(` + properName + `)`), otherName},
 }
 
@@ -112,8 +115,21 @@ func (t *text) fullName(f form, chunk string, at []int, from int, short string) 
 		return trimName(chunk[at[4]:at[5]])
 	}
 	before := strings.ToValidUTF8(chunk[max(from, at[0]-reach):at[0]], "")
-	if f.kind == acronym {
-		return spelledOut(before, short)
+	switch f.kind {
+	case acronym:
+		if len(acronymLetters(short)) < shortestAcronym {
+			return spelledOut(before, short)
+		}
+		// An acronym may come from another language, or from whole syllables.
+		return cmp.Or(spelledOut(before, short), t.claimed(before, short))
+	case gloss:
+		// After a person or a place, brackets usually hold a role or a region.
+		if family := t.byTerm[term(short)][0].Family; family == person || family == place || !strings.Contains(short, " ") {
+			return ""
+		}
+		fallthrough
+	case translation, birthName:
+		return t.claimed(before, short)
 	}
 	// An earlier party's definition is not part of this one.
 	for _, closer := range []string{`")`, "”)", "*)", "）"} {
@@ -170,6 +186,21 @@ func spelledOut(before, short string) string {
 		name := strings.Trim(strings.Join(words[len(words)-n:], " "), quotes)
 		if first := names.Terms(name); len(first) > 0 && !minor[first[0]] && slices.Contains(initials(name), letters) {
 			return name
+		}
+	}
+	return ""
+}
+
+// claimed returns the claimed name at the end of before if it can be what short stands for, or "".
+func (t *text) claimed(before, short string) string {
+	const longestName = 12
+	users, words := t.byTerm[term(short)], strings.Fields(strings.TrimRight(before, " \n,"+quotes))
+	for n := min(len(words), longestName); n > 0 && len(users) > 0; n-- {
+		name := strings.TrimLeft(strings.Join(words[len(words)-n:], " "), quotes)
+		for _, full := range t.byTerm[term(name)] {
+			if full.Type == users[0].Type && !t.related[[2]string{full.Stem, users[0].Stem}] {
+				return full.Name
+			}
 		}
 	}
 	return ""

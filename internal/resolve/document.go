@@ -169,7 +169,12 @@ func (r *Rules) meanings(doc Document, literal bool) (map[graph.Mention]meaning,
 }
 
 // tidy joins a name that was wrapped across lines.
-func tidy(name string) string { return strings.Join(strings.Fields(name), " ") }
+func tidy(name string) string {
+	if !strings.ContainsAny(name, "\n\t") {
+		return name
+	}
+	return strings.Join(strings.Fields(name), " ")
+}
 
 // maxSpans is how many spans one statement may cite.
 const maxSpans = 3

@@ -9,6 +9,7 @@ import (
 const (
 	person       = "person"
 	organization = "organization"
+	place        = "place"
 )
 
 var commonFamilies = func() map[string]string {
@@ -18,7 +19,7 @@ var commonFamilies = func() map[string]string {
 			"employee character 人物 人 人名 娱乐人物 历史人物",
 		organization: "organization organisation org company corporation firm business bank institution university " +
 			"school agency team party charity 企业 公司 机构 组织 学校 組織 会社 企業",
-		"place": "place location loc gpe city town village country region state province county continent river " +
+		place: "place location loc gpe city town village country region state province county continent river " +
 			"地点 城市 国家 行政区 場所 地名 都市",
 		"work":  "work book film movie album song product 作品 图书作品 影视作品 歌曲 音乐专辑 产品 製品",
 		"event": "event 事件",

@@ -12,7 +12,7 @@ import (
 	"github.com/relata/relata/internal/store"
 )
 
-// plainWords splits a stem into words without accents. Digits and the symbols of C++ and C# stay.
+// plainWords splits a stem into words without accents or article. Digits and the symbols of C++ and C# stay.
 func plainWords(stem string) []string {
 	for _, suffix := range []string{"公司", "集团", "市", "省", "県"} {
 		if rest, ok := strings.CutSuffix(stem, suffix); ok && utf8.RuneCountInString(rest) > 1 {
@@ -27,7 +27,7 @@ func plainWords(stem string) []string {
 			return r
 		}
 		return ' '
-	}, norm.NFD.String(stem)))
+	}, norm.NFD.String(strings.TrimPrefix(stem, "the "))))
 	return slices.DeleteFunc(words, func(word string) bool { return word == "and" })
 }
 

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,6 +20,9 @@ var (
 		"europe asia america uk usa japan china international ventures capital")
 )
 
+// shortestAcronym is the fewest letters that are taken for a name's initials without a definition. Two match by chance.
+const shortestAcronym = 3
+
 // maxRivals bounds the work on a document in which thousands of names share a word; so many are ambiguous anyway.
 const maxRivals = 64
 
@@ -31,7 +35,7 @@ func (t *text) shortened() map[graph.Mention]alias {
 		if strings.ContainsFunc(c.Stem, func(r rune) bool { return names.Unspaced(r) || r == '+' || r == '#' }) {
 			continue
 		}
-		words[i] = names.Terms(c.Stem)
+		words[i] = names.Terms(strings.TrimPrefix(c.Stem, "the "))
 		for c.Family == person && len(words[i]) > 1 && titles[words[i][0]] {
 			words[i] = words[i][1:]
 		}
@@ -50,8 +54,9 @@ func (t *text) shortened() map[graph.Mention]alias {
 		if len(words[i]) == 0 {
 			continue
 		}
-		kind, rivals := acronym, byWord["."+acronymLetters(short.Name)]
-		if len(rivals) == 0 {
+		letters := acronymLetters(short.Name)
+		kind, rivals := acronym, byWord["."+letters]
+		if len(rivals) == 0 || len(letters) < shortestAcronym {
 			kind, rivals = shortForm, byWord[words[i][len(words[i])-1]]
 		}
 		if len(rivals) > maxRivals {
@@ -60,14 +65,22 @@ func (t *text) shortened() map[graph.Mention]alias {
 		var fits []int
 		for _, j := range rivals {
 			full := t.mentions[j]
-			alike := short.Family == full.Family && (short.Family != "" || short.Type == full.Type)
-			if alike && full.Stem != short.Stem && (kind == acronym || shortens(short, full, words[i], words[j])) {
+			alike := short.Family == full.Family && (short.Family != "" || short.Type == full.Type) ||
+				kind == acronym && compatible(short.Family, full.Family)
+			if alike && full.Stem != short.Stem && (kind == acronym || t.shortens(short, full, words[i], words[j])) {
 				fits = append(fits, j)
 			}
 		}
 		if j, ok := t.fullest(fits, words); ok && !t.related[[2]string{short.Stem, t.mentions[j].Stem}] {
 			full := t.mentions[j]
-			aliases[short.Mention] = alias{full.Mention, kind, t.introduction(full.Name)}
+			// Where a text calls someone by their surname, the bare given name is likelier to be another person.
+			surname := words[j][len(words[j])-1]
+			other := full.Family == person && len(words[i]) == 1 && words[i][0] != surname && len(t.byTerm[surname]) > 0
+			// Writers give a name in full before they shorten it.
+			early := len(words[i]) < len(words[j]) && t.introduction(short.Name).offset < t.introduction(full.Name).offset
+			if kind == acronym || !other && !early {
+				aliases[short.Mention] = alias{full.Mention, kind, t.introduction(full.Name).sentence}
+			}
 		}
 	}
 	return aliases
@@ -81,14 +94,14 @@ func (t *text) fullest(fits []int, words [][]string) (int, bool) {
 	best := slices.MaxFunc(fits, func(a, b int) int { return len(t.mentions[a].Key) - len(t.mentions[b].Key) })
 	for _, j := range fits {
 		a, b := t.mentions[j], t.mentions[best]
-		if !slices.Equal(words[j], words[best]) && !shortens(a, b, words[j], words[best]) {
+		if !slices.Equal(words[j], words[best]) && !t.shortens(a, b, words[j], words[best]) {
 			return 0, false
 		}
 	}
 	return best, true
 }
 
-func shortens(short, full candidate, shortWords, fullWords []string) bool {
+func (t *text) shortens(short, full candidate, shortWords, fullWords []string) bool {
 	if len(shortWords) > len(fullWords) || strings.ContainsFunc(full.Stem, unicode.IsDigit) {
 		return false
 	}
@@ -102,8 +115,16 @@ func shortens(short, full candidate, shortWords, fullWords []string) bool {
 	case organization:
 		_, legal := names.Stem(short.Key)
 		rest := fullWords[len(shortWords):]
-		return legal == "" && len(rest) > 0 && len(rest) <= 2 && slices.Equal(shortWords, fullWords[:len(shortWords)]) &&
-			!slices.ContainsFunc(rest, func(word string) bool { return parts[word] || minor[word] })
+		if legal != "" || len(rest) == 0 {
+			return false
+		}
+		if !slices.Equal(shortWords, fullWords[:len(shortWords)]) {
+			// "the Commission", "the Spurs"
+			return len(shortWords) == 1 && shortWords[0] == rest[len(rest)-1] && t.introduction(short.Name).definite
+		}
+		// "Orlo" for Orlo Mills and "the University" for the University of Velm, but no part for its whole.
+		return !slices.ContainsFunc(rest, func(word string) bool { return parts[word] }) &&
+			(len(shortWords) == 1 || len(rest) <= 2 && !minor[rest[0]])
 	}
 	return false
 }
@@ -129,4 +150,29 @@ func personShortens(short, full []string) bool {
 		rest = rest[i+1:]
 	}
 	return true
+}
+
+// respelt finds the mentions that differ from another only by an article, accents or punctuation.
+// Across documents such names may be different things, so there they are left to the model.
+func (t *text) respelt() map[graph.Mention]alias {
+	type form struct{ bare, family string }
+	plainest := map[form]candidate{}
+	forms := make([]form, len(t.mentions))
+	for i, c := range t.mentions {
+		bare := cmp.Or(acronymLetters(c.Name), strings.Join(plainWords(c.Stem), " "), c.Stem)
+		if strings.ContainsFunc(c.Stem, names.Unspaced) || len(numbers(c.Stem)) > 0 {
+			bare = c.Stem
+		}
+		forms[i] = form{bare, cmp.Or(c.Family, c.Type)}
+		if best, ok := plainest[forms[i]]; !ok || len(c.Stem) < len(best.Stem) {
+			plainest[forms[i]] = c
+		}
+	}
+	aliases := map[graph.Mention]alias{}
+	for i, c := range t.mentions {
+		if best := plainest[forms[i]]; best.Stem != c.Stem && !t.related[[2]string{c.Stem, best.Stem}] {
+			aliases[c.Mention] = alias{full: best.Mention, kind: respelling}
+		}
+	}
+	return aliases
 }
