@@ -1,0 +1,118 @@
+package ledger
+
+import (
+	"context"
+	"slices"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/resolve"
+	"github.com/relata/relata/internal/store"
+)
+
+// Backlog is what no person has ruled on. A fact is in one list only, and those with fewest sources come first.
+type Backlog struct {
+	Conflicts []store.Key
+	Pairs     []Pair
+	// Reversed facts are also stated the other way round. Scattered ones have one source, and no quote in it that
+	// holds both names.
+	Reversed, Scattered []store.Key
+	// Rest is the other facts that were read in a text.
+	Rest []store.Key
+}
+
+// Pair is two similar names, and their entities, which are one if the model joined them.
+type Pair struct {
+	Names    [2]string
+	Entities [2]graph.EntityID
+	Judged   bool
+}
+
+// unreviewed grades the facts that a model read, other than conflicts: 0 reversed, 1 scattered, 2 neither.
+const unreviewed = `SELECT f.id, CASE
+		WHEN f.object NOT IN (0, f.subject) AND EXISTS (SELECT 1 FROM facts r
+			WHERE r.subject = f.object AND r.predicate = f.predicate AND +r.object = f.subject) THEN 0
+		WHEN f.sources = 1 AND instr(s.spans, '],[') AND NOT EXISTS (SELECT 1 FROM (
+				SELECT (SELECT CAST(substr(CAST(text AS BLOB), (j.value ->> 0) - start + 1, (j.value ->> 1) - (j.value ->> 0)) AS TEXT)
+					FROM placements WHERE document = s.document AND start <= j.value ->> 0 ORDER BY start DESC LIMIT 1) quote
+				FROM json_each(s.spans) j)
+			WHERE instr(quote, (SELECT name FROM entities WHERE id = f.subject))
+			AND instr(quote, coalesce((SELECT name FROM entities WHERE id = f.object), f.details ->> '$[0].value.text'))) THEN 1
+		ELSE 2 END
+	FROM (SELECT fact, document, spans FROM supports WHERE document NOT IN (
+			SELECT id FROM documents WHERE source GLOB '` + resolve.ImportPrefix + `*' OR source GLOB '` + resolve.DecisionPrefix + `*')
+		GROUP BY fact) s
+	CROSS JOIN facts f ON f.id = s.fact WHERE NOT f.accepted AND NOT f.conflict ORDER BY f.sources, f.subject, f.id`
+
+// Backlog lists what waits for review.
+func (l *Ledger) Backlog(ctx context.Context) (b Backlog, err error) {
+	const maxUnjudged = 200
+	unjudged, _, err := l.Questions(ctx, maxUnjudged)
+	if err != nil {
+		return b, err
+	}
+	err = l.read(ctx, func(t *tx) {
+		b.Conflicts = column[store.Key](t.query(
+			"SELECT id FROM facts WHERE conflict AND NOT accepted ORDER BY predicate, subject, sources, id"))
+		b.Pairs = t.pairs(unjudged.Pairs)
+		lists := []*[]store.Key{&b.Reversed, &b.Scattered, &b.Rest}
+		var key store.Key
+		var grade int
+		t.query(unreviewed).each(func() { *lists[grade] = append(*lists[grade], key) }, &key, &grade)
+	})
+	return b, err
+}
+
+// pairs returns the near matches whose names are still in use, and that no person has merged or split.
+func (t *tx) pairs(unjudged [][2]graph.Mention) (pairs []Pair) {
+	var links []resolve.Link
+	var link resolve.Link
+	t.query("SELECT a, b FROM verdicts").each(func() { links = append(links, link) }, &link.A, &link.B)
+	judged := len(links)
+	for _, pair := range unjudged {
+		links = append(links, resolve.Verdict(resolve.StemOf(pair[0].Name), resolve.StemOf(pair[1].Name)))
+	}
+	ruled := map[[2]string]bool{}
+	for _, d := range t.decisions() {
+		if !d.Undone && d.Document == "" && (d.Action == graph.Merge || d.Action == graph.Split) {
+			stems := resolve.Stems(d)
+			for i, a := range stems {
+				for _, b := range stems[i+1:] {
+					ruled[[2]string{a, b}] = true
+				}
+			}
+		}
+	}
+	for i, link := range links {
+		if ruled[[2]string{link.A, link.B}] {
+			continue
+		}
+		others := t.names(stemKey(link.B))
+		for _, a := range t.names(stemKey(link.A)) {
+			if j := slices.IndexFunc(others, func(b *resolve.Name) bool { return resolve.Near(a, b) }); j >= 0 {
+				pairs = append(pairs, Pair{
+					Names:    [2]string{a.Mention().Name, others[j].Mention().Name},
+					Entities: [2]graph.EntityID{graph.EntityID(a.Entity.String()), graph.EntityID(others[j].Entity.String())},
+					Judged:   i < judged,
+				})
+				break
+			}
+		}
+	}
+	return pairs
+}
+
+// Rivals returns up to limit of the facts that compete with a conflicting one, or else the one that reverses it.
+func (l *Ledger) Rivals(ctx context.Context, f graph.Fact, symmetric bool, limit int) (keys []store.Key, err error) {
+	condition := "subject = ?3 AND object = ?2"
+	if f.Conflict && symmetric {
+		condition = "conflict AND (subject IN (?2, ?3) OR object IN (?2, ?3) AND object != 0)"
+	} else if f.Conflict {
+		condition = "conflict AND subject = ?2"
+	}
+	err = l.read(ctx, func(t *tx) {
+		keys = column[store.Key](t.query(`SELECT id FROM facts WHERE predicate = (SELECT predicate FROM facts WHERE id = ?1)
+			AND id != ?1 AND `+condition+` ORDER BY sources DESC, id LIMIT ?4`,
+			store.ParseKey(f.ID), store.ParseKey(f.SubjectID), store.ParseKey(f.ObjectID), limit))
+	})
+	return keys, err
+}
