@@ -76,13 +76,13 @@ func (w *Writer) deleteEach(ctx context.Context, label, match string, keys []sto
 	return nil
 }
 
-// deleteNodes deletes the nodes n with a label of ours that match finds. Each weighs as much as its edges, and a hub
+// deleteNodes deletes the nodes n with a label of ours that match finds. Each weighs its edges and its text, and a hub
 // loses those over as many transactions as that takes.
 func (w *Writer) deleteNodes(ctx context.Context, label, match string, p params) error {
 	p["limit"] = nodesAtOnce
 	for {
 		found, err := w.write(ctx, 0, match+` WITH n WHERE n.relata_id IS NOT NULL
-			WITH n LIMIT $limit RETURN n.relata_id, COUNT { (n)--() }`, p)
+			WITH n LIMIT $limit RETURN n.relata_id, COUNT { (n)--() }, size(toStringOrNull(n.text))`, p)
 		if err != nil {
 			return err
 		}
@@ -96,7 +96,7 @@ func (w *Writer) deleteNodes(ctx context.Context, label, match string, p params)
 					return err
 				}
 			}
-			rows[i] = row{node[0], (2 + edges) * bytesPerRow}
+			rows[i] = row{node[0], (2+edges)*bytesPerRow + 8*asInt(node[2])}
 		}
 		deleted, err := w.unwind(ctx, seek("n", label, "row")+`DETACH DELETE n RETURN 1`, rows)
 		if err != nil || len(found) < nodesAtOnce || len(deleted) == 0 {

@@ -34,8 +34,8 @@ func Settings(t testing.TB) config.Server {
 		t.Skip("needs Neo4j: run scripts/test, or set RELATA_TEST_NEO4J_URI to a database that may be emptied")
 	}
 	takeTurn(t, server.URI)
-	Run(t, server, `MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 2000 ROWS`,
-		`MATCH (n) CALL (n) { DELETE n } IN TRANSACTIONS OF 2000 ROWS`)
+	Run(t, server, `MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 500 ROWS`,
+		`MATCH (n) CALL (n) { DELETE n } IN TRANSACTIONS OF 100 ROWS`)
 	// Relata's own indexes are slow to make and now empty, so they stay.
 	drop(t, server, `NOT name STARTS WITH 'relata_'`)
 	return server
