@@ -60,7 +60,7 @@ func witnessed(ctx context.Context, reader store.Reader, items []*item) ([]*item
 	var bare []graph.EntityID
 	var at []int
 	for n, i := range items[:min(len(items), maxCited+1)] {
-		if i.entity != "" && len(i.links)+len(i.reasons) == 0 {
+		if found, _ := sourcesOf([]*item{i}, 1); i.entity != "" && found == nil {
 			bare, at = append(bare, i.entity), append(at, n)
 		}
 	}

@@ -23,6 +23,8 @@ type asking struct {
 	reading   reading
 	system    string
 	relations []graph.Relation
+	// vouched are the relations that an example gives the question's words for.
+	vouched []string
 	// notes belong to the present vote.
 	notes []string
 }
@@ -142,20 +144,18 @@ func (a *asking) attempt(ctx context.Context, request llm.Request) (graph.Answer
 		err := a.call(ctx, request, &reply, "steps", "ask")
 		if err == nil {
 			if plan, err = reply.decode(); err != nil {
-				err = faulty{err, jsonText(reply)}
+				err = faulty{error: err}
 			}
 		}
 		var objection string
-		fault, unusable := errors.AsType[faulty](err)
 		switch {
-		case unusable:
+		case isFaulty(err):
 			objection = err.Error()
 		case err != nil:
 			return graph.Answer{}, err
 		case len(plan) == 0:
 			return t.declined(reply.Ask), nil
 		default:
-			fault.content = plan.encode()
 			if objection, err = t.try(ctx, plan, try == repairs); objection == "" || err != nil {
 				return t.answer, err
 			}
@@ -166,10 +166,10 @@ func (a *asking) attempt(ctx context.Context, request llm.Request) (graph.Answer
 			}
 			return t.answer, nil
 		}
-		// The question is repeated, because a small model answers the last thing that it read.
-		request.Messages = objecting(request.Messages, fault.content,
-			"That does not work: "+objection+"\nReply with better steps, or with none if the graph lacks the answer.\n"+
-				a.question.masked)
+		// The fault goes before the question, and the failed reply is not shown as one: a small model would repeat it.
+		request.Messages = slices.Clone(request.Messages)
+		turn := &request.Messages[len(request.Messages)-1]
+		turn.Content = "An earlier try failed: " + objection + "\n" + turn.Content
 	}
 }
 
@@ -211,21 +211,19 @@ func (t *trial) try(ctx context.Context, plan steps, last bool) (objection strin
 		if plan.encode() == t.empty.encode() || t.swaps(t.empty, plan) != nil {
 			return "", nil
 		}
-	} else if doubt := t.doubts(plan); doubt != nil {
-		if !t.doubted && !last {
+	} else {
+		if doubt := t.doubts(plan); doubt != nil && !t.doubted && !last {
 			t.doubted = true
 			return doubt.Error(), nil
+		} else if doubt != nil {
+			t.notef("check the program: %v", doubt)
 		}
-		t.notef("check the program: %v", doubt)
-	}
-	if err := t.confirm(ctx, plan); errors.Is(err, errUnasked) {
-		if t.empty == nil {
-			t.answer = unanswered(graph.NotInGraph)
-			t.notef("%v", err)
+		if err := t.confirm(ctx, plan); errors.Is(err, errUnasked) {
+			t.answer, t.notes = unanswered(graph.NotInGraph), []string{err.Error()}
+			return "", nil
+		} else if err != nil {
+			return "", err
 		}
-		return "", nil
-	} else if err != nil {
-		return "", err
 	}
 	result, err := t.run(ctx, readable(plan.bind(t.question, t.schema)))
 	if problems, is := errors.AsType[program.Problems](err); is {
@@ -247,7 +245,8 @@ func (t *trial) try(ctx context.Context, plan steps, last bool) (objection strin
 	if t.reading.steps != nil && t.fitsReading(plan) || result.Empty == nil {
 		return "", nil
 	}
-	return bound.Lines[result.Empty.Line-1].String() + " found nothing. " + strings.Join(result.Empty.Notes, "; "), nil
+	return fmt.Sprintf("%s found nothing (%s). Give no steps if the graph lacks the answer.",
+		bound.Lines[result.Empty.Line-1], strings.Join(result.Empty.Notes, "; ")), nil
 }
 
 func explain(problems program.Problems, p program.Program) string {

@@ -29,7 +29,7 @@ func (a *asking) strays(s steps) error {
 		}
 	}
 	// Numbers and dates are the easiest thing to copy from an example.
-	for _, constant := range slices.Concat(s.constants(program.Amount), s.constants(program.Day), bounds(s)) {
+	for _, constant := range s.bounds() {
 		if digits := leadingDigits(constant); digits != "" && !strings.Contains(keepDigits(q.text), digits) {
 			return fmt.Errorf("the question does not say %s", constant)
 		}
@@ -50,8 +50,11 @@ func (a *asking) strays(s steps) error {
 	return nil
 }
 
-// bounds are the constants that where and compare test against.
-func bounds(s steps) (found []string) {
+func (s steps) hasNumber() bool { return keepDigits(strings.Join(s.bounds(), "")) != "" }
+
+// bounds are the constants that the steps test against.
+func (s steps) bounds() []string {
+	found := slices.Concat(s.constants(program.Amount), s.constants(program.Day))
 	for _, line := range s {
 		if line.Function == "where" || line.Function == "compare" {
 			found = append(found, line.Arg("value").Constant, line.Arg("b").Constant)
@@ -139,7 +142,9 @@ func (a *asking) confirm(ctx context.Context, s steps) error {
 		return nil
 	}
 	relations := s.constants(program.RelationName)
-	unworded := slices.DeleteFunc(slices.Clone(relations), func(r string) bool { return a.library.worded(a.question, r) })
+	unworded := slices.DeleteFunc(slices.Clone(relations), func(r string) bool {
+		return a.library.worded(a.question, r) || slices.Contains(a.vouched, r)
+	})
 	choices := namesOfRelations(a.relations)
 	for _, line := range s {
 		listed := line.Arg("type").Constant
@@ -150,23 +155,34 @@ func (a *asking) confirm(ctx context.Context, s steps) error {
 			}
 		}
 	}
-	if len(unworded) == 0 {
-		return nil
-	}
 	spare := slices.DeleteFunc(slices.Clone(a.question.words), func(word string) bool {
 		return slices.ContainsFunc(relations, func(r string) bool { return a.library.means(word, r) })
 	})
+	// In "the shoe size of e1's father", a path that stops at the father leaves "size of" unexplained.
+	short := false
+	if sides, _ := around(a.question.words); len(s.path()) == len(s) && a.vouched == nil {
+		for i, word := range sides.Before {
+			short = short || i+1 < len(sides.Before) && sides.Before[i+1] == "of" && meaningful(word) &&
+				slices.Contains(spare, word) && !a.library.namesType(word)
+		}
+	}
+	if len(unworded) == 0 && !short {
+		return nil
+	}
 	var reply struct{ Means []string }
 	err := a.call(ctx, llm.Request{
 		Messages: []llm.Message{{Role: llm.System, Content: a.system}, {Role: llm.User, Content: fmt.Sprintf(
 			"Question: %s\nWhich relations or types do its words %q stand for? "+
 				`Reply {"means":["name"]}, or {"means":["none"]} if there is no such thing.`,
 			a.question.masked, strings.Join(spare, " "))}},
-		Schema:    []byte(object("means", list(enum(append(choices, "none")), 1, len(unworded)))),
+		Schema:    []byte(object("means", list(enum(append(choices, "none")), 1, max(1, len(unworded))))),
 		MaxTokens: a.replyTokens,
 	}, &reply, "means")
 	if err != nil && !isFaulty(err) {
 		return err
+	}
+	if short && !slices.ContainsFunc(reply.Means, func(name string) bool { return slices.Contains(relations, name) }) {
+		return errUnasked
 	}
 	for _, name := range unworded {
 		if !slices.Contains(reply.Means, name) {

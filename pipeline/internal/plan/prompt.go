@@ -26,7 +26,23 @@ The question's entities are e1, e2, ... and the results of the steps are s1, s2,
 to the result before it, or to e1. The last step gives the answer.
 If the graph cannot hold the answer, reply {"steps":[]}. If the question lacks a detail, reply \
 {"steps":[],"ask":"your question"}.
+Steps may be suggested with the question. Use them if they answer all of it.
 `
+
+const suggested = "\nSuggested: "
+
+// demonstration shows a suggestion being taken. Its relations are made up, so that no graph is favoured.
+func demonstration() (messages []llm.Message) {
+	var none steps
+	for _, e := range []example{
+		{question: "How many things point at e1?", steps: none.then("follow", "relation", "points at", "direction", "in").then("count")},
+		{question: "What shape is e1's box?", steps: none.then("follow", "relation", "container").then("follow", "relation", "form")},
+	} {
+		messages = append(messages, llm.Message{Role: llm.User, Content: e.question + suggested + e.steps.encode()},
+			llm.Message{Role: llm.Assistant, Content: e.steps.encode()})
+	}
+	return messages
+}
 
 // systemPrompt depends on nothing in the question, so that servers can cache it.
 func systemPrompt(schema graph.Schema, env program.Env) string {
@@ -128,39 +144,51 @@ func (a *asking) candidates(ctx context.Context, examples []example) ([]graph.Re
 
 // prompt puts the example most like the question last, where a small model heeds it most.
 func (a *asking) prompt(ctx context.Context) ([]llm.Message, error) {
-	examples, err := a.library.similar(a.question, a.env, shownExamples)
+	examples, err := a.examples()
 	if err != nil {
 		return nil, err
 	}
-	if r := a.reading; r.steps != nil {
-		at, keep := 0, shownExamples
-		if r.whole {
-			keep = 2 // every token is waited for
-		} else if len(examples) > 0 && a.explainsMore(examples[0]) {
-			at = 1
+	for _, e := range examples {
+		// The user's own example says what its words mean, if the question has them all.
+		lacks := func(word string) bool { return meaningful(word) && wordFor(a.question.words, word) < 0 }
+		if e.own != nil && slices.ContainsFunc(e.words, meaningful) && !slices.ContainsFunc(e.words, lacks) {
+			a.vouched = append(a.vouched, e.steps.constants(program.RelationName)...)
 		}
-		rest := slices.DeleteFunc(examples[at:], func(e example) bool { return e.steps.encode() == r.steps.encode() })
-		examples = slices.Concat(examples[:at], []example{r.example}, rest)
-		examples = examples[:min(len(examples), keep)]
 	}
 	if a.relations, err = a.candidates(ctx, examples); err != nil {
 		return nil, err
 	}
-	messages := []llm.Message{{Role: llm.System, Content: a.system}}
+	messages := append([]llm.Message{{Role: llm.System, Content: a.system}}, demonstration()...)
+	turn := a.question.legend(len(a.schema.Types) > 1) + a.question.masked
+	if len(examples) == 1 && a.reading.steps != nil {
+		turn, examples = turn+suggested+a.reading.steps.encode(), nil
+	}
 	for _, e := range slices.Backward(examples) {
 		messages = append(messages,
 			llm.Message{Role: llm.User, Content: e.question}, llm.Message{Role: llm.Assistant, Content: e.steps.encode()})
 	}
-	turn := a.question.legend() + a.question.masked
 	if len(a.schema.Relations) > maxListed {
 		turn = describe(a.relations) + turn
 	}
 	return append(messages, llm.Message{Role: llm.User, Content: turn}), nil
 }
 
-// explainsMore reports whether an example has a word of the question that the reading leaves out.
-func (a *asking) explainsMore(e example) bool {
-	return slices.ContainsFunc(a.question.words, func(word string) bool {
-		return !slices.Contains(a.reading.words, word) && (leadingDigits(word) != "" || wordFor([]string{word}, e.question) == 0)
+// examples returns the reading and the examples that bear on the question, best first. A small model copies any of
+// them, so beside a reading it is shown only those that have a word of the question which the reading lacks.
+func (a *asking) examples() ([]example, error) {
+	r := a.reading
+	if r.whole {
+		return []example{r.example}, nil
+	}
+	found, err := a.library.similar(a.question, a.env, shownExamples)
+	if r.steps == nil {
+		return found, err
+	}
+	found = slices.DeleteFunc(found, func(e example) bool {
+		return !slices.ContainsFunc(a.question.words, func(word string) bool {
+			alike := wordFor([]string{word}, e.question) == 0 || keepDigits(word) != "" && e.steps.hasNumber()
+			return alike && !slices.Contains(r.words, word)
+		})
 	})
+	return append(found[:min(len(found), shownExamples-1)], r.example), err
 }

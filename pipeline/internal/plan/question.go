@@ -165,11 +165,11 @@ func (s slot) entityType() string {
 }
 
 // legend says who e1 and the others are.
-func (q *question) legend() string {
+func (q *question) legend(typed bool) string {
 	var b strings.Builder
 	for i, s := range q.slots {
 		fmt.Fprintf(&b, "%s is %s", slotName(i), strings.Join(strings.Fields(s.name), " "))
-		if s.entityType() != "" {
+		if typed && s.entityType() != "" {
 			fmt.Fprintf(&b, " (%s)", s.entityType())
 		}
 		b.WriteString(".\n")

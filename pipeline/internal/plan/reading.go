@@ -18,6 +18,9 @@ type reading struct {
 	whole bool
 }
 
+// sure is the probability from which a learnt reading is trusted.
+const sure = 0.5
+
 // read prefers learnt wording to the relations' own names.
 func (l *library) read(q *question, env program.Env) reading {
 	words, ending := ending(q.words)
@@ -29,26 +32,23 @@ func (l *library) read(q *question, env program.Env) reading {
 	explained := func(path []wording.Hop, learnt bool) []string {
 		return slices.DeleteFunc(slices.Clone(q.words), func(word string) bool {
 			named := slices.ContainsFunc(path, func(h wording.Hop) bool { return wordFor([]string{word}, h.Relation) == 0 })
-			typed := slices.ContainsFunc(l.schema.Types, func(t graph.Type) bool { return wordFor([]string{word}, t.Name) == 0 })
-			return meaningful(word) && slices.Contains(words, word) && !named && !typed && (!learnt || !model.Knows(word))
+			return meaningful(word) && slices.Contains(words, word) && !named && !l.namesType(word) && (!learnt || !model.Knows(word))
 		})
 	}
 	var best reading
 	learnt, probability := model.Read(sides)
 	for n, path := range [][]wording.Hop{learnt, l.literal(q, words, env)} {
+		if n == 0 && (probability < sure || len(explained(path, true)) < len(q.words)) {
+			// The model always gives some path. Where it is unsure, each hop must have a word.
+			path = slices.DeleteFunc(path, func(h wording.Hop) bool { return !l.worded(q, h.Relation) })
+		}
 		known := explained(path, n == 0)
 		r := reading{example{question: q.masked, words: known, steps: ending(walk(path))}, len(known) == len(q.words)}
 		if !r.whole {
 			r.question = strings.Join(known, " ") + "?"
 		}
-		if n == 0 && (!r.whole || probability < 0.5) {
-			// The model always gives some path. Where it is unsure, each hop must have a word.
-			r.whole = false
-			if slices.ContainsFunc(path, func(h wording.Hop) bool { return !l.worded(q, h.Relation) }) {
-				continue
-			}
-		}
-		if _, err := program.Check(r.steps.bind(q, l.schema), l.schema, env); path == nil || err != nil {
+		r.whole = r.whole && (n > 0 || probability >= sure)
+		if _, err := program.Check(r.steps.bind(q, l.schema), l.schema, env); len(path) == 0 || err != nil {
 			continue
 		}
 		if best.steps == nil || r.whole && !best.whole {
@@ -81,9 +81,12 @@ func (l *library) means(word, relation string) bool {
 	if i := slices.IndexFunc(l.schema.Relations, func(r graph.Relation) bool { return r.Name == relation }); i >= 0 {
 		text += " " + l.schema.Relations[i].Definition
 	}
-	isType := slices.ContainsFunc(l.schema.Types, func(t graph.Type) bool { return wordFor([]string{word}, t.Name) == 0 })
-	return wordFor([]string{word}, relation) == 0 || !isType && wordFor([]string{word}, text) == 0 ||
-		l.wording().Cues(word, relation)
+	return wordFor([]string{word}, relation) == 0 || !l.namesType(word) && wordFor([]string{word}, text) == 0 ||
+		meaningful(word) && l.wording().Cues(word, relation)
+}
+
+func (l *library) namesType(word string) bool {
+	return slices.ContainsFunc(l.schema.Types, func(t graph.Type) bool { return wordFor([]string{word}, t.Name) == 0 })
 }
 
 // naming is a place where a question gives a relation's name.

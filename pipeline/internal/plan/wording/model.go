@@ -36,7 +36,7 @@ const (
 	// The relations' own frequencies learn slowly, so that a rare one is not outweighed where a word names it.
 	rate     = 0.5
 	biasRate = 0.1
-	// cueWeight is how much a word must favour a relation to count as a word for it.
+	// cueWeight is how much a word must favour a relation to count as a word for it, and how far behind its best.
 	cueWeight = 1.0
 	// nameWeight is shared among the words of a relation's name.
 	nameWeight = 3.0
@@ -167,8 +167,13 @@ func (m *Model) Knows(word string) bool {
 // Cues reports whether a word, or a part of it, stands for a relation in learnt questions.
 func (m *Model) Cues(word, relation string) bool {
 	for _, part := range m.split([]string{word}) {
-		for i, w := range m.words[part] {
-			if i < len(m.hops) && m.hops[i].Relation == relation && w.value > cueWeight {
+		weights, top := m.words[part], 0.0
+		weights = weights[:max(0, len(weights)-1)]
+		for _, w := range weights {
+			top = max(top, w.value)
+		}
+		for i, w := range weights {
+			if m.hops[i].Relation == relation && w.value > max(cueWeight, top-cueWeight) {
 				return true
 			}
 		}
