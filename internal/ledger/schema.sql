@@ -123,3 +123,7 @@ CREATE TABLE changes (
     facts     BLOB NOT NULL,
     dropped   BLOB NOT NULL -- fact, subject, object: edges to delete before facts are written
 );
+
+-- A chunk's embedding under the model that meta names: unit length, as little-endian 32-bit floats. Like a reading, it
+-- outlives its placements.
+CREATE TABLE vectors (chunk TEXT NOT NULL UNIQUE, vector BLOB NOT NULL);
