@@ -1,0 +1,99 @@
+import { watchActivity } from "./activity.js";
+import { get, server, setToken } from "./api.js";
+import { ask } from "./ask.js";
+import { undoLatest } from "./decide.js";
+import { attempt, empty, failure, field, fill, h, note, shortcut } from "./dom.js";
+import { showEvidence } from "./evidence.js";
+import { explore } from "./explore.js";
+import { finder } from "./finder.js";
+import { review } from "./review.js";
+import { amended, current, entityLink, go, link, noEvidence } from "./route.js";
+import { runs } from "./runs.js";
+
+// A view fills its root and returns {show(parameters, changed), key?(name), leave?()}.
+const views = new Map(Object.entries({ explore, review, ask, runs }));
+const main = document.getElementById("view");
+let shown = {};
+
+function lost(root) {
+  fill(root, empty("No such page", "The link may be cut short.", h("a.button", { href: link("explore") }, "Explore")));
+  return { show() {} };
+}
+
+function navigate(changed) {
+  if (shown.locked) return;
+  const { view, parameters } = current();
+  if (shown.name !== view) {
+    shown.leave?.();
+    const root = h(views.has(view) ? `.view.${view}` : ".view");
+    fill(main, root);
+    shown = { name: view, ...(views.get(view) ?? lost)(root) };
+    for (const tab of document.querySelectorAll("nav a")) {
+      tab.setAttribute("aria-current", tab.dataset.view === view ? "page" : "false");
+      if (tab.dataset.view === view) document.title = `${tab.textContent} · Relata`;
+    }
+  }
+  showEvidence(parameters, changed);
+  shown.show(parameters, changed);
+}
+
+function lock() {
+  if (shown.locked) return;
+  shown.leave?.();
+  shown = { locked: true };
+  showEvidence(new URLSearchParams());
+  const problem = h("div", { role: "alert" });
+  const unlock = async (event) => {
+    event.preventDefault();
+    setToken(event.target.elements.token.value.trim());
+    try {
+      await get("jobs", { limit: 1 });
+      location.reload();
+    } catch (error) {
+      fill(problem, note(error.status === 401 ? "That is not this server's token." : error.message, ".bad"));
+    }
+  };
+  fill(main, h("form.card.gate", { onsubmit: unlock }, h("h2", "This graph is private"),
+    h("p.quiet", "Enter the token that the server was started with. This tab keeps it until it is closed."),
+    field("Token", "token", "", { type: "password", pattern: "\\s*[!-~]+\\s*" }), problem,
+    h("button.button.primary", "Continue")));
+  main.querySelector("input").focus();
+}
+
+const search = finder({
+  label: "Search entities and passages",
+  choose: (entity) => go(entityLink(entity.id)),
+  submit: (q) => go(link("explore", { q })),
+});
+
+function key(event) {
+  if (!shortcut(event) || shown.locked) return;
+  const action = {
+    "/": () => search.querySelector("input").focus(),
+    Escape: () => go(amended(noEvidence)),
+    u: !server.readOnly && !event.repeat && undoLatest,
+  }[event.key] || shown.key?.(event);
+  if (action) {
+    event.preventDefault();
+    attempt(action);
+  }
+}
+
+async function start() {
+  try {
+    server.readOnly = (await get("health")).read_only;
+  } catch (error) {
+    fill(main, failure(error, start));
+    return;
+  }
+  document.getElementById("mode").hidden = !server.readOnly;
+  fill(document.getElementById("finder"), search);
+  server.addEventListener("unauthorised", lock);
+  server.addEventListener("changed", () => navigate(true));
+  addEventListener("hashchange", () => navigate(false));
+  addEventListener("keydown", key);
+  navigate(false);
+  watchActivity();
+}
+
+start();

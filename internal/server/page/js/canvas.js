@@ -1,0 +1,145 @@
+// The drawing of a part of the graph.
+import cytoscape from "../lib/cytoscape.js";
+import { colour } from "./facts.js";
+
+// Above this many edges their labels are clutter, and show only on the edge under the pointer.
+const labelledEdges = 60;
+const spacing = 118;
+const stretch = 1.25; // labels are wider than they are tall
+
+function styles(container) {
+  const css = getComputedStyle(container);
+  const v = (name) => css.getPropertyValue(`--${name}`).trim();
+  const plate = { "text-background-color": v("canvas"), "text-background-opacity": 0.9, "text-background-padding": 2,
+    "text-background-shape": "roundrectangle", "font-family": css.fontFamily, "text-wrap": "ellipsis" };
+  return Object.entries({
+    node: { ...plate, label: "data(label)", "background-color": "data(colour)", width: 24, height: 24, color: v("text"),
+      "font-size": 13, "text-valign": "bottom", "text-margin-y": 6, "text-max-width": 140, "min-zoomed-font-size": 5,
+      "border-width": 2, "border-color": v("canvas"), "overlay-opacity": 0 },
+    "node.value": { shape: "round-rectangle", width: 16, height: 16, color: v("quiet") },
+    "node.open": { width: 38, height: 38, "font-weight": "bold", "font-size": 14, "text-max-width": 220, "z-index": 2 },
+    "node.focus, node.hover": { "underlay-color": "data(colour)", "underlay-opacity": 0.2, "underlay-padding": 7,
+      "underlay-shape": "ellipse" },
+    "node.hover": { "text-max-width": 500, "z-index": 3 },
+    edge: { ...plate, width: "data(width)", "curve-style": "bezier", "line-color": v("edge"), color: v("quiet"),
+      "target-arrow-color": v("edge"), "target-arrow-shape": "triangle", "arrow-scale": 0.9, "font-size": 11,
+      "text-rotation": "autorotate", "text-max-width": 130, "min-zoomed-font-size": 6, "overlay-opacity": 0 },
+    "edge.labelled, edge.hover, edge.chosen": { label: "data(label)" },
+    "edge.symmetric": { "target-arrow-shape": "none" },
+    "edge.conflict": { "line-style": "dashed", "line-color": v("bad"), "target-arrow-color": v("bad") },
+    "edge.hover, edge.chosen": { "line-color": v("accent"), "target-arrow-color": v("accent"), color: v("accent"),
+      width: 3, "font-weight": "bold", "z-index": 2 },
+  }).map(([selector, style]) => ({ selector, style }));
+}
+
+// spots returns n free positions in rings around a centre.
+function spots(centre, n, taken) {
+  const found = [];
+  const free = (p) => taken.every((q) => Math.hypot((p.x - q.x) / stretch, p.y - q.y) > spacing * 0.62);
+  for (let ring = 0; found.length < n; ring++) {
+    const radius = 165 + (n > 8 ? 35 : 0) + ring * 105;
+    const room = Math.floor((2 * Math.PI * radius) / spacing) + (ring ? 0 : 2);
+    const open = Array.from({ length: room }, (_, i) => {
+      const angle = (2 * Math.PI * (i + ring / 2)) / room + 0.3;
+      return { x: centre.x + stretch * radius * Math.cos(angle), y: centre.y + radius * Math.sin(angle) };
+    }).filter(free);
+    const wanted = Math.min(n - found.length, open.length);
+    // Away from the rest of the drawing, if only a few are needed; otherwise evenly.
+    if (taken.length > 1 && wanted <= 4) open.sort((a, b) => Math.hypot(b.x, b.y) - Math.hypot(a.x, a.y)).splice(wanted);
+    for (let i = 0; i < wanted; i++) found.push(open[Math.floor((i * open.length) / wanted)]);
+  }
+  return found;
+}
+
+export function canvas(container, { onEntity, onFact }) {
+  const cy = cytoscape({ container, style: styles(container), minZoom: 0.08, maxZoom: 2.5, autounselectify: true,
+    boxSelectionEnabled: false });
+  cy.on("tap", "node", ({ target }) => (target.data("fact") ? onFact(target.data("fact")) : onEntity(target.id())));
+  cy.on("tap", "edge", ({ target }) => onFact(target.data("fact")));
+  cy.on("mouseover mouseout", "node, edge", ({ target, type }) => {
+    target.toggleClass("hover", type === "mouseover");
+    container.classList.toggle("pointing", type === "mouseover");
+  });
+  const theme = matchMedia("(prefers-color-scheme: dark)");
+  theme.onchange = () => cy.style(styles(container));
+
+  // The drawing follows the size of its box until someone moves it.
+  let moved = false;
+  cy.on("dragpan scrollzoom pinchzoom drag", () => (moved = true));
+  const fit = () => {
+    cy.resize().fit(undefined, 36);
+    if (cy.zoom() > 1.2) cy.zoom(1.2).center();
+    moved = false;
+  };
+  const resized = new ResizeObserver(() => moved || fit());
+  resized.observe(container);
+
+  function ends(f) {
+    const node = (id, label, type, more) => ({ group: "nodes", data: { id, label, colour: colour(type), ...more } });
+    return [node(f.subject_id, f.subject, f.subject_type), f.object_id
+      ? node(f.object_id, f.object, f.object_type)
+      : { ...node(`value-${f.id}`, f.object, f.object_type, { fact: f.id }), classes: "value" }];
+  }
+
+  // grow adds an entity's new neighbours around it, and leaves the rest of the drawing where it is.
+  function grow(entity, symmetric) {
+    let centre = cy.$id(entity.id);
+    if (centre.empty()) {
+      const x = cy.nodes().empty() ? 0 : cy.nodes().boundingBox().x2 + 350;
+      centre = cy.add({ data: { id: entity.id, label: entity.name, colour: colour(entity.type) }, position: { x, y: 0 } });
+    }
+    const facts = entity.facts.toSorted((a, b) => a.predicate.localeCompare(b.predicate));
+    const fresh = [...new Map(facts.flatMap(ends).map((n) => [n.data.id, n])).values()].filter((n) => cy.$id(n.data.id).empty());
+    const parent = centre.neighborhood("node.open").first();
+    if (fresh.length > 3 && parent.nonempty() && !centre.hasClass("open")) {
+      const [at, from] = [centre.position(), parent.position()];
+      const push = (fresh.length > 10 ? 420 : 230) / Math.max(1, Math.hypot(at.x - from.x, at.y - from.y));
+      centre.position({ x: at.x + (at.x - from.x) * push, y: at.y + (at.y - from.y) * push });
+    }
+    const positions = spots(centre.position(), fresh.length, cy.nodes().map((n) => n.position()));
+    cy.add(fresh.map((node, i) => ({ ...node, position: positions[i] })));
+    centre.addClass("open").data({ label: entity.name, colour: colour(entity.type) });
+    for (const f of facts) {
+      const [source, target] = ends(f).map((n) => n.data.id);
+      let edge = cy.$id(`fact-${f.id}`);
+      if (edge.empty()) edge = cy.add({ data: { id: `fact-${f.id}`, fact: f.id, source, target, label: f.predicate, width: 1 } });
+      edge.data("width", Math.min(4, 1.3 + Math.log2(f.sources) / 2))
+        .toggleClass("conflict", !!f.conflict).toggleClass("symmetric", symmetric.has(f.predicate));
+    }
+  }
+
+  return {
+    // draw shows the entities with their facts. With loose, no entity is the centre, and forces place them all.
+    draw(entities, { focus, fact, symmetric, loose }) {
+      const wanted = new Set(entities.flatMap((e) =>
+        [e.id, ...e.facts.flatMap((f) => [`fact-${f.id}`, ...ends(f).map((n) => n.data.id)])]));
+      const start = loose ? "loose" : entities[0]?.id;
+      const before = new Set(cy.nodes().map((n) => n.id()));
+      if (cy.scratch("start") !== start) before.clear();
+      cy.scratch("start", start);
+      cy.elements().filter((e) => !before.size || !wanted.has(e.id())).remove();
+      cy.nodes().filter((n) => !entities.some((e) => e.id === n.id())).removeClass("open");
+      for (const entity of entities) grow(entity, symmetric);
+      cy.elements().removeClass("focus chosen hover");
+      cy.$id(focus ?? "").addClass("focus");
+      cy.$id(`fact-${fact}`).addClass("chosen");
+      cy.edges().toggleClass("labelled", cy.edges().length <= labelledEdges);
+      if (cy.nodes().every((n) => before.has(n.id()))) return;
+      if (loose) {
+        cy.layout({ name: "cose", animate: false, fit: false, nodeDimensionsIncludeLabels: true, numIter: 400,
+          idealEdgeLength: () => 70, nodeRepulsion: () => 30000, componentSpacing: 80 }).run();
+      }
+      fit();
+    },
+    fit,
+    zoom(factor) {
+      moved = true;
+      cy.zoom({ level: cy.zoom() * factor, renderedPosition: { x: cy.width() / 2, y: cy.height() / 2 } });
+    },
+    destroy() {
+      theme.onchange = null;
+      resized.disconnect();
+      cy.destroy();
+    },
+  };
+}
