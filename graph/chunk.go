@@ -52,7 +52,8 @@ type Reading struct {
 	Refusal string `json:"refusal,omitempty"`
 	// Fingerprint identifies the model and schema that the chunk was read under.
 	Fingerprint string `json:"fingerprint"`
-	// Guidance identifies the guideline passages that bore on the chunk.
-	Guidance string `json:"guidance,omitempty"`
-	Usage    Usage  `json:"usage"`
+	// Guidance identifies the guideline passages, corrections and lessons that bore on the chunk.
+	Guidance   string     `json:"guidance,omitempty"`
+	Usage      Usage      `json:"usage"`
+	Trajectory Trajectory `json:"trajectory,omitzero"`
 }

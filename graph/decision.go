@@ -33,6 +33,8 @@ type Decision struct {
 	// Document narrows the decision to one source.
 	Document DocumentID `json:"document,omitempty"`
 	Undone   bool       `json:"undone,omitempty"`
+	// Quote is words that the fact stood on when the decision was made. The extractor learns from them.
+	Quote string `json:"quote,omitempty"`
 }
 
 // Mention is a name as documents give it. Case and Unicode form do not matter.

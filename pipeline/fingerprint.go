@@ -6,6 +6,8 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/pipeline/internal/agent"
+	"github.com/relata/relata/pipeline/internal/memory"
 )
 
 // fingerprint hashes the schema's content, not the prompt's wording, so that neither a reordered file nor a new
@@ -26,6 +28,12 @@ func fingerprint(model string, schema graph.Schema) string {
 	}
 	slices.Sort(parts)
 	return digest(append(parts, model))
+}
+
+// identify leaves out what a person merely accepted, which is no reason to read a chunk again.
+func identify(g agent.Guidance) string {
+	corrections := slices.DeleteFunc(slices.Clone(g.Memories), func(m graph.Memory) bool { return m.Kind == graph.MemoryCorrect })
+	return digest(slices.Concat(g.Guidelines, memory.Lines(corrections)))
 }
 
 func digest(parts []string) string {

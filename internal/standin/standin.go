@@ -90,15 +90,27 @@ func (s *Server) answer(req request) string {
 	if !ok {
 		return `{"ok":true}`
 	}
-	facts := encode(s.gold.facts(p))
-	if slices.ContainsFunc(req.Messages, offersTools) {
-		return `{"thought":"","tool":"Finish","query":"","facts":` + facts + "}"
+	facts := s.gold.facts(p)
+	switch {
+	case req.instructs(`{"relations":[""]}`):
+		relations := []string{}
+		for _, f := range facts {
+			relations = append(relations, f.Predicate)
+		}
+		slices.Sort(relations)
+		return `{"relations":` + encode(slices.Compact(relations)) + "}"
+	case req.instructs(`{"lesson":""}`):
+		return `{"lesson":"Give only what the passage states."}`
+	case req.instructs("\n- Finish:"):
+		return `{"thought":"","tool":"Finish","query":"","facts":` + encode(facts) + "}"
 	}
-	return `{"facts":` + facts + "}"
+	return `{"facts":` + encode(facts) + "}"
 }
 
-func offersTools(m llm.Message) bool {
-	return m.Role == llm.System && strings.Contains(m.Content, "\n- Finish:")
+func (r request) instructs(words string) bool {
+	return slices.ContainsFunc(r.Messages, func(m llm.Message) bool {
+		return m.Role == llm.System && strings.Contains(m.Content, words)
+	})
 }
 
 type verdict struct {

@@ -15,8 +15,10 @@ import (
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/names"
 	"github.com/relata/relata/pipeline/internal/ground"
+	"github.com/relata/relata/pipeline/internal/memory"
 	"github.com/relata/relata/pipeline/internal/prompt"
 	"github.com/relata/relata/pipeline/internal/retrieve"
+	"github.com/relata/relata/pipeline/internal/shortlist"
 )
 
 // Config is what an agent works with.
@@ -24,24 +26,31 @@ type Config struct {
 	Model          llm.Model
 	Strategy       string
 	MaxReplyTokens int
-	Schema         graph.Schema
-	Samples        []graph.Sample
-	Annotation     *retrieve.Annotation
-	Knowledge      *retrieve.Knowledge
+	Vocabulary     *ground.Vocabulary
+
+	Samples    *retrieve.Samples
+	Relations  *retrieve.Relations
+	Annotation *retrieve.Annotation
+	Knowledge  *retrieve.Knowledge
+	Memory     *memory.Bank
+	// Encyclopedia may be nil.
+	Encyclopedia *retrieve.Encyclopedia
+	// Shortlist, if not nil, is what auto lets a model that invents names choose from, or with Narrow any model.
+	Shortlist *shortlist.List
+	Narrow    bool
+	// Blind keeps a chunk from being shown the samples that share a sentence with it.
+	Blind bool
 }
 
 // Agent is safe for concurrent use.
 type Agent struct {
+	config     Config
 	model      llm.Model
 	maxReply   int
 	strategy   strategy
 	vocabulary *ground.Vocabulary
 	format     *prompt.Format
-
-	samples    *retrieve.Samples
 	examples   []func() prompt.Example // by position, rendered once
-	annotation *retrieve.Annotation
-	knowledge  *retrieve.Knowledge
 
 	// reasons is set once the model has spent a reply's tokens on thinking. From then on it gets the whole cap.
 	reasons atomic.Bool
@@ -57,7 +66,16 @@ type strategy interface {
 	run(ctx context.Context, s *session, first exchange) ([]ground.Proposal, error)
 }
 
-var strategies = map[string]func(*Agent) strategy{"direct": newDirect, "react": newReact}
+// The strategies that others name. Student is for a fine-tuned model, which is shown nothing but the passage.
+const (
+	Auto    = "auto"
+	Student = "student"
+)
+
+var strategies = map[string]func(*Agent) strategy{
+	Auto: newAuto, "direct": single(prompt.Bare), "staged": newStaged, "cot": single(prompt.Reasoned),
+	"react": newReact, Student: single(prompt.Student),
+}
 
 // New prepares an agent. It builds no index and calls no model.
 func New(c Config) (*Agent, error) {
@@ -67,10 +85,9 @@ func New(c Config) (*Agent, error) {
 		return nil, fmt.Errorf("unknown strategy %q (there are %s)%s",
 			c.Strategy, strings.Join(known, ", "), names.Suggest(c.Strategy, known))
 	}
-	a := &Agent{model: c.Model, maxReply: c.MaxReplyTokens, vocabulary: ground.NewVocabulary(c.Schema),
-		samples: retrieve.NewSamples(c.Samples), annotation: c.Annotation, knowledge: c.Knowledge}
-	a.format = prompt.NewFormat(a.vocabulary)
-	for _, sample := range c.Samples {
+	a := &Agent{config: c, model: c.Model, maxReply: c.MaxReplyTokens, vocabulary: c.Vocabulary}
+	a.format = prompt.NewFormat(a.vocabulary, c.Relations.Listed)
+	for _, sample := range c.Samples.All {
 		a.examples = append(a.examples, sync.OnceValue(func() prompt.Example { return a.format.Example(sample) }))
 	}
 	a.strategy = newStrategy(a)
@@ -78,85 +95,65 @@ func New(c Config) (*Agent, error) {
 }
 
 // Close frees the indexes.
-func (a *Agent) Close() error { return errors.Join(a.samples.Close(), a.annotation.Close()) }
+func (a *Agent) Close() error {
+	return errors.Join(a.config.Samples.Close(), a.config.Annotation.Close(), a.config.Relations.Close())
+}
 
-// Read returns a chunk's claims, with the guidelines in the prompt. With an error the reading has only its Usage.
-func (a *Agent) Read(ctx context.Context, chunk graph.Chunk, guidelines []string) (graph.Reading, error) {
+// Guidance is the advice whose change makes a reading stale, and memories of accepted facts.
+type Guidance struct {
+	Guidelines []string
+	Memories   []graph.Memory
+}
+
+// Read returns a chunk's claims, with the guidance in the prompt. With an error the reading has only its Usage.
+func (a *Agent) Read(ctx context.Context, chunk graph.Chunk, guidance Guidance) (graph.Reading, error) {
 	passage := ground.NewPassage(chunk)
 	if len(passage.Sentences) == 0 {
 		return graph.Reading{Claims: []graph.Claim{}}, nil
 	}
-	whole, err := a.prepare(ctx, passage, guidelines)
+	s := a.begin(passage)
+	whole, err := s.prepare(ctx, guidance, &s.usage)
 	if err != nil {
-		return graph.Reading{}, err
+		return graph.Reading{Usage: s.usage}, err
 	}
-	s := &session{agent: a, passage: passage}
 	proposals, err := s.read(ctx, whole)
 	if err != nil {
 		s.usage.WastedTokens = s.usage.InputTokens + s.usage.OutputTokens
 		return graph.Reading{Usage: s.usage}, err
 	}
-	reading := graph.Reading{Refusal: s.refusal, Usage: s.usage}
+	reading := graph.Reading{Refusal: s.refusal, Usage: s.usage, Trajectory: s.trail}
 	reading.Claims, reading.Rejected = a.vocabulary.Check(passage, proposals)
 	return reading, nil
 }
 
-// Estimate returns what Read would use if its first call sufficed.
-func (a *Agent) Estimate(ctx context.Context, chunk graph.Chunk, guidelines []string) (graph.Usage, error) {
+func (a *Agent) begin(passage *ground.Passage) *session {
+	s := &session{agent: a, passage: passage, trail: graph.Trajectory{Strategy: a.config.Strategy},
+		excluded: func(int) bool { return false }}
+	if a.config.Blind {
+		own := retrieve.NewSentences(passage.Text)
+		s.excluded = func(position int) bool { return own.Shared(a.config.Samples.All[position].Text) }
+	}
+	return s
+}
+
+// Estimate returns what Read would use if nothing went wrong and no tool was called.
+func (a *Agent) Estimate(ctx context.Context, chunk graph.Chunk, guidance Guidance) (graph.Usage, error) {
 	passage := ground.NewPassage(chunk)
 	if len(passage.Sentences) == 0 {
 		return graph.Usage{}, nil
 	}
-	whole, err := a.prepare(ctx, passage, guidelines)
+	whole, err := a.begin(passage).prepare(ctx, guidance, nil)
 	if err != nil {
 		return graph.Usage{}, err
 	}
-	request := a.request(a.strategy.open(whole), a.allow(whole))
+	exchanges := []exchange{a.strategy.open(whole)}
+	if staged, ok := a.strategy.(staged); ok {
+		exchanges = append(exchanges, staged.facts.open(whole))
+	}
 	// A guess: how many facts a passage holds is not known until it is read.
-	output := min(request.MaxTokens, 10+2*whole.tokens())
-	return graph.Usage{Calls: 1, InputTokens: llm.EstimateInput(request), OutputTokens: output}, nil
-}
-
-const (
-	maxExamples     = 4
-	maxExampleBytes = 8000
-)
-
-// prepare gathers the advice for the first prompt, so that most chunks need no second.
-func (a *Agent) prepare(ctx context.Context, passage *ground.Passage, guidelines []string) (part, error) {
-	positions, err := a.samples.Similar(passage.Texts(), maxExamples)
-	if err != nil {
-		return part{}, err
+	usage := graph.Usage{OutputTokens: min(a.allow(whole).tokens, 10+2*whole.tokens())}
+	for _, x := range exchanges {
+		usage.Add(graph.Usage{Calls: 1, InputTokens: llm.EstimateInput(a.request(x, a.allow(whole)))})
 	}
-	// Any sample shows what a reply looks like.
-	for i := 0; i < len(a.examples) && len(positions) < maxExamples; i++ {
-		if !slices.Contains(positions, i) {
-			positions = append(positions, i)
-		}
-	}
-	positions = a.fit(positions)
-	if len(positions) == len(a.examples) {
-		slices.Sort(positions) // every prompt has them all, so one order makes them part of the cached prefix
-	} else {
-		slices.Reverse(positions) // the best goes next to the passage
-	}
-	p := part{Question: prompt.Question{Guidelines: guidelines, Known: a.knowledge.For(ctx, passage.Chunk),
-		Context: passage.Context, Lines: prompt.Lines(passage)}}
-	for _, position := range positions {
-		p.examples = append(p.examples, a.examples[position]())
-	}
-	return p, nil
-}
-
-// fit drops the samples that would make a prompt too long.
-func (a *Agent) fit(positions []int) []int {
-	var fitting []int
-	room := maxExampleBytes
-	for _, position := range positions {
-		example := a.examples[position]()
-		if size := len(example.Question) + len(example.Facts); size <= room {
-			fitting, room = append(fitting, position), room-size
-		}
-	}
-	return fitting
+	return usage, nil
 }

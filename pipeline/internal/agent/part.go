@@ -20,6 +20,10 @@ const (
 type part struct {
 	prompt.Question
 	examples []prompt.Example
+	// predicates, if any, are the only ones that the prompt tells of.
+	predicates []string
+	// hard is set when the model has erred on a passage like this one.
+	hard bool
 	// lead is the chunk's opening words, in a part that lacks them. They tend to name what the rest is about.
 	lead  []prompt.Line
 	depth int
@@ -28,15 +32,21 @@ type part struct {
 }
 
 // messages puts what never changes first, for prefix caches, and shows the samples as earlier turns.
-func (p part) messages(system string, asSteps bool) []llm.Message {
+func (p part) messages(system string, style prompt.Style) []llm.Message {
 	messages := []llm.Message{{Role: llm.System, Content: system}}
 	for _, example := range p.examples {
 		messages = append(messages, llm.Message{Role: llm.User, Content: example.Question},
-			llm.Message{Role: llm.Assistant, Content: example.Answer(asSteps)})
+			llm.Message{Role: llm.Assistant, Content: example.Answer(style)})
 	}
 	question := p.Question
 	question.Lines = slices.Concat(p.lead, p.Lines)
 	return append(messages, llm.Message{Role: llm.User, Content: question.String()})
+}
+
+// open starts a conversation about the part.
+func (p part) open(system string, style prompt.Style) exchange {
+	shape := prompt.Shape{Style: style, Predicates: p.predicates}
+	return exchange{part: p, messages: p.messages(system, style), shape: shape}
 }
 
 func (p part) tokens() int {
@@ -94,6 +104,8 @@ const (
 	factTokens  = 50
 	spareTokens = 100
 	minFacts    = 7
+	// thoughtTokens is added for a reply that may think aloud.
+	thoughtTokens = 150
 )
 
 // allow scales the reply with the passage. Facts join pairs of names, so they can grow faster than the text. There are

@@ -17,6 +17,8 @@ const (
 	maxRounds = 5
 	// maxQuery is the most bytes of a query or a thought that are kept.
 	maxQuery = 1000
+	// maxObservation is the most bytes of a tool's answer that a trajectory keeps.
+	maxObservation = 300
 )
 
 // react lets the model call tools before it answers. Calls are plain JSON replies, as many models have no native ones.
@@ -32,12 +34,14 @@ func newReact(a *Agent) strategy {
 	for _, t := range r.tools {
 		described, r.names = append(described, t.Tool), append(r.names, t.Name)
 	}
-	r.system = a.format.System(described)
+	r.system = a.format.System(prompt.Steps, described...)
 	return r
 }
 
 func (r react) open(p part) exchange {
-	return exchange{part: p, messages: p.messages(r.system, true), tools: r.names}
+	x := p.open(r.system, prompt.Steps)
+	x.shape.Tools = r.names
+	return x
 }
 
 func (r react) run(ctx context.Context, s *session, x exchange) ([]ground.Proposal, error) {
@@ -51,11 +55,12 @@ func (r react) run(ctx context.Context, s *session, x exchange) ([]ground.Propos
 		observation := "Refused: you have made this call already.\n"
 		if call := [2]string{names.Fold(step.Tool), names.Fold(step.Query)}; !called[call] {
 			called[call] = true
-			observation = r.observe(ctx, step)
+			observation = r.observe(ctx, s, step)
 		}
+		s.turn().Observation = brief(strings.TrimPrefix(observation, "Observation:"), maxObservation)
 		if round == maxRounds-1 {
 			observation += "No calls are left. Use " + prompt.Finish + " now, with the facts of the passage."
-			x.tools = []string{prompt.Finish}
+			x.shape.Tools = []string{prompt.Finish}
 		}
 		x.messages = append(slices.Clip(x.messages), llm.Message{Role: llm.Assistant, Content: prompt.Call(step)},
 			llm.Message{Role: llm.User, Content: strings.TrimSpace(observation)})
@@ -63,12 +68,12 @@ func (r react) run(ctx context.Context, s *session, x exchange) ([]ground.Propos
 }
 
 // observe runs a tool. Its failure is told to the model, which can still read the passage.
-func (r react) observe(ctx context.Context, step prompt.Step) string {
+func (r react) observe(ctx context.Context, s *session, step prompt.Step) string {
 	i := slices.IndexFunc(r.tools, func(t tool) bool { return strings.EqualFold(t.Name, step.Tool) })
 	if i < 0 {
 		return "There is no such tool. There are " + strings.Join(r.names, ", ") + ".\n"
 	}
-	found, err := r.tools[i].search(ctx, step.Query)
+	found, err := r.tools[i].search(ctx, s, step.Query)
 	switch {
 	case len(found) > 0:
 		return prompt.List("Observation:", found)

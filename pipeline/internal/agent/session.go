@@ -8,6 +8,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/internal/sentence"
 	"github.com/relata/relata/pipeline/internal/ground"
 	"github.com/relata/relata/pipeline/internal/prompt"
 )
@@ -30,18 +31,46 @@ type session struct {
 	passage *ground.Passage
 	usage   graph.Usage
 	refusal string
+	trail   graph.Trajectory
+	// excluded reports the samples that the passage may not be shown.
+	excluded func(position int) bool
+}
+
+// turn is the latest reply in the trajectory.
+func (s *session) turn() *graph.Turn { return &s.trail.Turns[len(s.trail.Turns)-1] }
+
+func (s *session) record(x exchange, step prompt.Step) {
+	turn := graph.Turn{Note: x.note, Thought: brief(step.Thought, maxQuery), Relations: step.Relations,
+		Offered: len(step.Facts)}
+	if step.Tool != prompt.Finish {
+		turn.Tool, turn.Query = brief(step.Tool, maxQuery), brief(step.Query, maxQuery)
+	}
+	s.trail.Turns = append(s.trail.Turns, turn)
+}
+
+// brief returns the start of a text, on one line.
+func brief(text string, most int) string {
+	text = strings.Join(strings.Fields(text), " ")
+	if len(text) <= most {
+		return text
+	}
+	return strings.TrimSpace(text[:sentence.Cut(text, most)]) + "…"
 }
 
 // exchange is a conversation that waits for the model's next step.
 type exchange struct {
 	part     part
 	messages []llm.Message
-	// tools are those that the step may pick. Without any, it is bare facts.
-	tools []string
+	shape    prompt.Shape
+	// note is for the trajectory.
+	note string
 }
 
 func (a *Agent) request(x exchange, limit allowance) llm.Request {
-	return llm.Request{Messages: x.messages, Schema: a.format.Schema(limit.facts, x.tools), MaxTokens: limit.tokens}
+	if x.shape.Style != prompt.Bare && x.shape.Style != prompt.Relations {
+		limit.tokens = min(a.maxReply, limit.tokens+thoughtTokens)
+	}
+	return llm.Request{Messages: x.messages, Schema: a.format.Schema(x.shape, limit.facts), MaxTokens: limit.tokens}
 }
 
 // read runs the strategy on a part, and on its halves if it proves too much for one reply.
@@ -81,9 +110,20 @@ func (s *session) read(ctx context.Context, p part) ([]ground.Proposal, error) {
 
 // ask gets one usable step. It tries the whole part again before it gives up, because a split loses the facts that
 // span it. With errFull, the step holds the facts that did fit.
-func (s *session) ask(ctx context.Context, x exchange) (prompt.Step, error) {
+func (s *session) ask(ctx context.Context, x exchange) (last prompt.Step, err error) {
+	defer func() {
+		if err == nil || errors.Is(err, errFull) {
+			s.record(x, last)
+		}
+	}()
 	a := s.agent
-	limit := a.allow(x.part)
+	limit, decode := a.allow(x.part), prompt.ReadStep
+	if x.shape.Style == prompt.Relations {
+		decode = prompt.ReadRelations
+	}
+	if n := len(x.shape.Shortlist); n >= limit.facts {
+		limit = a.allowFacts(n + 1)
+	}
 	var first error
 	for attempt, left := 0, patience; ; attempt++ {
 		request := a.request(x, limit)
@@ -92,8 +132,8 @@ func (s *session) ask(ctx context.Context, x exchange) (prompt.Step, error) {
 		if err != nil {
 			return prompt.Step{}, err
 		}
-		step, err := prompt.ReadStep(reply)
-		if err == nil && step.Tool != prompt.Finish && len(x.tools) <= 1 {
+		step, err := decode(reply)
+		if err == nil && step.Tool != prompt.Finish && len(x.shape.Tools) <= 1 {
 			err = fmt.Errorf("the model called %.40q when it had to give the facts", step.Tool)
 		}
 		switch raised := a.allowFacts(4 * limit.facts); {

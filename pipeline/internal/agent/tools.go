@@ -4,28 +4,47 @@ import (
 	"context"
 	"strings"
 
+	"github.com/relata/relata/pipeline/internal/memory"
 	"github.com/relata/relata/pipeline/internal/prompt"
 )
 
 // A tool answers a query with lines of advice. None can write.
 type tool struct {
 	prompt.Tool
-	search func(ctx context.Context, query string) ([]string, error)
+	search func(ctx context.Context, s *session, query string) ([]string, error)
 }
 
 func (a *Agent) tools() []tool {
-	return []tool{
-		{prompt.Tool{Name: "SearchSamples", Description: "labelled texts like the query"}, a.searchSamples},
-		{
-			prompt.Tool{Name: "SearchAnnotation", Description: "guidelines and definitions on a predicate or topic"},
-			func(_ context.Context, query string) ([]string, error) { return a.annotation.Search(query) },
-		},
-		{prompt.Tool{Name: "SearchKG", Description: "what the graph holds on the named entity"}, a.knowledge.Search},
+	var tools []tool
+	add := func(name, description string, search func(context.Context, *session, string) ([]string, error)) {
+		tools = append(tools, tool{prompt.Tool{Name: name, Description: description}, search})
 	}
+	c := a.config
+	add("SearchSamples", "labelled texts like the query", searchSamples)
+	add("SearchAnnotation", "guidelines and definitions on a predicate or topic",
+		func(_ context.Context, _ *session, query string) ([]string, error) { return c.Annotation.Search(query) })
+	add("SearchKG", "what the graph holds on the named entity",
+		func(ctx context.Context, _ *session, name string) ([]string, error) {
+			return c.Knowledge.Search(ctx, name)
+		})
+	if !c.Memory.Empty() {
+		add("SearchMemory", "past corrections and lessons on a sentence like the query",
+			func(_ context.Context, s *session, query string) ([]string, error) {
+				return memory.Lines(c.Memory.Recall(query, s.passage.Text)), nil
+			})
+	}
+	if c.Encyclopedia != nil {
+		add("SearchEncyclopedia", "background on a name or term",
+			func(ctx context.Context, _ *session, query string) ([]string, error) {
+				return c.Encyclopedia.Search(ctx, query)
+			})
+	}
+	return tools
 }
 
-func (a *Agent) searchSamples(_ context.Context, query string) ([]string, error) {
-	positions, err := a.samples.Similar([]string{query}, maxExamples)
+func searchSamples(ctx context.Context, s *session, query string) ([]string, error) {
+	a := s.agent
+	positions, err := a.config.Samples.Similar(ctx, []string{query}, maxExamples, s.excluded, &s.usage)
 	var found []string
 	for _, position := range a.fit(positions) {
 		example := a.examples[position]()

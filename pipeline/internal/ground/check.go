@@ -38,6 +38,31 @@ type Proposal struct {
 	Cited []int
 }
 
+// Propose makes proposals of triples.
+func Propose(triples []graph.Triple) []Proposal {
+	proposals := make([]Proposal, len(triples))
+	for i, triple := range triples {
+		proposals[i].Triple = triple
+	}
+	return proposals
+}
+
+// Triples returns what claims state.
+func Triples(claims []graph.Claim) []graph.Triple {
+	triples := make([]graph.Triple, len(claims))
+	for i, c := range claims {
+		triples[i] = graph.Triple{Subject: c.Subject, SubjectType: c.SubjectType, Predicate: c.Predicate,
+			Object: c.Object, ObjectType: c.ObjectType}
+		for _, q := range c.Qualifiers {
+			if triples[i].Qualifiers == nil {
+				triples[i].Qualifiers = map[string]string{}
+			}
+			triples[i].Qualifiers[q.Name] = q.Value.Text
+		}
+	}
+	return triples
+}
+
 // Complete reports whether the proposal has a subject, a predicate and an object.
 func (p Proposal) Complete() bool { return p.Subject != "" && p.Predicate != "" && p.Object != "" }
 
@@ -74,7 +99,7 @@ func (v *Vocabulary) check(passage *Passage, p Proposal) (claim graph.Claim, rea
 	if !p.Complete() {
 		return claim, malformed
 	}
-	relation, ok := v.relation(p.Predicate)
+	relation, ok := v.Relation(p.Predicate)
 	if !ok {
 		return claim, unknownRelation
 	}
@@ -122,7 +147,7 @@ func (p *Passage) mention(name string, isValue bool) (m mention, reason string) 
 	if tooLong(name, limit) {
 		return m, longName
 	}
-	name = strings.Trim(name, " ,;，、；") // models copy the separator that stands beside a name
+	name = strings.Trim(name, separatorMarks)
 	places := p.places(name)
 	if len(places) == 0 || !isValue && strings.TrimFunc(name, unicode.IsPunct) == "" {
 		return m, absentName

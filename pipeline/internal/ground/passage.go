@@ -70,6 +70,14 @@ func (p *Passage) places(name string) []place {
 	return places
 }
 
+// Holds reports whether the name is in the passage or its context.
+func (p *Passage) Holds(name string) bool {
+	return len(p.places(strings.Trim(name, separatorMarks))) > 0
+}
+
+// separatorMarks stand beside names, and models copy them.
+const separatorMarks = " ,;，、；"
+
 // preferExact narrows places to those spelt exactly as name, if there are any: "Turkey" is not "turkey".
 func preferExact(places []place, name string) []place {
 	differs := func(p place) bool { return p.written != name }

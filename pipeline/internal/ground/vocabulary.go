@@ -64,7 +64,8 @@ func Pairs(relation graph.Relation) []graph.Arguments {
 	return relation.Arguments
 }
 
-func (v *Vocabulary) relation(predicate string) (graph.Relation, bool) {
+// Relation returns the relation that a predicate, however it is spelt, stands for.
+func (v *Vocabulary) Relation(predicate string) (graph.Relation, bool) {
 	if v.Open() {
 		return graph.Relation{Name: strings.Join(strings.Fields(predicate), " ")}, true
 	}

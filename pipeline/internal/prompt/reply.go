@@ -16,6 +16,26 @@ import (
 type Step struct {
 	Thought, Tool, Query string
 	Facts                []ground.Proposal
+	// Relations is the answer in that style.
+	Relations []string
+}
+
+// ReadRelations decodes a list of predicates.
+func ReadRelations(reply llm.Reply) (Step, error) {
+	var body struct{ Relations *[]words }
+	if err := llm.Decode(reply, &body, "relations"); err != nil {
+		return Step{}, err
+	}
+	if body.Relations == nil {
+		return Step{}, errors.New("the reply has no list of relations")
+	}
+	step := Step{Tool: Finish}
+	for _, name := range *body.Relations {
+		if name != "" && !slices.Contains(step.Relations, string(name)) {
+			step.Relations = append(step.Relations, string(name))
+		}
+	}
+	return step, nil
 }
 
 // ReadStep decodes a reply. One that neither calls a tool nor holds a list of facts is an error, never "no facts".

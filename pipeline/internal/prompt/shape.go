@@ -18,12 +18,34 @@ const Finish = "Finish"
 // Tool is how the model is told of a tool.
 type Tool struct{ Name, Description string }
 
-// Schema returns the JSON Schema of a reply with at most the given number of facts. With tool names, the reply is a
-// step that picks one of them. Every object requires all of its properties, as OpenAI's strict mode demands.
-func (f *Format) Schema(facts int, tools []string) json.RawMessage {
-	key := fmt.Sprint(facts, tools)
-	if schema, ok := f.schemas.Load(key); ok {
-		return schema.(json.RawMessage)
+// Shape is what a reply may hold.
+type Shape struct {
+	Style Style
+	// Tools are those that a reply in Steps may pick.
+	Tools []string
+	// Predicates, if any, are the only ones allowed.
+	Predicates []string
+	// Shortlist, if any, is the only facts allowed.
+	Shortlist []graph.Claim
+}
+
+// Schema returns the JSON Schema of a reply with at most the given number of facts. Every object requires all of its
+// properties, as OpenAI's strict mode demands.
+func (f *Format) Schema(shape Shape, facts int) json.RawMessage {
+	if len(shape.Predicates)+len(shape.Shortlist) > 0 {
+		return f.schema(shape, facts)
+	}
+	key := fmt.Sprint(shape.Style, facts, shape.Tools)
+	schema, ok := f.schemas.Load(key)
+	if !ok {
+		schema, _ = f.schemas.LoadOrStore(key, f.schema(shape, facts))
+	}
+	return schema.(json.RawMessage)
+}
+
+func (f *Format) schema(shape Shape, facts int) json.RawMessage {
+	if len(shape.Shortlist) > 0 {
+		return json.RawMessage(reply(shape, f.shortlist(shape.Shortlist)))
 	}
 	var definitions []string
 	define := func(name string, values []string) string {
@@ -33,7 +55,14 @@ func (f *Format) Schema(facts int, tools []string) json.RawMessage {
 		definitions = append(definitions, quote(name)+":"+enum(values))
 		return `{"$ref":"#/$defs/` + name + `"}`
 	}
-	subjects, predicates, objects, qualifiers := f.choices()
+	subjects, predicates, objects, qualifiers := f.choices(shape.Predicates)
+	if shape.Style == Relations {
+		predicate := text
+		if len(predicates) > 0 {
+			predicate = enum(predicates)
+		}
+		return json.RawMessage(object(property{"relations", array(predicate, facts)}))
+	}
 	fact := []property{{"subject", text}}
 	if f.subjectTypes {
 		fact = append(fact, property{"subject_type", define("s", subjects)})
@@ -48,26 +77,56 @@ func (f *Format) Schema(facts int, tools []string) json.RawMessage {
 	plain := object(fact...)
 	qualified := object(append(fact, property{"qualifiers", array(qualifier, len(qualifiers))})...)
 
-	var reply []property
-	if len(tools) > 0 {
-		reply = []property{{"thought", text}, {"tool", enum(tools)}, {"query", text}}
-	}
-	schema := object(append(reply, property{"facts", array(`{"anyOf":[`+plain+`,`+qualified+`]}`, facts)})...)
+	schema := reply(shape, array(`{"anyOf":[`+plain+`,`+qualified+`]}`, facts))
 	if len(definitions) > 0 {
 		schema = strings.TrimSuffix(schema, "}") + `,"$defs":{` + strings.Join(definitions, ",") + "}}"
 	}
-	f.schemas.Store(key, json.RawMessage(schema))
 	return json.RawMessage(schema)
 }
 
+func reply(shape Shape, list string) string {
+	// A small model would think until the cap.
+	thought, facts := property{"thought", `{"type":"string","maxLength":400}`}, property{"facts", list}
+	switch shape.Style {
+	case Steps:
+		return object(thought, property{"tool", enum(shape.Tools)}, property{"query", text}, facts)
+	case Reasoned:
+		return object(thought, facts)
+	case Student:
+		return `{"anyOf":[` + object(facts) + "," + object(thought, facts) + "]}"
+	}
+	return object(facts)
+}
+
+// shortlist is a list of whole facts, so that a name cannot be put with another's predicate.
+func (f *Format) shortlist(claims []graph.Claim) string {
+	only := func(name, value string) property { return property{name, enum([]string{Flat(value)})} }
+	choices := make([]string, len(claims))
+	for i, claim := range claims {
+		fact := []property{only("subject", claim.Subject)}
+		if f.subjectTypes {
+			fact = append(fact, only("subject_type", claim.SubjectType))
+		}
+		fact = append(fact, only("predicate", claim.Predicate), only("object", claim.Object))
+		if f.objectTypes {
+			fact = append(fact, only("object_type", claim.ObjectType))
+		}
+		choices[i] = object(append(fact, property{"sentences", array(`{"type":"integer"}`, 3)})...)
+	}
+	return array(`{"anyOf":[`+strings.Join(choices, ",")+"]}", len(claims))
+}
+
 // choices lists what a reply may put in each field. An empty list leaves the field free.
-func (f *Format) choices() (subjects, predicates, objects, qualifiers []string) {
+func (f *Format) choices(only []string) (subjects, predicates, objects, qualifiers []string) {
 	v := f.vocabulary
 	qualifiers = []string{graph.From, graph.Until}
 	if v.Open() && len(v.EntityTypes) > 0 {
 		subjects, objects = slices.Clone(v.EntityTypes), slices.Concat(v.EntityTypes, ground.Kinds)
 	}
 	for _, relation := range v.Relations {
+		if len(only) > 0 && !slices.Contains(only, relation.Name) {
+			continue
+		}
 		s, o := sides(relation)
 		subjects, objects = append(subjects, s...), append(objects, o...)
 		predicates = append(predicates, relation.Name)

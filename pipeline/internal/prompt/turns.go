@@ -31,16 +31,23 @@ func Lines(p *ground.Passage) []Line {
 
 // Question is a passage and the advice that goes with it.
 type Question struct {
-	Guidelines, Known []string
-	Context           []string
-	Lines             []Line
+	// Predicates describes relations that the system prompt leaves out.
+	Predicates                  string
+	Guidelines, Memories, Known []string
+	// Found is the predicates that an earlier call found in the passage.
+	Found   []string
+	Context []string
+	Lines   []Line
 }
 
 // String puts the passage last, where models heed it most.
 func (q Question) String() string {
 	var b strings.Builder
+	b.WriteString(q.Predicates)
 	b.WriteString(List("Guidelines:", q.Guidelines))
+	b.WriteString(List("Learnt from other passages:", q.Memories))
 	b.WriteString(List("Known from other passages, not evidence:", q.Known))
+	b.WriteString(List("Give the facts with these predicates:", q.Found))
 	b.WriteString("Passage:")
 	for _, line := range q.Context {
 		b.WriteString("\n[under] " + Flat(line))
@@ -93,16 +100,20 @@ type shownQualifier struct {
 }
 
 // Example is a sample as a question and the list of facts that answers it.
-type Example struct{ Question, Facts string }
+type Example struct {
+	Question, Facts string
+	Claims          []graph.Claim
+}
 
 // Example shows only those of the sample's triples that would be accepted from the model.
 func (f *Format) Example(sample graph.Sample) Example {
 	passage := ground.NewPassage(graph.Chunk{Text: sample.Text})
-	proposals := make([]ground.Proposal, len(sample.Triples))
-	for i, triple := range sample.Triples {
-		proposals[i].Triple = triple
-	}
-	claims, _ := f.vocabulary.Check(passage, proposals)
+	claims, _ := f.vocabulary.Check(passage, ground.Propose(sample.Triples))
+	return f.Show(passage, claims)
+}
+
+// Show makes an example of a passage and its claims.
+func (f *Format) Show(passage *ground.Passage, claims []graph.Claim) Example {
 	facts := make([]shownFact, len(claims))
 	for i, claim := range claims {
 		fact := shownFact{Subject: Flat(claim.Subject), Predicate: claim.Predicate, Object: Flat(claim.Object)}
@@ -124,15 +135,8 @@ func (f *Format) Example(sample graph.Sample) Example {
 		}
 		facts[i] = fact
 	}
-	return Example{Question: Question{Lines: Lines(passage)}.String(), Facts: compact(facts)}
-}
-
-// Answer is the example's reply, as bare facts or as the step that finishes.
-func (e Example) Answer(asStep bool) string {
-	if asStep {
-		return `{"thought":"The passage is clear.","tool":"` + Finish + `","query":"","facts":` + e.Facts + "}"
-	}
-	return `{"facts":` + e.Facts + "}"
+	question := Question{Context: passage.Context, Lines: Lines(passage)}
+	return Example{Question: question.String(), Facts: compact(facts), Claims: claims}
 }
 
 // Call is a tool call as the conversation records it.

@@ -19,6 +19,8 @@ const (
 	// every chunk.
 	lookupTimeout = 5 * time.Second
 	rest          = 30 * time.Second
+	// checkedSources is the most sources of a fact that are searched for a text under test.
+	checkedSources = 100
 )
 
 // extent bounds what is said about the graph.
@@ -33,6 +35,10 @@ var (
 type Knowledge struct {
 	Graph store.Reader
 	Known func(ctx context.Context, names []string) ([]graph.Entity, error)
+	// Shallow leaves out the entities' facts.
+	Shallow bool
+	// Hidden, if set, picks the texts under test. What the graph has from them is left out.
+	Hidden func(quote string) bool
 
 	restUntil atomic.Int64 // Unix nanoseconds
 }
@@ -89,14 +95,14 @@ func (k *Knowledge) describe(ctx context.Context, entities, own []graph.Entity, 
 	room, shown := limit.bytes, map[[3]string]bool{}
 	for _, entity := range slices.Concat(own, entities) {
 		line := label(entity)
-		if len(line) > room {
+		if len(line) > room || k.Hidden != nil && entity.ID != "" && len(facts[entity.ID]) == 0 {
 			continue
 		}
 		separator := ": "
 		for _, fact := range facts[entity.ID] {
 			triple := [3]string{fact.Subject, fact.Predicate, fact.Object}
 			words := separator + strings.Join(triple[:], " | ")
-			if !shown[triple] && len(line)+len(words) <= room {
+			if !k.Shallow && !shown[triple] && len(line)+len(words) <= room {
 				line, separator, shown[triple] = line+words, "; ", true
 			}
 		}
@@ -116,6 +122,15 @@ func (k *Knowledge) facts(ctx context.Context, of []graph.Entity, limit int) (ma
 	around, err := k.Graph.Around(ctx, hop)
 	facts := map[graph.EntityID][]graph.Fact{}
 	for _, neighbourhood := range around {
+		if k.Hidden != nil {
+			if err := k.Graph.Cite(ctx, neighbourhood.Facts, checkedSources); err != nil {
+				return nil, err
+			}
+			neighbourhood.Facts = slices.DeleteFunc(neighbourhood.Facts, func(f graph.Fact) bool {
+				return f.Sources > checkedSources ||
+					slices.ContainsFunc(f.Evidence, func(e graph.Evidence) bool { return k.Hidden(e.Quote) })
+			})
+		}
 		facts[neighbourhood.Entity] = neighbourhood.Facts
 	}
 	return facts, err

@@ -1,10 +1,13 @@
 package retrieve
 
 import (
+	"context"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/store"
 )
 
 // Bounds on the work for one passage.
@@ -13,42 +16,128 @@ const (
 	maxQueryTerms = 200
 )
 
-// Samples finds labelled texts that resemble a passage.
-type Samples struct{ index index }
+// The ways to find samples.
+const (
+	Random    = "random"
+	Lexical   = "lexical"
+	Embedding = "embedding"
+	Fused     = "fused"
+)
 
-// NewSamples prepares a search that answers with positions in samples.
-func NewSamples(samples []graph.Sample) *Samples {
+// Samples finds labelled texts that resemble a passage.
+type Samples struct {
+	All     []graph.Sample
+	method  string
+	index   index
+	meaning *meaning // nil without embeddings
+}
+
+// NewSamples prepares a search that answers with positions in samples. An empty method is Fused if embed is set.
+func NewSamples(samples []graph.Sample, method string, embed Embed) *Samples {
 	texts := make([]string, len(samples))
 	for i, sample := range samples {
 		texts[i] = sample.Text
 	}
-	return &Samples{index: index{texts: texts}}
+	s := &Samples{All: samples, method: method, index: index{texts: texts}}
+	if embed != nil && method != Lexical {
+		s.meaning = &meaning{texts: texts, embed: embed}
+	}
+	return s
 }
 
-// Similar returns the samples most like any one of the sentences, best first. One query for the whole passage would
-// bury a close match under samples that share many common words.
-func (s *Samples) Similar(sentences []string, limit int) ([]int, error) {
-	if len(s.index.texts) == 0 {
+// Similar returns the samples most like any one of the sentences, best first. It adds what embedding costs to usage,
+// and goes by words alone if that is nil.
+func (s *Samples) Similar(
+	ctx context.Context, sentences []string, limit int, excluded func(int) bool, usage *graph.Usage,
+) ([]int, error) {
+	if len(s.All) == 0 {
 		return nil, nil
 	}
-	var hits []hit
-	queries := min(len(sentences), maxQueries)
+	queries := make([]string, min(len(sentences), maxQueries))
 	for i := range queries {
-		terms := names.Terms(sentences[i*len(sentences)/queries])
-		found, err := s.index.search(terms[:min(len(terms), maxQueryTerms)], 4*limit) // room for ties
+		queries[i] = sentences[i*len(sentences)/len(queries)]
+	}
+	depth := limit + 12 // room for ties, and for those that are excluded
+	var rankings [][]hit
+	if s.method == Random {
+		return top(s.draw(queries, depth), limit, excluded), nil
+	}
+	byMeaning := s.meaning != nil && usage != nil
+	if byMeaning {
+		hits, err := s.meaning.search(ctx, queries, depth, usage)
+		if err != nil {
+			return nil, err
+		}
+		rankings = append(rankings, hits)
+	}
+	if !byMeaning || s.method != Embedding {
+		hits, err := s.byWords(queries, depth)
+		if err != nil {
+			return nil, err
+		}
+		rankings = append(rankings, hits)
+	}
+	return top(fuse(rankings), limit, excluded), nil
+}
+
+// byWords searches by sentence: one query for the whole passage would bury a close match under samples that share
+// many common words.
+func (s *Samples) byWords(queries []string, depth int) ([]hit, error) {
+	var hits []hit
+	for _, query := range queries {
+		terms := names.Terms(query)
+		found, err := s.index.search(terms[:min(len(terms), maxQueryTerms)], depth)
 		if err != nil {
 			return nil, err
 		}
 		hits = append(hits, found...)
 	}
 	rank(hits)
+	return hits, nil
+}
+
+// draw is seeded by the passage, so that a run can be repeated.
+func (s *Samples) draw(queries []string, depth int) []hit {
+	random := rand.New(rand.NewPCG(uint64(store.Hash(queries...)), 0))
+	hits := make([]hit, 2*depth)
+	for i := range hits {
+		hits[i].position = random.IntN(len(s.All))
+	}
+	return hits
+}
+
+// fuse merges rankings by reciprocal rank, as their scores have no common scale.
+func fuse(rankings [][]hit) []hit {
+	const damping = 10
+	if len(rankings) == 1 {
+		return rankings[0]
+	}
+	scores := map[int]float64{}
+	for _, ranking := range rankings {
+		for place, position := range top(ranking, len(ranking), func(int) bool { return false }) {
+			scores[position] += 1 / float64(damping+place)
+		}
+	}
+	return ranked(scores)
+}
+
+func ranked(scores map[int]float64) []hit {
+	hits := make([]hit, 0, len(scores))
+	for position, score := range scores {
+		hits = append(hits, hit{position, score})
+	}
+	rank(hits)
+	return hits
+}
+
+func top(hits []hit, limit int, excluded func(int) bool) []int {
 	var positions []int
 	for _, h := range hits {
-		if len(positions) < limit && !slices.Contains(positions, h.position) {
+		if len(positions) < limit && !slices.Contains(positions, h.position) && !excluded(h.position) {
 			positions = append(positions, h.position)
 		}
 	}
-	return positions, nil
+	return positions
 }
 
 // Close frees the index.

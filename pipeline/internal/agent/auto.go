@@ -1,0 +1,145 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/pipeline/internal/ground"
+	"github.com/relata/relata/pipeline/internal/prompt"
+)
+
+const (
+	// A model is weak once a third of at least this many triples were inventions, repeats or loops.
+	weakAfter = 8
+	// Second looks are rationed: a few to start with, and then one for every few chunks.
+	firstLooks, chunksPerLook = 2, 6
+)
+
+// auto reads a passage in one call, with a thought first if the model is known to err on such passages. It takes a
+// second look at a doubtful reply, and holds a weak model to the shortlist.
+type auto struct {
+	easy, hard oneCall
+	always     bool
+
+	mu              sync.Mutex
+	offered, faulty int // triples
+	flawed          int // replies
+	weak            bool
+	chunks, looks   int
+}
+
+func newAuto(a *Agent) strategy {
+	return &auto{easy: newOneCall(a, prompt.Bare), hard: newOneCall(a, prompt.Reasoned), always: a.config.Narrow}
+}
+
+func (u *auto) narrow() bool {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	return u.weak || u.always
+}
+
+func (u *auto) open(p part) exchange {
+	if !p.hard || u.narrow() {
+		return u.easy.open(p)
+	}
+	x := u.hard.open(p)
+	x.note = "asked to think first, as a correction bears on the passage"
+	return x
+}
+
+func (u *auto) run(ctx context.Context, s *session, x exchange) ([]ground.Proposal, error) {
+	if u.narrow() {
+		x = s.narrowed(x)
+	}
+	step, err := s.ask(ctx, x)
+	if err != nil {
+		return step.Facts, err
+	}
+	var invented []graph.Triple
+	var distinct int
+	if len(x.shape.Shortlist) == 0 {
+		invented, distinct = u.weigh(s.passage, step.Facts)
+	}
+	if !u.mayLook(len(invented) >= 2 && 2*len(invented) > distinct) {
+		return step.Facts, nil
+	}
+
+	again := x
+	if u.narrow() {
+		again = s.narrowed(x)
+	}
+	if len(again.shape.Shortlist) == 0 {
+		again.note = "a second look, as most triples had names that are not in the passage"
+		claims, _ := s.agent.vocabulary.Check(s.passage, step.Facts)
+		kept := s.agent.format.Show(s.passage, claims).Answer(x.shape.Style)
+		again.messages = append(slices.Clip(x.messages), llm.Message{Role: llm.Assistant, Content: kept},
+			llm.Message{Role: llm.User, Content: prompt.SecondLook(invented)})
+	}
+	second, err := s.ask(ctx, again)
+	if ctx.Err() != nil || errors.Is(err, llm.ErrUnavailable) {
+		return nil, errors.Join(ctx.Err(), err)
+	}
+	// The first reply is paid for and usable, so any other failure of the second costs only its facts.
+	return append(step.Facts, second.Facts...), nil
+}
+
+// weigh returns the distinct triples that name what the passage lacks, and how many distinct triples there are.
+func (u *auto) weigh(passage *ground.Passage, proposals []ground.Proposal) (invented []graph.Triple, distinct int) {
+	seen, faulty := make(map[[5]string]bool, len(proposals)), 0
+	for _, p := range proposals {
+		key := [5]string{p.Subject, p.Predicate, p.Object, p.SubjectType, p.ObjectType}
+		switch {
+		case !p.Complete():
+			continue
+		case seen[key], p.Subject == p.Object:
+			faulty++
+		case !passage.Holds(p.Subject) || !passage.Holds(p.Object):
+			faulty++
+			invented = append(invented, p.Triple)
+		}
+		seen[key] = true
+	}
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.offered, u.faulty = u.offered+len(proposals), u.faulty+faulty
+	// A reply that loops is one fault, however long: it takes a few to condemn a model.
+	if faulty > 0 {
+		u.flawed++
+	}
+	u.weak = u.weak || u.offered >= weakAfter && 3*u.faulty >= u.offered && u.flawed >= 3
+	return invented, len(seen)
+}
+
+// mayLook counts a chunk, and grants a second look if one is wanted and the ration allows.
+func (u *auto) mayLook(wanted bool) bool {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.chunks++; !wanted || u.looks >= firstLooks+u.chunks/chunksPerLook {
+		return false
+	}
+	u.looks++
+	return true
+}
+
+// narrowed holds the reply to the passage's shortlist, if there is one.
+func (s *session) narrowed(x exchange) exchange {
+	list := s.agent.config.Shortlist
+	if list == nil {
+		return x
+	}
+	var proposals []ground.Proposal
+	for _, line := range x.part.Lines {
+		for _, triple := range list.For(line.Text) {
+			proposals = append(proposals, ground.Proposal{Triple: triple, Cited: []int{line.Number}})
+		}
+	}
+	if x.shape.Shortlist, _ = s.agent.vocabulary.Check(s.passage, proposals); len(x.shape.Shortlist) > 0 {
+		x.note = fmt.Sprintf("held to a shortlist of %d, made from the samples' patterns", len(x.shape.Shortlist))
+	}
+	return x
+}
