@@ -53,7 +53,7 @@ func (s *syncing) prune(ctx context.Context, locations []location) error {
 	case inScope+report.Added+report.Pending+len(report.Failures) == 0:
 		s.warn("no documents were found in the given paths")
 	case s.options.KeepMissing:
-	case 2*lost > before && !s.options.Yes:
+	case lost > 0 && 2*lost > before && !s.options.Yes:
 		return fmt.Errorf("%w: %d of %d documents, such as %s. They were kept; pass --yes to remove them, or --keep-missing",
 			ErrUnconfirmed, lost, before, missing[0].ID)
 	default:

@@ -85,7 +85,12 @@ func (r *Rules) Cluster(all []*Name, links []Link, known []Known) []graph.Entity
 		return cmp.Or(cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B))
 	})
 	for _, link := range links {
-		each(link.A, link.B, link.Reason, inferred)
+		if link.Reason == judgedSame {
+			// A verdict covers only names that the model would be asked about today.
+			each(link.A, link.B, link.Reason, Near)
+		} else {
+			each(link.A, link.B, link.Reason, inferred)
+		}
 	}
 
 	var entities []graph.Entity

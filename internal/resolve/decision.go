@@ -158,27 +158,28 @@ func (r *Rules) ruling(s Statement, document graph.DocumentID) graph.Action {
 	return ""
 }
 
-// correct applies the decisions that change what a name means in a document. It reports whether one merged the name
-// into another.
-func (r *Rules) correct(m graph.Mention, document graph.DocumentID) (_ graph.Mention, merged bool) {
+// correct applies the decisions after a given one that change what a name means in a document. It also returns the
+// names that the mention had before each merge.
+func (r *Rules) correct(m graph.Mention, document graph.DocumentID, after int) (_ graph.Mention, merged []string) {
 	if len(r.decisions) == 0 {
-		return m, false
+		return m, nil
 	}
 	// Oldest first, because each decision saw the types and scopes that the earlier ones left.
 	for _, d := range slices.Backward(r.decisions[StemOf(m.Name)]) {
 		id := r.identify(m)
 		switch {
-		case d.Document != "" && d.Document != document:
+		case d.ID <= after || d.Document != "" && d.Document != document:
 		case d.Action == graph.Retype && r.covers(d.Subject, id):
 			m.Type = d.To
 		case d.Document == "":
 		case d.Action == graph.Split && r.covers(d.Object, id):
 			m.Document = document
 		case d.Action == graph.Merge && r.covers(d.Object, id):
-			m, merged = d.Subject[0], true
+			into, earlier := r.correct(d.Subject[0], document, d.ID)
+			return into, append(earlier, m.Name)
 		}
 	}
-	return m, merged
+	return m, nil
 }
 
 // forbids reports whether a person split an alias from the name that the document gives it to.

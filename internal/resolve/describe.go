@@ -84,7 +84,9 @@ func (r *Rules) describe(g *grouping, first int, decisions []*graph.Decision, kn
 func (r *Rules) mainName(g *grouping, members []int, decisions []*graph.Decision) int {
 	for _, d := range decisions {
 		if d.Action == graph.Merge && r.namesAny(d.Object, g, members) >= 0 {
-			if i := r.namesAny(d.Subject[:1], g, members); i >= 0 {
+			// A later change of type has added copies of the kept name.
+			kept := slices.DeleteFunc(slices.Clone(d.Subject), func(m graph.Mention) bool { return m.Name != d.Subject[0].Name })
+			if i := r.namesAny(kept, g, members); i >= 0 {
 				return i
 			}
 		}

@@ -151,9 +151,9 @@ func (r *Rules) meanings(doc Document, literal bool) (map[graph.Mention]meaning,
 		if a, ok := aliases[written]; ok && !r.forbids(r.identify(written), r.identify(a.full), doc.ID) {
 			full, local, m.definition = a.full, a.kind, a.definition
 		}
-		corrected, merged := r.correct(full, doc.ID)
-		if merged {
-			local = "merged by a person within a document"
+		corrected, merged := r.correct(full, doc.ID, 0)
+		for _, name := range merged {
+			local, share.Stems = "merged by a person within a document", append(share.Stems, StemOf(name))
 		}
 		m.id = r.identify(corrected)
 		m.uses = []Use{{m.id, Spelling{Text: tidy(corrected.Name), Type: corrected.Type, Literal: literal}}}

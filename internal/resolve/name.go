@@ -109,9 +109,11 @@ type Link struct {
 	Reason string `json:"reason"`
 }
 
+const judgedSame = "a near match that the model judged the same"
+
 // Verdict is the link that the model's "same" makes.
 func Verdict(a, b string) Link {
-	return Link{A: min(a, b), B: max(a, b), Reason: "a near match that the model judged the same"}
+	return Link{A: min(a, b), B: max(a, b), Reason: judgedSame}
 }
 
 // SameForm reports whether two names differ only in ways that never tell things apart, which a legal form may.

@@ -1,0 +1,142 @@
+package e2e
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/relata/relata"
+	"github.com/relata/relata/config"
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ledger"
+)
+
+// The names meet every rule of resolution, and clash as often as they can.
+var tangledNames = []string{
+	"Orlo Mills:Company", "ORLO MILLS:Firm", "Orlo Mills Ltd:Company", "Orlo Mills Inc:Company", "Orlo Mils:Company",
+	"Orlo:Company", "Orlo:City", "Orlo:Thing", "Velm Textiles:Company", "Tarn Water Board:Company", "TWB:Company",
+	"the Supplier:Company", "Ana Roth:Person", "Ana M. Roth:Person", "Roth:Person", "青岚茶厂:Company",
+}
+
+const tangledSchema = `relations:
+  pays: {}
+  led by: {single: true}
+  married to: {single: true, symmetric: true}
+  founded: {object: date}
+`
+
+func pick[T any](r *rand.Rand, from []T) T { return from[r.IntN(len(from))] }
+
+func tangledSentences(w *world, r *rand.Rand) []string {
+	sentences := []string{
+		`Orlo Mills Ltd (the "Supplier") signed.`, `Velm Textiles (the "Supplier") signed.`, "The Tarn Water Board (TWB) met.",
+		"Orlo Mills, formerly Velm Textiles, grew.",
+	}
+	for i := range 40 {
+		subject, object, year := pick(r, tangledNames), pick(r, tangledNames), fmt.Sprint(1990+r.IntN(4))
+		predicate := pick(r, []string{"pays", "led by", "married to", "founded"})
+		if predicate == "founded" {
+			object = year + ":date"
+		}
+		triple := subject + " | " + predicate + " | " + object + pick(r, []string{"", "", " | from=" + year, " | until=" + year})
+		sentences = append(sentences, w.knows(fmt.Sprintf("Note %d of %s has %s and %s there.",
+			i, year, subject[:strings.Index(subject, ":")], object[:strings.Index(object, ":")]), triple))
+	}
+	return sentences
+}
+
+func randomCorrection(w *world, r *rand.Rand) (relata.Correction, bool) {
+	facts := w.facts()
+	if len(facts) == 0 {
+		return relata.Correction{}, false
+	}
+	fact, name := pick(r, facts), func() string { name, _, _ := strings.Cut(pick(r, tangledNames), ":"); return name }
+	subject, document := string(fact.SubjectID), pick(r, []string{"", string(fact.Evidence[0].Document)})
+	return pick(r, []relata.Correction{
+		{Action: graph.Reject, Fact: fact.ID, Document: document},
+		{Action: graph.Accept, Fact: fact.ID, Document: document},
+		{Action: graph.Add, Subject: subject, Predicate: "led by", Object: name()},
+		{Action: graph.Merge, Subject: name(), Object: subject, Document: document},
+		{Action: graph.Split, Subject: name(), Object: name()},
+		{Action: graph.Split, Subject: subject, Document: string(fact.Evidence[0].Document)},
+		{Action: graph.Rename, Subject: subject, To: name()},
+		{Action: graph.Retype, Subject: subject, To: pick(r, []string{"Company", "Person", "City"}), Document: document},
+	}), true
+}
+
+func TestAnyHistoryGivesTheGraphOfAFreshBuild(t *testing.T) {
+	for seed := range *propertySeeds {
+		t.Run(fmt.Sprint("sqlite/", seed), func(t *testing.T) { randomHistory(newWorld(t), seed) })
+	}
+	for seed := range uint64(2) {
+		t.Run(fmt.Sprint("neo4j/", seed), func(t *testing.T) { randomHistory(newNeo4jWorld(t), 100+seed) })
+	}
+}
+
+var propertySeeds = flag.Uint64("seeds", 5, "how many random histories to try on the embedded store")
+
+func randomHistory(w *world, seed uint64) {
+	r := rand.New(rand.NewPCG(seed, 7))
+	w.config.Schema, w.config.Corpus = w.beside("schema.yaml", tangledSchema), config.Corpus{ChunkSize: 200}
+	w.edit(func() { w.same = func(a, b string) bool { return strings.Contains(a+b, "Mils") } })
+	sentences, files := tangledSentences(w, r), map[string][]string{}
+	decided := 0
+	for step := range 30 {
+		name := fmt.Sprint(r.IntN(8), ".txt")
+		switch move := r.IntN(10); {
+		case move < 3 || step < 4:
+			files[name] = nil
+			for range 1 + r.IntN(8) {
+				files[name] = append(files[name], pick(r, sentences))
+			}
+		case move < 5 && files[name] != nil:
+			files[name][r.IntN(len(files[name]))] = pick(r, sentences)
+		case move == 5 && files[name] != nil:
+			text := files[name]
+			delete(files, name)
+			files[fmt.Sprint(r.IntN(8), ".txt")] = text
+		case move == 6:
+			delete(files, name)
+		case move == 7 && decided > 0:
+			_, _ = with(w, func(s *relata.Workspace) (relata.Outcome, error) { return s.Undo(w.Context(), 1+r.IntN(decided)) })
+			continue
+		default:
+			if c, ok := randomCorrection(w, r); ok {
+				if _, err := w.tryDecision(c); err == nil {
+					decided++
+				} else if !errors.Is(err, graph.ErrNotFound) && !errors.Is(err, relata.ErrAmbiguous) && !errors.Is(err, relata.ErrUsage) {
+					w.Fatal(err)
+				}
+			}
+			continue
+		}
+		w.remove("")
+		w.must(os.Mkdir(w.path(""), 0o750))
+		for _, name := range slices.Sorted(maps.Keys(files)) {
+			w.write(name, files[name]...)
+		}
+		w.ingest()
+	}
+	w.sound()
+
+	// The fresh build meets the decisions first and the documents last.
+	fresh := w.fresh()
+	l, err := ledger.Open(fresh.config.Workspace, ledger.Write)
+	w.must(err)
+	for _, d := range get(w, func(s *relata.Workspace) ([]graph.Decision, error) { return s.Decisions(w.Context()) }) {
+		_, err := l.Decide(w.Context(), d, nil)
+		w.must(err)
+	}
+	w.must(l.Close())
+	fresh.ingest()
+	w.equal("the export", w.export(), fresh.export())
+	if decided == 0 || w.status().Facts == 0 {
+		w.Fatalf("seed %d tests little: %d decisions, %+v", seed, decided, w.status())
+	}
+}
