@@ -27,6 +27,7 @@ func (s *session) ruleOnFact(ctx context.Context, c Correction, d *graph.Decisio
 		for _, e := range slices.Backward(earlier) {
 			if e.Action == graph.Reject && !e.Undone && sameTriple(e, c) {
 				d.Subject, d.Predicate, d.Object, d.Value = e.Subject, e.Predicate, e.Object, e.Value
+				d.Quote = e.Quote
 				return nil
 			}
 		}
@@ -35,6 +36,9 @@ func (s *session) ruleOnFact(ctx context.Context, c Correction, d *graph.Decisio
 		return err
 	}
 	d.Predicate, d.Value = fact.Predicate, fact.Value
+	if d.Quote, err = s.quote(ctx, fact, d.Document); err != nil {
+		return err
+	}
 	if d.Subject, err = s.mentionsOf(ctx, fact.SubjectID); err == nil && fact.Value == nil {
 		d.Object, err = s.mentionsOf(ctx, fact.ObjectID)
 	}
@@ -166,6 +170,9 @@ func (s *session) addFact(ctx context.Context, c Correction, d *graph.Decision) 
 		}
 	}
 	d.Predicate = relation.Name
+	if d.Quote, err = s.missedQuote(ctx, c.Subject, c.Object); err != nil {
+		return err
+	}
 	for _, q := range [][2]string{{graph.From, c.From}, {graph.Until, c.Until}} {
 		if q[1] != "" {
 			date := value.Parse(graph.Date, q[1])

@@ -23,6 +23,7 @@ type inputs struct {
 	schema     input[graph.Schema]
 	samples    input[[]graph.Sample]
 	guidelines input[[]graph.Guideline]
+	memories   []graph.Memory
 	model      string
 }
 
@@ -67,7 +68,9 @@ func setting[T any](ctx context.Context, l *ledger.Ledger, key string) func() (T
 func (w *Workspace) loadInputs(ctx context.Context, l *ledger.Ledger, last remembered, withSamples bool) (inputs, error) {
 	in := inputs{model: cmp.Or(w.config.Model.Name, last.Model)}
 	declared := func() (graph.Schema, error) { return l.Schema(ctx) }
-	err := errors.Join(
+	var err error
+	in.memories, err = memoriesOf(ctx, l)
+	err = errors.Join(err,
 		in.schema.read(w, w.given.Schema, last.Schema, load.Schema, declared),
 		in.guidelines.read(w, w.given.Guidelines, last.Guidelines, load.Guidelines, setting[[]graph.Guideline](ctx, l, keyGuidelines)),
 	)
@@ -89,12 +92,13 @@ func (w *Workspace) loadInputs(ctx context.Context, l *ledger.Ledger, last remem
 	return in, nil
 }
 
-// guidance hashes the guidelines.
+// guidance hashes the guidelines, corrections and lessons.
 func (in inputs) guidance() string {
-	if len(in.guidelines.value) == 0 {
+	taught := corrections(in.memories)
+	if len(in.guidelines.value)+len(taught) == 0 {
 		return ""
 	}
-	content, _ := json.Marshal(in.guidelines.value) // strings always encode
+	content, _ := json.Marshal([]any{in.guidelines.value, taught}) // strings always encode
 	return store.Hash(string(content)).String()
 }
 
@@ -112,10 +116,8 @@ func (w *Workspace) portable(path string) string {
 
 // newExtractor wires the agent. The model, graph and known nodes may be nil.
 func (w *Workspace) newExtractor(in inputs, model llm.Model, g store.Reader, known *ledger.Ledger) (*pipeline.Extractor, error) {
-	options := pipeline.Options{
-		Model: model, ModelName: in.model, Strategy: w.config.Extract.Strategy, MaxReplyTokens: w.config.Model.MaxReplyTokens,
-		Schema: in.schema.value, Samples: in.samples.value, Guidelines: in.guidelines.value, Graph: g,
-	}
+	options := w.extracting(in, model)
+	options.Graph = g
 	if known != nil {
 		options.Known = known.Known
 	}

@@ -48,6 +48,11 @@ type Corpus struct {
 // Extract tunes the agent.
 type Extract struct {
 	Strategy string `yaml:"strategy"`
+	// Shortlist says when the model may only choose among triples that fit the samples' patterns: always, never, or
+	// auto, which is once it has shown that it invents names.
+	Shortlist string `yaml:"shortlist"`
+	// Encyclopedia is the address of a MediaWiki API for the react strategy to search.
+	Encyclopedia string `yaml:"encyclopedia"`
 	// Concurrency is the most chunks being read at once.
 	Concurrency int `yaml:"concurrency"`
 	// SkipNearMatches keeps the model from being asked whether similar names are one entity.
@@ -59,6 +64,8 @@ type Model struct {
 	BaseURL string `yaml:"base_url"`
 	// Name is the model, or the deployment on Azure.
 	Name string `yaml:"name"`
+	// Embedding, if set, is the model on the same server that finds texts by meaning.
+	Embedding string `yaml:"embedding"`
 	// APIKey is a secret, so no file can set it.
 	APIKey string `yaml:"-" json:"-"`
 	// TokenCommand is a program and its arguments. It prints a fresh bearer token, to use instead of APIKey.

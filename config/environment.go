@@ -19,6 +19,7 @@ func (c *Config) readEnvironment() {
 
 	m := &c.Model
 	m.Name = cmp.Or(variable("RELATA_MODEL"), m.Name)
+	m.Embedding = cmp.Or(variable("RELATA_EMBEDDING_MODEL"), m.Embedding)
 	m.BaseURL = cmp.Or(variable("OPENAI_BASE_URL"), m.BaseURL)
 	m.APIKey = variable("OPENAI_API_KEY")
 

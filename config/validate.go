@@ -35,6 +35,7 @@ func (c Config) Validate() error {
 		store = fmt.Errorf("store must be sqlite or neo4j, not %q%s", c.Store, names.Suggest(c.Store, stores))
 	}
 	return errors.Join(store, c.Corpus.validate(), within("extract.concurrency", c.Extract.Concurrency, 1, 1024),
+		address("extract.encyclopedia", c.Extract.Encyclopedia, "an address that needs none", "https", "http"),
 		c.Model.validate(), c.Neo4j.validate())
 }
 

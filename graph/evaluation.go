@@ -30,7 +30,7 @@ type Evaluation struct {
 // Prediction is a text with the triples that were extracted from it.
 type Prediction struct {
 	Sample
-	Usage Usage `json:"usage,omitzero"`
+	Usage Usage `json:"usage"`
 	// Failure says why the text could not be read. Its labels then count as missed.
 	Failure string `json:"failure,omitempty"`
 }
@@ -48,6 +48,7 @@ type Behaviour struct {
 	Cases    int       `json:"cases"`
 	Passed   int       `json:"passed"`
 	Failures []Mistake `json:"failures,omitempty"`
+	Usage    Usage     `json:"usage"`
 }
 
 // Ablation switches parts of the extractor off, to measure what they are worth. The zero value leaves all on.

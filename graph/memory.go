@@ -63,3 +63,28 @@ type Trace struct {
 	Chunk    Chunk      `json:"chunk"`
 	Reading  Reading    `json:"reading"`
 }
+
+// Learning is what was learnt from labelled samples.
+type Learning struct {
+	// Samples counts the texts, and New those that were not in memory with the same labels.
+	Samples int `json:"samples"`
+	New     int `json:"new"`
+	// Read counts the texts that the model read, and Mistakes those on which it differed from the labels.
+	Read         int `json:"read"`
+	Mistakes     int `json:"mistakes"`
+	LessonsTried int `json:"lessons_tried"`
+	LessonsKept  int `json:"lessons_kept"`
+	Usage
+	Failures []Failure `json:"failures,omitempty"`
+}
+
+// Distillation is what went into the files for fine-tuning.
+type Distillation struct {
+	// Training and Validation count rows.
+	Training   int `json:"training"`
+	Validation int `json:"validation"`
+	// The texts are labelled samples, chunks whose every fact a person ruled on, and other chunks.
+	Labelled   int `json:"labelled"`
+	Confirmed  int `json:"confirmed"`
+	Unreviewed int `json:"unreviewed"`
+}

@@ -56,8 +56,8 @@ type Options struct {
 	ablation graph.Ablation
 	// unseen is the texts under test.
 	unseen retrieve.Sentences
-	// list, if set, stands in for a new shortlist.
-	list *shortlist.List
+	// like, if set, hands on its shortlist and what it has learnt of the model, so that the two can be compared.
+	like *Extractor
 }
 
 // Extractor reads chunks. It writes nothing, and is safe for concurrent use.
@@ -102,7 +102,7 @@ func (o Options) parts() agent.Config {
 		Annotation: retrieve.NewAnnotation(o.Guidelines, o.Schema),
 		Knowledge:  &retrieve.Knowledge{Graph: o.Graph, Known: o.Known, Shallow: o.ablation.Memory == shallow},
 		Memory:     memory.NewBank(o.Memories, o.unseen != nil),
-		Shortlist:  o.list, Narrow: o.Shortlist == "always", Blind: o.unseen != nil,
+		Narrow:     o.Shortlist == "always", Blind: o.unseen != nil,
 	}
 	if !o.without(withoutRetrieval) {
 		c.Relations = retrieve.NewRelations(vocabulary, samples)
@@ -113,7 +113,9 @@ func (o Options) parts() agent.Config {
 	if o.Encyclopedia != "" {
 		c.Encyclopedia = &retrieve.Encyclopedia{URL: o.Encyclopedia, Client: o.HTTPClient}
 	}
-	if o.Shortlist != "never" && o.list == nil {
+	if o.like != nil {
+		c.Shortlist, c.Narrow = o.like.parts.Shortlist, o.like.agent.Narrows()
+	} else if o.Shortlist != "never" {
 		c.Shortlist = shortlist.New(vocabulary, samples, o.unseen.Shared)
 	}
 	return c

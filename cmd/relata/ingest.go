@@ -51,7 +51,7 @@ func (a *app) runFlags(f *pflag.FlagSet, options *relata.RunOptions) {
 }
 
 func (a *app) extractFlags(f *pflag.FlagSet) {
-	setting(a, f, f.StringVar, "strategy", "how the agent reads: `direct` or react", func(c *config.Config) *string { return &c.Extract.Strategy })
+	setting(a, f, f.StringVar, "strategy", "the `way` to read: auto (default), direct, staged, cot, react or student", func(c *config.Config) *string { return &c.Extract.Strategy })
 	setting(a, f, f.IntVar, "concurrency", "read `N` chunks at once (default 8)", func(c *config.Config) *int { return &c.Extract.Concurrency })
 }
 

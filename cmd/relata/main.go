@@ -81,6 +81,7 @@ func (a *app) commands() *cobra.Command {
 	group("Correct it",
 		a.accept(), a.reject(), a.add(), a.merge(), a.split(), a.rename(), a.retype(), a.undo(), a.decisions(),
 	)
+	group("Teach it", a.learn(), a.eval(), a.why(), a.memory(), a.forget(), a.distill())
 	group("Connect it", a.serve())
 	group("Look after it",
 		a.status(), a.doctor(), a.check(), a.backup(), a.rebuild(),

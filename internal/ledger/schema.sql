@@ -56,6 +56,9 @@ CREATE TABLE verdicts (a TEXT NOT NULL, b TEXT NOT NULL, same INTEGER NOT NULL, 
 
 CREATE TABLE decisions (id INTEGER PRIMARY KEY, decision TEXT NOT NULL); -- JSON graph.Decision
 
+-- What labelled samples taught. A row without a memory marks a decision's memory as deleted.
+CREATE TABLE memories (id TEXT NOT NULL UNIQUE, memory TEXT); -- JSON graph.Memory
+
 -- A copy of the names of the user's own Neo4j nodes.
 CREATE TABLE known (
     stem INTEGER NOT NULL, name TEXT NOT NULL, type TEXT NOT NULL, label TEXT NOT NULL, key TEXT NOT NULL,

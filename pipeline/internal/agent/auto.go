@@ -37,6 +37,12 @@ func newAuto(a *Agent) strategy {
 	return &auto{easy: newOneCall(a, prompt.Bare), hard: newOneCall(a, prompt.Reasoned), always: a.config.Narrow}
 }
 
+// Narrows reports whether the model is held to the shortlist.
+func (a *Agent) Narrows() bool {
+	u, ok := a.strategy.(*auto)
+	return ok && u.narrow()
+}
+
 func (u *auto) narrow() bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()

@@ -85,8 +85,7 @@ func (f *Format) schema(shape Shape, facts int) json.RawMessage {
 }
 
 func reply(shape Shape, list string) string {
-	// A small model would think until the cap.
-	thought, facts := property{"thought", `{"type":"string","maxLength":400}`}, property{"facts", list}
+	thought, facts := property{"thought", shortText}, property{"facts", list}
 	switch shape.Style {
 	case Steps:
 		return object(thought, property{"tool", enum(shape.Tools)}, property{"query", text}, facts)
@@ -148,7 +147,11 @@ func (f *Format) choices(only []string) (subjects, predicates, objects, qualifie
 // Schemas are written as text, because the order of properties is the order in which the model writes them.
 type property struct{ name, schema string }
 
-const text = `{"type":"string"}`
+const (
+	text = `{"type":"string"}`
+	// shortText is for free words, which a small model would write until the cap.
+	shortText = `{"type":"string","maxLength":400}`
+)
 
 func object(properties ...property) string {
 	var fields, required []string
