@@ -1,28 +1,25 @@
 package relata
 
 import (
-	"bufio"
 	"context"
-	"encoding/json"
 	"io"
+	"strings"
+
+	"github.com/relata/relata/internal/export"
 )
 
-// Export streams the graph to out. The format "jsonl" gives one graph.Fact a line, in the order of Facts, so equal
-// graphs give equal bytes.
+// Export streams the graph, with its evidence, as "jsonl", "csv", "graphml", "turtle" or "cypher". Equal graphs give
+// equal bytes. JSONL has one graph.Fact a line, in the order of Facts; docs/connect.md describes the others.
 func (w *Workspace) Export(ctx context.Context, out io.Writer, format string) error {
-	if format != "jsonl" {
-		return usagef("unknown format %q; choose jsonl", format)
-	}
-	buffered := bufio.NewWriter(out)
-	encoder := json.NewEncoder(buffered)
-	encoder.SetEscapeHTML(false)
-	for fact, err := range w.Facts(ctx) {
-		if err == nil {
-			err = encoder.Encode(fact)
-		}
-		if err != nil {
-			return err
+	var choices []string
+	for _, f := range export.Formats {
+		if choices = append(choices, f.Name); strings.EqualFold(f.Name, format) {
+			r, err := w.reader(ctx)
+			if err != nil {
+				return err
+			}
+			return f.Write(ctx, out, r)
 		}
 	}
-	return buffered.Flush()
+	return usagef("unknown format %q; choose one of %s", format, strings.Join(choices, ", "))
 }

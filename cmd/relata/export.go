@@ -14,6 +14,7 @@ func (a *app) export() *cobra.Command {
 		cobra.NoArgs, func(ctx context.Context, w *relata.Workspace, _ []string) error {
 			return w.Export(ctx, a.out, format)
 		})
-	command.Flags().StringVar(&format, "format", "jsonl", "the `format`: jsonl")
+	command.Example = "  relata export --format graphml > graph.graphml"
+	command.Flags().StringVar(&format, "format", "jsonl", "the `format`: jsonl, csv, graphml, turtle or cypher")
 	return command
 }

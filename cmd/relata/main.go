@@ -74,15 +74,15 @@ func (a *app) commands() *cobra.Command {
 	group("Build the graph",
 		a.ingest(), a.refresh(), a.remove(), a.importTriples(),
 	)
-	group("Ask it", a.ask(), a.run(), a.verify(), a.programs())
+	group("Ask it", a.ask(), a.run(), a.verify(), a.programs(), a.embed())
 	group("Query it",
 		a.entity(), a.search(), a.path(), a.facts(), a.documents(), a.cypher(), a.export(),
 	)
 	group("Correct it",
 		a.accept(), a.reject(), a.add(), a.merge(), a.split(), a.rename(), a.retype(), a.undo(), a.decisions(),
 	)
-	group("Teach it", a.learn(), a.eval(), a.why(), a.memory(), a.forget(), a.distill())
-	group("Connect it", a.serve())
+	group("Teach it", a.initialise(), a.label(), a.learn(), a.eval(), a.why(), a.memory(), a.forget(), a.distill())
+	group("Connect it", a.serve(), a.mcp())
 	group("Look after it",
 		a.status(), a.doctor(), a.check(), a.backup(), a.rebuild(),
 	)

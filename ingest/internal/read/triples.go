@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/export"
 )
 
 // The names of each part of a triple, the preferred one first. An edge list may have "from"
@@ -112,12 +113,24 @@ func tableTriples(t table, place func(int) string, out sink[graph.Triple]) error
 			rest(yield)
 		}
 	}
+	exported := export.IsCSVHeader(t.header.cells)
 	for rec := range t.records(func(name string) bool { return namedParts([]string{name}) > 0 }) {
+		if exported {
+			rec.unguard()
+		}
 		if err := writeTriple(rec, place, out); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// unguard undoes what a CSV export does for the sake of spreadsheets.
+func (r record) unguard() {
+	for i, f := range r.fields {
+		r.fields[i].value = export.Unguard(f.value)
+		r.fields[i].nested = f.name == "qualifiers" && !isBlank(f.value)
+	}
 }
 
 func writeTriple(rec record, place func(int) string, out sink[graph.Triple]) error {
