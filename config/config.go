@@ -22,6 +22,9 @@ type Config struct {
 	Extract Extract `yaml:"extract"`
 	Model   Model   `yaml:"model"`
 	Neo4j   Server  `yaml:"neo4j"`
+
+	Geo       Geo       `yaml:"geo"`
+	WebSearch WebSearch `yaml:"web_search"`
 }
 
 // Values of Config.Store, and the path that stands for no file.
