@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"path/filepath"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/geo"
@@ -43,11 +44,26 @@ func (w *Workspace) oracle(ctx context.Context, maxTokens int, maxCost float64) 
 	if _, absent := model.(absentModel); !absent {
 		o.Model = model
 	}
-	o.Env.Store, err = w.reader(ctx)
+	r, err := w.reader(ctx)
+	o.Env.Store = w.byMeaning(r)
 	return o, err
 }
 
-func (w *Workspace) services() program.Env { return program.Env{} }
+// services are those that the settings name, and no others.
+func (w *Workspace) services() (env program.Env) {
+	c := w.config
+	sources := geo.Sources{geo.Gazetteer{Path: c.Geo.Gazetteer}}
+	if c.Geo.Nominatim != "" {
+		sources = append(sources, geo.Nominatim{URL: c.Geo.Nominatim, Cache: filepath.Join(c.Workspace, "places")})
+	}
+	if c.Geo.Gazetteer != "" || c.Geo.Nominatim != "" {
+		env.Places = sources
+	}
+	if c.WebSearch.URL != "" {
+		env.Web = geo.Web{URL: c.WebSearch.URL}
+	}
+	return env
+}
 
 // Run checks a program and runs it, with other values for some of its parameters. It calls a model only for a step
 // that needs one. No program can write, or reach a file or an address that it names.
@@ -104,5 +120,7 @@ func (w *Workspace) WriteMap(out io.Writer, title string, answer graph.Answer) e
 	if answer.Map == nil {
 		return usagef("the answer has no map; ask for one, or end the program with plot")
 	}
-	return geo.Page{Title: title, GeoJSON: answer.Map, Notes: answer.Notes}.Write(out)
+	return geo.Page{
+		Title: title, GeoJSON: answer.Map, Notes: answer.Notes, Tiles: w.config.Geo.Tiles, TilesCredit: w.config.Geo.TilesCredit,
+	}.Write(out)
 }

@@ -52,7 +52,7 @@ type Corpus struct {
 type Extract struct {
 	Strategy string `yaml:"strategy"`
 	// Shortlist says when the model may only choose among triples that fit the samples' patterns: always, never, or
-	// auto, which is once it has shown that it invents names.
+	// auto, which is for a model that is small or keeps inventing names.
 	Shortlist string `yaml:"shortlist"`
 	// Encyclopedia is the address of a MediaWiki API for the react strategy to search.
 	Encyclopedia string `yaml:"encyclopedia"`

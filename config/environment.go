@@ -12,6 +12,7 @@ func variable(name string) string { return strings.TrimSpace(os.Getenv(name)) }
 
 func (c *Config) readEnvironment() {
 	c.Workspace = cmp.Or(variable("RELATA_WORKSPACE"), c.Workspace)
+	c.Geo.Gazetteer = cmp.Or(variable("RELATA_GAZETTEER"), c.Geo.Gazetteer)
 	c.Neo4j.URI = cmp.Or(variable("NEO4J_URI"), c.Neo4j.URI)
 	c.Neo4j.Username = cmp.Or(variable("NEO4J_USERNAME"), c.Neo4j.Username)
 	c.Neo4j.Password = strings.TrimRight(os.Getenv("NEO4J_PASSWORD"), "\r\n")

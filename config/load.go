@@ -61,6 +61,7 @@ func readFile(path string) (Config, error) {
 		}
 	}
 	c.Workspace = locate(filepath.Dir(path), c.Workspace)
+	c.Geo.Gazetteer = locate(filepath.Dir(path), c.Geo.Gazetteer)
 	if command := c.Model.TokenCommand; len(command) > 0 && filepath.Base(command[0]) != command[0] {
 		// Absolute, because a cleaned ./token would be looked for on PATH.
 		command[0], err = filepath.Abs(locate(filepath.Dir(path), command[0]))

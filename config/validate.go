@@ -36,7 +36,7 @@ func (c Config) Validate() error {
 	}
 	return errors.Join(store, c.Corpus.validate(), within("extract.concurrency", c.Extract.Concurrency, 1, 1024),
 		address("extract.encyclopedia", c.Extract.Encyclopedia, "an address that needs none", "https", "http"),
-		c.Model.validate(), c.Neo4j.validate())
+		c.Model.validate(), c.Neo4j.validate(), c.validatePlaces())
 }
 
 func (c Corpus) validate() error {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/relata/relata"
+	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
 )
 
@@ -20,7 +21,9 @@ type answerFlags struct {
 	save, mapFile string
 }
 
-func (f *answerFlags) declare(command *cobra.Command) {
+func (f *answerFlags) declare(a *app, command *cobra.Command) {
+	setting(a, command.Flags(), command.Flags().StringVar, "gazetteer", "look places up in this `file`",
+		func(c *config.Config) *string { return &c.Geo.Gazetteer })
 	command.Flags().BoolVar(&f.steps, "steps", false, "show each step's value")
 	command.Flags().StringVar(&f.save, "save", "", "save the program under a `name`")
 	command.Flags().StringVar(&f.mapFile, "map", "", "write a map to this `file`: a page, or GeoJSON if it ends in .geojson")

@@ -30,7 +30,7 @@ func (a *app) ask() *cobra.Command {
 		})
 	command.Example = "  relata ask \"Who supplies Orlo Mills?\" --save suppliers\n" +
 		"  relata ask \"Map the places connected with Orlo Mills\" --map orlo.html"
-	flags.declare(command)
+	flags.declare(a, command)
 	f := command.Flags()
 	f.IntVar(&options.Votes, "votes", 1, "plan `N` programs, and take the result that most agree on")
 	f.IntVar(&options.MaxTokens, "max-tokens", 0, "spend at most `N` tokens")

@@ -21,7 +21,7 @@ import (
 
 type evalFlags struct {
 	relata.EvalOptions
-	limit             int
+	limit, votes      int
 	predictions, save string
 	resume            bool
 	minF1             float64
@@ -29,8 +29,13 @@ type evalFlags struct {
 
 func (a *app) eval() *cobra.Command {
 	var o evalFlags
-	command := a.command("eval GOLD", "Score the extractor on labelled texts", cobra.ExactArgs(1),
+	command := a.command("eval GOLD", "Score the extractor on labelled texts, or ask on labelled questions", cobra.ExactArgs(1),
 		func(ctx context.Context, w *relata.Workspace, args []string) error {
+			if questions, err := questionsIn(args[0]); err != nil {
+				return err
+			} else if questions != nil {
+				return a.evalQuestions(ctx, w, questions, o)
+			}
 			return a.evalSamples(ctx, w, args[0], o)
 		})
 	command.Example = "  relata eval heldout.jsonl --min-f1 0.7\n  relata eval heldout.jsonl --without samples,memory"
@@ -39,6 +44,7 @@ func (a *app) eval() *cobra.Command {
 	setting(a, f, f.IntVar, "chunk-size", "the most `bytes` in a chunk (default 4000)", func(c *config.Config) *int { return &c.Corpus.ChunkSize })
 	budgetFlags(command, &o.MaxTokens, &o.MaxCost)
 	f.IntVar(&o.limit, "limit", 0, "take only the first `N`")
+	f.IntVar(&o.votes, "votes", 1, "plan `N` programs for each question")
 	f.StringVar(&o.predictions, "predictions", "", "score this `file` of samples, matched by id, and call no model")
 	f.StringVar(&o.save, "save", "", "write each prediction to this `file` as it is made")
 	f.BoolVar(&o.resume, "resume", false, "keep the predictions that the --save file has, and make the rest")

@@ -11,8 +11,13 @@ import (
 
 func (a *app) learn() *cobra.Command {
 	var options relata.LearnOptions
-	command := a.command("learn SAMPLES", "Teach the extractor from labelled texts", cobra.ExactArgs(1),
+	command := a.command("learn SAMPLES", "Teach the extractor from labelled texts, or ask from labelled questions", cobra.ExactArgs(1),
 		func(ctx context.Context, w *relata.Workspace, args []string) error {
+			if questions, err := questionsIn(args[0]); err != nil {
+				return err
+			} else if questions != nil {
+				return a.learnQuestions(ctx, w, questions)
+			}
 			return a.learnSamples(ctx, w, args[0], options)
 		})
 	f := command.Flags()

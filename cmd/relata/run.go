@@ -54,7 +54,7 @@ func (a *app) run() *cobra.Command {
 		})
 	command.Example = "  relata run suppliers.py --save suppliers --question \"Who supplies Orlo Mills?\"\n" +
 		"  relata run suppliers --set firm=\"Tarn Bank\""
-	flags.declare(command)
+	flags.declare(a, command)
 	command.Flags().StringArrayVar(&settings, "set", nil, "give a parameter another value, as `NAME=VALUE`")
 	command.Flags().StringVar(&question, "question", "", "the `question` that it answers, which makes a saved one an example")
 	return command

@@ -3,6 +3,9 @@ schema: schema.yaml
 samples: samples.jsonl
 guidelines: guidelines.md
 
+geo:
+  gazetteer: places.csv
+
 extract:
   # One call a chunk suits a small local model. With a strong one, remove these two lines.
   strategy: direct

@@ -6,13 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/strictyaml"
 )
 
-// ErrSamples means that a file holds labelled texts, not questions.
-var ErrSamples = errors.New("the file holds samples, not questions")
+// ErrNoQuestions means that a file does not start with a question.
+var ErrNoQuestions = errors.New(`expected objects with "question" and "answers"`)
 
 // Questions reads labelled questions from JSON Lines or a JSON list.
 func Questions(path string) ([]graph.Question, error) {
@@ -29,10 +30,12 @@ func Questions(path string) ([]graph.Question, error) {
 		questions = append(questions, question)
 		return nil
 	})
-	if err == nil && questions == nil {
-		err = fmt.Errorf("%s holds no questions", path)
+	if questions == nil && !strings.Contains(text, `"question"`) {
+		return nil, fmt.Errorf("%s: %w", path, ErrNoQuestions)
+	} else if err != nil {
+		return nil, err
 	}
-	return questions, err
+	return questions, nil
 }
 
 func readQuestion(data []byte, first bool) (graph.Question, error) {
@@ -42,9 +45,8 @@ func readQuestion(data []byte, first bool) (graph.Question, error) {
 	if err := decoder.Decode(&fields); err != nil {
 		return graph.Question{}, err
 	}
-	_, triples := fields["spo_list"]
-	if _, asked := fields["question"]; first && (triples || !asked && fields["text"] != nil) {
-		return graph.Question{}, ErrSamples
+	if first && (fields["spo_list"] != nil || fields["question"] == nil && fields["answers"] == nil) {
+		return graph.Question{}, ErrNoQuestions
 	}
 	var q graph.Question
 	var errs [6]error

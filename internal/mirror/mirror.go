@@ -113,7 +113,10 @@ func (m *Mirror) Rebuild(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return m.catchUp(ctx, state)
+	if err := m.catchUp(ctx, state); err != nil {
+		return err
+	}
+	return m.SyncVectors(ctx)
 }
 
 func (m *Mirror) catchUp(ctx context.Context, state neo4j.State) error {

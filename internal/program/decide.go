@@ -47,7 +47,7 @@ func total(_ context.Context, c *call) (*value, error) {
 		return i
 	})
 	if left := len(c.input("items").items) - len(counted.items); left > 0 {
-		c.notef("%d items are not numbers, and were left out", left)
+		c.notef("items left out because they are not numbers: %d", left)
 	}
 	if numbers == nil || mixed != nil {
 		return &value{}, mixed

@@ -54,7 +54,10 @@ func where(ctx context.Context, c *call) (*value, error) {
 		return i.because(append(reasons, &bound)...)
 	})
 	if undecided > 0 {
-		c.notef("%d values could not be compared, and were left out", undecided)
+		c.notef("values left out because they cannot be compared: %d", undecided)
+	}
+	if kept.items == nil && c.text("relation") == "" && len(items.entityIDs()) > 0 {
+		c.notef("with no relation, the entities' own names were tested")
 	}
 	return kept, nil
 }
@@ -124,7 +127,7 @@ func during(ctx context.Context, c *call) (*value, error) {
 		return l, held
 	})
 	if undated > 0 {
-		c.notef("%d facts have no dates, and were kept", undated)
+		c.notef("facts kept although they have no dates: %d", undated)
 	}
 	return kept, nil
 }

@@ -101,6 +101,7 @@ func (c *call) locate(ctx context.Context, items []*item) ([]*item, error) {
 		switch places := candidates[i.key]; {
 		case i.place != nil:
 			located = append(located, i)
+		case i.value != nil && i.value.Kind != graph.Text:
 		case len(places) == 0:
 			lost = append(lost, i.label)
 		default:

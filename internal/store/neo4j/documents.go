@@ -19,14 +19,17 @@ func (s *Store) Passages(ctx context.Context, words string, limit int) ([]graph.
 		YIELD node AS c, score RETURN c.document, c.start, c.end, c.text, c.page
 		ORDER BY score DESC, c.document, c.start`,
 		params{"query": anyOf("terms", terms), "limit": orAll(limit)})
-	var passages []graph.Passage
+	return passagesOf(rows), err
+}
+
+func passagesOf(rows [][]any) (passages []graph.Passage) {
 	for _, row := range rows {
 		passages = append(passages, graph.Passage{
 			Document: graph.DocumentID(as[string](row[0])), Start: asInt(row[1]), End: asInt(row[2]),
 			Text: as[string](row[3]), Page: asInt(row[4]),
 		})
 	}
-	return passages, err
+	return passages
 }
 
 // Metadata implements store.Reader.

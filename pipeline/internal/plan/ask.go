@@ -58,6 +58,9 @@ func (p *Planner) Ask(ctx context.Context, setting Setting, text string, votes i
 		return answer, nil
 	}
 	a := &asking{session: s, library: p.libraryFor(s, setting.Examples), question: q}
+	if len(q.slots) > 1 {
+		q.unlink(a.library.wording().Knows)
+	}
 	if answer, err = a.answer(ctx, max(1, votes)); err != nil {
 		return graph.Answer{}, err
 	}

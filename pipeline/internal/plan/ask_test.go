@@ -70,6 +70,10 @@ func TestAModelThatOnlyCopiesAnswersPlainQuestions(t *testing.T) {
 		"Who reports to Ilse?":                                "Piet Vos",
 		"Tell me about Piet Vos":                              "Piet Vos | reports to | Ilse Roth",
 		"How is Jon Abel connected with Lyon?":                "Jon Abel --runs--> Orlo Mills --based in--> Lyon",
+		"Which companies were founded after 1990?":            "Tarn Dyes, Velm Yarns",
+		"Which company has the most suppliers?":               "Orlo Mills",
+		"Which company has the most staff?":                   "Orlo Mills",
+		"Who runs Orlo Mills in 2001?":                        "Jon Abel",
 		"How many companies are there?":                       "4",
 		"Which company was founded first?":                    "Orlo Mills",
 		"Where does Marlow (Person) live?":                    "Marlow",
@@ -97,6 +101,8 @@ func TestAnotherQuestionsAnswerIsNeverSwappedIn(t *testing.T) {
 	}
 	for question, reply := range map[string]string{
 		"Where is Zorbo Ltd based?":           steps(`{"do":"entity","name":"Orlo Mills"}`, follow("based in", "out")),
+		"Who does not supply Tarn Dyes?":      steps(follow("supplies", "in")),
+		"Who ran Orlo Mills in 1995?":         steps(follow("runs", "in")),
 		"Who owns Zorbo?":                     steps(`{"do":"entities","type":"Person"}`),
 		"What is Kest Wool's buyer's colour?": steps(follow("supplies", "out")),
 		"Which company is big?":               steps(`{"do":"entities"}`, `{"do":"where","relation":"staff","op":">","value":"50"}`),

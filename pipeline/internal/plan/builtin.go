@@ -24,7 +24,11 @@ func builtins(schema graph.Schema) []example {
 	var none steps
 	near := none.then("follow", "direction", "both")
 	// A firm's own town is one fact away, and its partners' towns are two.
-	places := near.then("follow", "direction", "both").then("union", "b", "s1").then("geocode")
+	places := near.then("follow", "direction", "both").then("union", "b", "s1")
+	if types := slices.DeleteFunc(slices.Clone(schema.Types), isNoPlace); len(types) == 1 {
+		places = places.then("of_type", "type", types[0].Name)
+	}
+	places = places.then("geocode")
 	add(none.then("facts"), "What is known about e1?", "Tell me about e1.", "Who is e1?")
 	add(none.then("paths", "end", "e2"), "How are e1 and e2 connected?", "What links e1 to e2?")
 	add(places.then("plot"), "Map the places connected with e1.", "Show on a map where e1 is active.")
@@ -47,23 +51,30 @@ func builtins(schema graph.Schema) []example {
 		add(out, "What is the "+name+" of e1?", "e1 "+name+" what?")
 		if len(r.Arguments) > 0 && r.Arguments[0].Subject != "" {
 			pair := r.Arguments[0]
-			every := none.then("entities", "type", pair.Subject)
+			every, which := none.then("entities", "type", pair.Subject), "Which "+pair.Subject+" "+name+" "
 			switch kind, _ := value.KindOf(pair.Object); kind {
 			case graph.Date:
-				add(every.then("where", "relation", r.Name, "op", "<", "value", "2000"),
-					"Which "+pair.Subject+" "+name+" before 2000?")
-				add(every.then("rank", "by", r.Name, "order", "lowest"), "Which "+pair.Subject+" "+name+" first, or earliest?")
+				add(every.then("where", "relation", r.Name, "op", "<", "value", "2000"), which+"before 2000?")
+				add(every.then("where", "relation", r.Name, "op", ">", "value", "2000"), which+"after 2000?")
+				add(every.then("where", "relation", r.Name, "value", "2000"), which+"in 2000?")
+				add(every.then("rank", "by", r.Name, "order", "lowest"), which+"first?")
+				add(every.then("rank", "by", r.Name), which+"last?")
 				continue
 			case graph.Number, graph.Money:
-				add(every.then("where", "relation", r.Name, "op", ">", "value", "500"),
-					"Which "+pair.Subject+" "+name+" more than 500?")
-				add(every.then("rank", "by", r.Name), "Which "+pair.Subject+" "+name+" the most, or highest?")
+				has := "Which " + pair.Subject + " has "
+				add(every.then("where", "relation", r.Name, "op", ">", "value", "500"), which+"more than 500?",
+					has+"more than 500 "+name+"?")
+				add(every.then("where", "relation", r.Name, "op", "<", "value", "500"), which+"less than 500?",
+					has+"fewer than 500 "+name+"?")
+				add(every.then("rank", "by", r.Name), which+"the most?", has+"the most "+name+"?")
+				add(every.then("rank", "by", r.Name, "order", "lowest"), which+"the least?", has+"the least "+name+"?")
 				add(every.then("follow", "relation", r.Name).then("total"), "What is the total "+name+" of every "+pair.Subject+"?")
 				continue
 			case graph.Text:
 				continue
 			}
-			add(every.then("rank", "by", r.Name), "Which "+pair.Subject+" "+name+" the most?")
+			add(every.then("rank", "by", r.Name), which+"the most?")
+			add(every.then("rank", "by", r.Name, "direction", "in"), "Which "+pair.Subject+" has the most "+doers(name)+"?")
 			add(every.then("group", "by", r.Name), "How many "+pair.Subject+" "+name+" each "+pair.Object+"?")
 		}
 		add(in, "Who "+name+" e1?")
@@ -74,4 +85,15 @@ func builtins(schema graph.Schema) []example {
 			"Who "+name+" both e1 and e2?")
 	}
 	return all
+}
+
+// doers makes "suppliers" of "supplies".
+func doers(relation string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(relation, "s"), "e") + "ers"
+}
+
+func isNoPlace(t graph.Type) bool {
+	return t.Family != "place" && !slices.Contains([]string{
+		"place", "location", "loc", "gpe", "city", "town", "village", "country", "region", "state", "province", "site",
+	}, strings.ToLower(t.Name))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/names"
 	"github.com/relata/relata/internal/program"
+	"github.com/relata/relata/pipeline/internal/plan/wording"
 )
 
 // The checks in this file keep a valid plan for some other question from being run for this one.
@@ -44,8 +45,17 @@ func (a *asking) strays(s steps) error {
 	if len(q.slots) == 0 && len(q.strangers) > 0 && !slices.ContainsFunc(q.strangers, uses) {
 		return fmt.Errorf("the steps leave out %q", q.strangers[0])
 	}
-	if path := s.path(); len(path) == len(s) && len(path) < a.leastHops() {
-		return fmt.Errorf("the question goes %d relations deep, and the steps only %d", a.leastHops(), len(path))
+	path := s.path()
+	if len(path) == len(s) && len(path) < leastHops(q.words) {
+		return fmt.Errorf("the question goes %d relations deep, and the steps only %d", leastHops(q.words), len(path))
+	}
+	if rest := s[len(path):]; len(rest) == 0 || len(rest) == 1 && rest[0].Function == "count" {
+		for _, word := range q.words {
+			named := slices.ContainsFunc(path, func(h wording.Hop) bool { return a.library.means(word, h.Relation) })
+			if (slices.Contains(narrowing, word) || keepDigits(word) == word) && !named && !a.fitsWhole(s) {
+				return fmt.Errorf("the steps leave out what %q asks for", word)
+			}
+		}
 	}
 	return nil
 }
@@ -79,8 +89,8 @@ func keepDigits(text string) string {
 }
 
 // leastHops counts the possessives that follow the only entity, as in "e1's wife's shoe size".
-func (a *asking) leastHops() (hops int) {
-	sides, _ := around(a.question.words)
+func leastHops(words []string) (hops int) {
+	sides, _ := around(words)
 	for i, word := range sides.After {
 		if word == "'s" && i+1 < len(sides.After) && meaningful(sides.After[i+1]) {
 			hops++
@@ -106,9 +116,13 @@ func (a *asking) doubts(s steps) error {
 	return nil
 }
 
-// fitsReading allows further steps, since words such as "in 2015" and "most" are beyond a reading.
+// fitsWhole reports whether the steps are a reading that explains every word.
+func (a *asking) fitsWhole(s steps) bool { return a.reading.whole && a.fitsReading(s) }
+
+// fitsReading allows further steps, since most words are beyond a reading.
 func (a *asking) fitsReading(s steps) bool {
-	return slices.Equal(s.path(), a.reading.steps.path()) && len(s) >= len(a.reading.steps)
+	return slices.Equal(s.path(), a.reading.steps.path()) && len(s) >= len(a.reading.steps) &&
+		(s.path() != nil || s.encode() == a.reading.steps.encode())
 }
 
 // swaps says how a repair gave up the question in order to find something.
@@ -138,7 +152,7 @@ func (a *asking) swaps(empty, repaired steps) error {
 // confirm asks the model, with no examples to copy, what the question's unexplained words stand for. A model that
 // understood them names the same thing again; one that copied an example seldom does.
 func (a *asking) confirm(ctx context.Context, s steps) error {
-	if a.reading.whole && a.fitsReading(s) {
+	if a.fitsWhole(s) {
 		return nil
 	}
 	relations := s.constants(program.RelationName)
@@ -161,12 +175,19 @@ func (a *asking) confirm(ctx context.Context, s steps) error {
 	// In "the shoe size of e1's father", a path that stops at the father leaves "size of" unexplained.
 	short := false
 	if sides, _ := around(a.question.words); len(s.path()) == len(s) && a.vouched == nil {
+		short = len(s) < a.reading.depth
 		for i, word := range sides.Before {
 			short = short || i+1 < len(sides.Before) && sides.Before[i+1] == "of" && meaningful(word) &&
 				slices.Contains(spare, word) && !a.library.namesType(word)
 		}
 	}
 	if len(unworded) == 0 && !short {
+		unused := slices.DeleteFunc(spare, func(word string) bool {
+			return !meaningful(word) || a.library.namesType(word) || slices.Contains(a.reading.words, word)
+		})
+		if len(unused) > 0 && len(s.path()) == len(s) && a.vouched == nil {
+			a.notef("the program takes no account of %q", strings.Join(unused, " "))
+		}
 		return nil
 	}
 	var reply struct{ Means []string }

@@ -181,6 +181,13 @@ func (a *asking) examples() ([]example, error) {
 		return []example{r.example}, nil
 	}
 	found, err := a.library.similar(a.question, a.env, shownExamples)
+	for _, e := range found {
+		if adapted, fits := e.adapt(a.question); fits {
+			e.steps = adapted
+			a.reading = reading{example: e}
+			return []example{e}, nil
+		}
+	}
 	if r.steps == nil {
 		return found, err
 	}

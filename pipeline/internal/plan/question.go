@@ -96,6 +96,17 @@ func (q *question) mask() {
 	q.words = wordsOf(q.masked)
 }
 
+// unlink takes back the lower-case names that are everyday words of learnt questions, if another name remains.
+func (q *question) unlink(known func(word string) bool) {
+	kept := slices.DeleteFunc(slices.Clone(q.slots), func(s slot) bool {
+		return !capitalised(q.text[s.Start:s.End]) && known(names.Fold(q.text[s.Start:s.End]))
+	})
+	if len(kept) > 0 && len(kept) < len(q.slots) {
+		q.slots = kept
+		q.mask()
+	}
+}
+
 // ordinary reports whether words are grammar or the schema's own, even if some entity has them as its name.
 func ordinary(schema graph.Schema, text string, first bool) bool {
 	folded := names.Fold(text)

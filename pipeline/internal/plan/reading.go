@@ -16,6 +16,8 @@ type reading struct {
 	example
 	// whole is set when the reading leaves no word unexplained.
 	whole bool
+	// depth is how many hops learnt wording expects, which counts those that it has no word for.
+	depth int
 }
 
 // sure is the probability from which a learnt reading is trusted.
@@ -38,16 +40,20 @@ func (l *library) read(q *question, env program.Env) reading {
 	var best reading
 	learnt, probability := model.Read(sides)
 	for n, path := range [][]wording.Hop{learnt, l.literal(q, words, env)} {
-		if n == 0 && (probability < sure || len(explained(path, true)) < len(q.words)) {
+		depth := 0
+		if n == 0 && len(explained(path, true)) < len(q.words) {
+			depth = len(path)
+		}
+		if n == 0 && (probability < sure || depth > 0) {
 			// The model always gives some path. Where it is unsure, each hop must have a word.
-			path = slices.DeleteFunc(path, func(h wording.Hop) bool { return !l.worded(q, h.Relation) })
+			path = slices.DeleteFunc(slices.Clone(path), func(h wording.Hop) bool { return !l.worded(q, h.Relation) })
 		}
 		known := explained(path, n == 0)
-		r := reading{example{question: q.masked, words: known, steps: ending(walk(path))}, len(known) == len(q.words)}
+		r := reading{example{question: q.masked, words: known, steps: ending(walk(path))}, len(known) == len(q.words), depth}
 		if !r.whole {
 			r.question = strings.Join(known, " ") + "?"
 		}
-		r.whole = r.whole && (n > 0 || probability >= sure)
+		r.whole = r.whole && (n > 0 || probability >= sure) && len(path) >= leastHops(q.words)
 		if _, err := program.Check(r.steps.bind(q, l.schema), l.schema, env); len(path) == 0 || err != nil {
 			continue
 		}

@@ -23,8 +23,14 @@ var stopWords = sync.OnceValue(func() analysis.TokenMap {
 	for word := range strings.FieldsSeq("s whose name names list show tell give please many number much") {
 		words.AddToken(word)
 	}
+	for _, word := range narrowing {
+		delete(words, word)
+	}
 	return words
 })
+
+// narrowing words ask for more than a path.
+var narrowing = strings.Fields("not no never except only both each most least more fewer less before after until during")
 
 // wordsOf returns a text's folded words and signs, without those that end a sentence. A possessive is one word, 's.
 func wordsOf(text string) []string {
