@@ -38,7 +38,7 @@ func (in *ingestion) run(ctx context.Context, update func(string, relata.Progres
 		}
 	}
 	if in.DryRun {
-		return estimate, verdict(estimate)
+		return estimate, nil // it foresees failures, and is none itself
 	}
 
 	for _, i := range readable {

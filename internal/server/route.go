@@ -56,7 +56,8 @@ func (s *Server) problem(ctx context.Context, op huma.Operation, err error) erro
 	}
 	status := http.StatusInternalServerError
 	switch {
-	case errors.Is(err, relata.ErrUsage), errors.Is(err, relata.ErrProgram), errors.Is(err, relata.ErrAmbiguous):
+	case errors.Is(err, relata.ErrUsage), errors.Is(err, relata.ErrProgram), errors.Is(err, relata.ErrAmbiguous),
+		errors.Is(err, llm.ErrBudget):
 		status = http.StatusUnprocessableEntity
 	case errors.Is(err, graph.ErrNotFound), errors.Is(err, relata.ErrNoWorkspace):
 		status = http.StatusNotFound

@@ -51,7 +51,7 @@ function citations(evidence) {
     return h("a.citation", web ? { href: c.document, target: "_blank", rel: "noreferrer" }
       : { href: address(), onclick: (event) => (event.currentTarget.href = address()) },
     h("span.number", first && String(c.number)),
-    h("span", first && c.statement && h("strong", c.statement), h("q", c.quote), h("span.quiet", place(c))));
+    h("span", first && c.statement && h("strong", c.statement.replace(/ --(.+?)--> /, " $1 ")), h("q", c.quote), h("span.quiet", place(c))));
   });
 }
 

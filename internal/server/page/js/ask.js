@@ -124,7 +124,12 @@ export function ask(root) {
     ];
   }
 
-  function show(parameters) {
+  function show(parameters, changed) {
+    const stale = changed && result.querySelector(".answer:not(.stale)");
+    if (stale) {
+      stale.classList.add("stale");
+      stale.append(note("The graph has changed since this was worked out. Run it again for the present answer."));
+    }
     if (identify(parameters) === shown) return;
     shown = identify(parameters);
     verifying = parameters.has("verify");

@@ -4,7 +4,6 @@ import { colour } from "./facts.js";
 
 // Above this many edges their labels are clutter, and show only on the edge under the pointer.
 const labelledEdges = 60;
-const spacing = 118;
 const stretch = 1.25; // labels are wider than they are tall
 
 function styles(container) {
@@ -14,15 +13,16 @@ function styles(container) {
     "text-background-shape": "roundrectangle", "font-family": css.fontFamily, "text-wrap": "ellipsis" };
   return Object.entries({
     node: { ...plate, label: "data(label)", "background-color": "data(colour)", width: 24, height: 24, color: v("text"),
-      "font-size": 13, "text-valign": "bottom", "text-margin-y": 6, "text-max-width": 140, "min-zoomed-font-size": 5,
+      "font-size": 14, "text-valign": "bottom", "text-margin-y": 6, "text-max-width": 140, "min-zoomed-font-size": 5,
       "border-width": 2, "border-color": v("canvas"), "overlay-opacity": 0 },
+    "node.above": { "text-valign": "top", "text-margin-y": -6 },
     "node.value": { shape: "round-rectangle", width: 16, height: 16, color: v("quiet") },
-    "node.open": { width: 38, height: 38, "font-weight": "bold", "font-size": 14, "text-max-width": 220, "z-index": 2 },
+    "node.open": { width: 38, height: 38, "font-weight": "bold", "font-size": 16, "text-max-width": 220, "z-index": 2 },
     "node.focus, node.hover": { "underlay-color": "data(colour)", "underlay-opacity": 0.2, "underlay-padding": 7,
       "underlay-shape": "ellipse" },
     "node.hover": { "text-max-width": 500, "z-index": 3 },
     edge: { ...plate, width: "data(width)", "curve-style": "bezier", "line-color": v("edge"), color: v("quiet"),
-      "target-arrow-color": v("edge"), "target-arrow-shape": "triangle", "arrow-scale": 0.9, "font-size": 11,
+      "target-arrow-color": v("edge"), "target-arrow-shape": "triangle", "arrow-scale": 0.9, "font-size": 12,
       "text-rotation": "autorotate", "text-max-width": 130, "min-zoomed-font-size": 6, "overlay-opacity": 0 },
     "edge.labelled, edge.hover, edge.chosen": { label: "data(label)" },
     "edge.symmetric": { "target-arrow-shape": "none" },
@@ -32,23 +32,27 @@ function styles(container) {
   }).map(([selector, style]) => ({ selector, style }));
 }
 
-// spots returns n free positions in rings around a centre.
-function spots(centre, n, taken) {
-  const found = [];
-  const free = (p) => taken.every((q) => Math.hypot((p.x - q.x) / stretch, p.y - q.y) > spacing * 0.62);
-  for (let ring = 0; found.length < n; ring++) {
-    const radius = 165 + (n > 8 ? 35 : 0) + ring * 105;
-    const room = Math.floor((2 * Math.PI * radius) / spacing) + (ring ? 0 : 2);
-    const open = Array.from({ length: room }, (_, i) => {
-      const angle = (2 * Math.PI * (i + ring / 2)) / room + 0.3;
-      return { x: centre.x + stretch * radius * Math.cos(angle), y: centre.y + radius * Math.sin(angle) };
-    }).filter(free);
-    const wanted = Math.min(n - found.length, open.length);
-    // Away from the rest of the drawing, if only a few are needed; otherwise evenly.
-    if (taken.length > 1 && wanted <= 4) open.sort((a, b) => Math.hypot(b.x, b.y) - Math.hypot(a.x, a.y)).splice(wanted);
-    for (let i = 0; i < wanted; i++) found.push(open[Math.floor((i * open.length) / wanted)]);
-  }
-  return found;
+// bearings shares n directions out among the gaps between those in use, so that no edge runs along another.
+function bearings(used, n) {
+  const turn = 2 * Math.PI;
+  if (!used.length) return Array.from({ length: n }, (_, i) => 0.3 + (turn * i) / n);
+  const gaps = used.toSorted((a, b) => a - b).map((from, i, all) => ({ from, size: (all[i + 1] ?? all[0] + turn) - from, n: 0 }));
+  for (let i = 0; i < n; i++) gaps.reduce((a, b) => (b.size / (b.n + 1) > a.size / (a.n + 1) ? b : a)).n++;
+  return gaps.flatMap((gap) => Array.from({ length: gap.n }, (_, i) => gap.from + (gap.size * (i + 1)) / (gap.n + 1)));
+}
+
+// spots returns n positions around a node, each as near as it can be without crowding another.
+function spots(centre, n) {
+  const { x, y } = centre.position();
+  const used = centre.neighborhood("node").map((node) => Math.atan2(node.position("y") - y, (node.position("x") - x) / stretch));
+  const taken = centre.cy().nodes().map((node) => node.position());
+  const crowded = (p) => taken.some((q) => Math.abs(p.x - q.x) < 125 && Math.abs(p.y - q.y) < 58);
+  return bearings(used, n).map((angle) => {
+    for (let radius = n + used.length > 12 ? 215 : 160; ; radius += 20) {
+      const p = { x: x + stretch * radius * Math.cos(angle), y: y + radius * Math.sin(angle) };
+      if (!crowded(p)) return taken[taken.push(p) - 1];
+    }
+  });
 }
 
 export function canvas(container, { onEntity, onFact }) {
@@ -93,10 +97,10 @@ export function canvas(container, { onEntity, onFact }) {
     const parent = centre.neighborhood("node.open").first();
     if (fresh.length > 3 && parent.nonempty() && !centre.hasClass("open")) {
       const [at, from] = [centre.position(), parent.position()];
-      const push = (fresh.length > 10 ? 420 : 230) / Math.max(1, Math.hypot(at.x - from.x, at.y - from.y));
+      const push = (fresh.length > 10 ? 450 : 150) / Math.max(1, Math.hypot(at.x - from.x, at.y - from.y));
       centre.position({ x: at.x + (at.x - from.x) * push, y: at.y + (at.y - from.y) * push });
     }
-    const positions = spots(centre.position(), fresh.length, cy.nodes().map((n) => n.position()));
+    const positions = spots(centre, fresh.length);
     cy.add(fresh.map((node, i) => ({ ...node, position: positions[i] })));
     centre.addClass("open").data({ label: entity.name, colour: colour(entity.type) });
     for (const f of facts) {
@@ -128,6 +132,13 @@ export function canvas(container, { onEntity, onFact }) {
       if (loose) {
         cy.layout({ name: "cose", animate: false, fit: false, nodeDimensionsIncludeLabels: true, numIter: 400,
           idealEdgeLength: () => 70, nodeRepulsion: () => 30000, componentSpacing: 80 }).run();
+        const box = cy.nodes().boundingBox();
+        if (box.h > box.w) cy.nodes().positions((n) => ({ x: n.position("y"), y: n.position("x") }));
+      }
+      // A label goes on the side away from the edges, where it hides no arrow.
+      for (const node of cy.nodes().toArray()) {
+        const below = node.neighborhood("node").reduce((sum, other) => sum + other.position("y") - node.position("y"), 0);
+        node.toggleClass("above", below > 0 && !node.hasClass("open"));
       }
       fit();
     },

@@ -59,14 +59,14 @@ function source(spans, names, open) {
     await load(body, () => Promise.all(windows(spans, margin).slice(0, 20).map(async (w) => {
       const length = Math.min(w.end - w.start, maxExcerpt);
       const excerpt = await get("excerpt", { document: spans[0].document, start: w.start, length });
-      const wider = (label) => length < maxExcerpt && button(label, () => show(margin * 6), { style: ".plain" });
+      const wider = (label) => length < maxExcerpt && button(label, () => show(margin * 8), { style: ".plain" });
       return [excerpt.start > 0 && wider("Show earlier text"), h("p", { dir: "auto" }, highlighted(excerpt, spans, names)),
         excerpt.end < excerpt.size && wider("Show later text")];
     })), { keep: true });
     const mark = body.querySelector("mark");
     if (mark) body.scrollTop = mark.offsetTop - body.clientHeight / 3;
   };
-  card.addEventListener("toggle", () => show(500), { once: true });
+  card.addEventListener("toggle", () => show(spans[0].end ? 160 : 6000), { once: true });
   return card;
 }
 
@@ -93,5 +93,9 @@ function highlighted(excerpt, spans, names) {
     pieces.push(text(at, start), h("mark", marked(text(start, end), names)));
     at = end;
   }
-  return [pieces, text(at, excerpt.end)];
+  pieces.push(text(at, excerpt.end));
+  // The window's edges fall anywhere, so a word that one cuts gives way to a sign.
+  if (excerpt.start > 0) pieces[0] = pieces[0].replace(/^(\S{0,20}\s+)?/, "…");
+  if (excerpt.end < excerpt.size) pieces.push(pieces.pop().replace(/\s\S{0,20}$/, ""), "…");
+  return pieces;
 }

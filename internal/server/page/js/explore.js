@@ -44,6 +44,7 @@ export function explore(root) {
     const fetch = async (before) => {
       const facts = (await before)?.facts ?? [];
       const page = await get(`entities/${encodeURIComponent(id)}`, { ...filter, offset: facts.length, limit: more ?? limit });
+      page.facts.sort((a, b) => b.sources - a.sources || a.predicate.localeCompare(b.predicate));
       return { ...page, facts: [...facts, ...page.facts] };
     };
     if (more || !pages.has(key)) {
@@ -86,10 +87,10 @@ export function explore(root) {
 
   async function results(q, fact, live) {
     const [hits, starts] = await Promise.all([get("search", { q }), get("complete", { q })]);
-    const found = [...new Map([...starts.entities, ...hits.entities].map((e) => [e.id, e])).values()];
+    const found = [...new Map([...starts.entities, ...(hits.entities ?? [])].map((e) => [e.id, e])).values()];
     if (!live()) return;
     draw(found.slice(0, 6), { fact, loose: true });
-    if (!found.length && !hits.passages.length) {
+    if (!found.length && !hits.passages?.length) {
       return empty("Nothing found", `No name or passage has the words “${q}”. Try fewer words, or another spelling.`);
     }
     return [h("h1", `Results for “${q}”`),
@@ -121,12 +122,12 @@ export function explore(root) {
       try {
         census = await overview(census ? !census.hubs?.length : !parameters.has("entity"));
         census.types?.forEach((t) => colour(t.name));
-        root.classList.toggle("blank", !census.hubs?.length);
-        fill(cover, !census.hubs?.length && empty("Your graph is empty",
+        const blank = root.classList.toggle("blank", !census.hubs?.length && !parameters.get("q"));
+        fill(cover, blank && empty("Your graph is empty",
           "Add documents, and Relata reads the facts in them, each with the words it came from. " +
           "For a folder, run relata ingest.",
           !server.readOnly && h("a.button.primary", { href: link("runs") }, "Add documents")));
-        if (!census.hubs?.length) return live() && draw([], {});
+        if (blank) return live() && draw([], {});
         if (parameters.has("entity")) return await entities(parameters, live);
         const [q, fact] = [parameters.get("q"), parameters.get("fact")];
         return await (q ? results(q, fact, live) : home(fact, live));
@@ -151,5 +152,9 @@ function snippet(text, q) {
   const words = q.split(/\s+/).filter(Boolean);
   const places = words.map((word) => text.toLowerCase().indexOf(word.toLowerCase())).filter((at) => at >= 0);
   const from = places.length ? Math.max(0, Math.min(...places) - 70) : 0;
-  return [from > 0 && "…", marked(text.slice(from, from + 220), words), from + 220 < text.length && "…"];
+  const [before, after] = [from > 0, from + 220 < text.length];
+  let part = text.slice(from, from + 220);
+  if (before) part = part.replace(/^\S{0,20}\s/, "");
+  if (after) part = part.replace(/\s\S{0,20}$/, "");
+  return [before && "…", marked(part, words), after && "…"];
 }

@@ -20,15 +20,15 @@ export function profile(entity, { filter, others, chosen, mostDrawn, more }) {
   return [
     h("p.kind", dot(entity.type), typeName(entity.type), h("span.quiet", `· ${count(entity.total_facts, "fact")}`)),
     h("h1", h("bdi", entity.name)),
-    h(".row",
+    h(".row.verbs",
       !server.readOnly && [
         button("Edit", () => edit(entity, refind), small),
         button("Merge", () => mergeInto(entity, again), small),
         button("Split", () => splitByDocument(entity, again), small),
       ],
       others.length > 0 && [
-        h("a.button.small", { href: entityLink(entity.id) }, "Isolate"),
-        h("a.button.small", { href: amended({ ...noEvidence, entity: others, focus: null }) }, "Collapse"),
+        h("a.button.plain", { href: entityLink(entity.id), title: "Show this entity alone" }, "Isolate"),
+        h("a.button.plain", { href: amended({ ...noEvidence, entity: others, focus: null }), title: "Collapse" }, "Fold"),
       ]),
     entity.aliases && section("Also known as", entity.aliases.slice(0, 50).map((alias) => h(".item.alias",
       h("span.name", h("bdi", alias.name), h("span.quiet", alias.reason)),
