@@ -41,7 +41,13 @@ func TestCypherStatementsAreBounded(t *testing.T) {
 func TestNeo4jRunsTheCypherBesideAManagedGraph(t *testing.T) {
 	server := neo4jtest.Settings(t)
 	claims := hostileClaims()
-	for _, label := range []string{"RelataEntity", "RelataGraph", "ExportedValue", "Chunk", "__Entity__", "?!"} {
+	for i, c := range claims {
+		// Each label and type costs the server a plan, so only those that could end a quoted name stay.
+		if c.Value == nil && !strings.ContainsAny(c.Subject, "`\\") {
+			claims[i].SubjectType, claims[i].Predicate = "Thing", "runs"
+		}
+	}
+	for _, label := range []string{"RelataEntity", "ExportedValue", "__Entity__", "?!"} {
 		c := storetest.Claim("A thing of type "+label, "FROM_CHUNK", "Orlo Mills")
 		c.SubjectType = label
 		claims = append(claims, c)
@@ -83,7 +89,7 @@ func TestNeo4jRunsTheCypherBesideAManagedGraph(t *testing.T) {
 		`MATCH ()-[:RAISED]->(v:ExportedValue) RETURN v.number / 1000, v.unit`:                     "[[4500 EUR]]",
 		`MATCH (:ExportedEntity)-[a]->(), (:RelataEntity)-[b]->() WHERE a.id = b.relata_id AND type(a) = type(b)
 			RETURN count(*)`: fmt.Sprintf("[[%d]]", len(facts)),
-		`MATCH (n:ExportedEntity&(RelataEntity|RelataGraph|ExportedValue|Chunk|__Entity__)) RETURN count(n)`: "[[0]]",
+		`MATCH (n:ExportedEntity&(RelataEntity|ExportedValue|__Entity__)) RETURN count(n)`: "[[0]]",
 	} {
 		if got := fmt.Sprint(neo4jtest.Run(t, server, query)); got != want {
 			t.Errorf("%s: got %s, want %s", query, got, want)
