@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 
@@ -21,8 +22,8 @@ type syncing struct {
 	*run
 	root   root
 	reader *read.Reader
-	// settings is the part of a stamp that changes when the same bytes would be read differently.
-	settings string
+	// format is the part of a stamp that says how the bytes were read. It is empty if the run does not say.
+	format string
 	// sources holds each one met: true if it was read to its end without error, so that absence means deletion.
 	sources map[store.Key]bool
 	// documents and versions hold those of the sources that were read.
@@ -52,8 +53,9 @@ func (r *Runner) Sync(ctx context.Context, paths []string, options Options) (_ R
 	if s.root, err = r.findRoot(ctx, locations, !options.DryRun); err != nil {
 		return Report{}, err
 	}
-	c := r.Config.Corpus
-	s.settings = fmt.Sprintf("%q %q %q %d", c.Encoding, c.TextFields, c.IDField, c.ChunkSize)
+	if c := r.Config.Corpus; c.Encoding != "" || len(c.TextFields) > 0 || c.IDField != "" {
+		s.format = "/" + store.Hash(append([]string{c.Encoding, c.IDField}, c.TextFields...)...).String()
+	}
 
 	return r.do(ctx, options, nil, func(j *run) error {
 		s.run = j
@@ -131,7 +133,8 @@ func (s *syncing) file(ctx context.Context, file scan.File, named bool) {
 	}
 	stored, err := s.Ledger.Stamp(src.name)
 	s.abort(ctx, err)
-	if stamp, documents := splitStamp(stored); stamp != "" && stamp == src.stamp {
+	// A file that needed an encoding or a text field stays read when a later run names none.
+	if stamp, documents := splitStamp(stored); src.stamp != "" && strings.HasPrefix(stamp, src.stamp) {
 		s.retry(src.name)
 		s.change(func() { s.report.Unchanged += documents; s.progress.Done += file.Size })
 		return
@@ -143,14 +146,15 @@ func (s *syncing) file(ctx context.Context, file scan.File, named bool) {
 // one goes by size and time, unless it was written so lately that another write could share that time.
 func (s *syncing) stamp(file scan.File) (string, error) {
 	const small, tick = 1 << 20, 2 * time.Second
+	chunkSize := strconv.Itoa(s.Config.Corpus.ChunkSize)
 	if file.Size > small || !read.Supported(file.Path) {
 		if time.Since(file.Modified).Abs() < tick {
 			return "", nil
 		}
-		return store.Hash(s.settings, fmt.Sprint(file.Size, file.Modified.UnixNano())).String(), nil
+		return store.Hash(chunkSize, fmt.Sprint(file.Size, file.Modified.UnixNano())).String() + s.format, nil
 	}
 	content, err := os.ReadFile(file.Path)
-	return store.Hash(s.settings, string(content)).String(), err
+	return store.Hash(chunkSize, string(content)).String() + s.format, err
 }
 
 func (s *syncing) read(ctx context.Context, src *source, items iter.Seq2[read.Item, error]) {
@@ -164,7 +168,7 @@ func (s *syncing) read(ctx context.Context, src *source, items iter.Seq2[read.It
 		}
 		if err != nil {
 			if whole = false; errors.Is(err, decode.ErrEncoding) && !strings.Contains(err.Error(), "--encoding") {
-				err = fmt.Errorf("%w; name its encoding with --encoding, such as windows-1252 or gbk", err)
+				err = fmt.Errorf("%w; save it as UTF-8, or ingest it alone with --encoding, such as windows-1252 or gbk", err)
 			}
 			s.change(func() { s.fail(src.name, "", err) })
 			continue
@@ -175,6 +179,9 @@ func (s *syncing) read(ctx context.Context, src *source, items iter.Seq2[read.It
 		s.documents[store.DocumentKey(doc.ID)], s.versions[version] = struct{}{}, struct{}{}
 		if pages := doc.Metadata["unread_pages"]; pages != "" {
 			s.warn("%s: pages %s have no text and were not read; run OCR on the file to include them", doc.ID, pages)
+		}
+		if len(doc.Pieces) == 0 && !rows {
+			s.warn("%s has no text", doc.ID)
 		}
 		s.offer(ctx, src, doc, version)
 	}

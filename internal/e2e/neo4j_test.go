@@ -37,7 +37,7 @@ func TestAFactReachesTheAgentOutOfNeo4jWhileItReadsTheNextDocument(t *testing.T)
 		asked = true
 		// Only Neo4j has this spelling, so what comes back can have come from nowhere else.
 		neo4jtest.Run(t, w.config.Neo4j, `MATCH (e:__Entity__ {name: 'Ilse'}) SET e.name = 'Ilse of Neo4j'`)
-		return reply(out, `{"thought":"Who is Orlo?","action":"SearchKG","input":"Orlo"}`, "stop")
+		return reply(out, `{"thought":"Who is Orlo?","tool":"SearchKG","query":"Orlo","facts":[]}`, "stop")
 	})
 	w.ingest()
 	calls := w.calls()

@@ -186,6 +186,8 @@ func TestAnUnreadableFileKeepsItsFactsAndCostsNoOther(t *testing.T) {
 	w.remove("report.pdf")
 	w.config.Corpus.Encoding = "windows-1252"
 	w.ingest()
+	w.config.Corpus.Encoding = ""
+	w.equal("unchanged, without naming the encoding again", w.ingest().Unchanged, 2)
 	w.has("Café Velm | pays | Orlo", "Orlo | is in | Velm")
 }
 
