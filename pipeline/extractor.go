@@ -102,7 +102,7 @@ func (o Options) parts() agent.Config {
 		Annotation: retrieve.NewAnnotation(o.Guidelines, o.Schema),
 		Knowledge:  &retrieve.Knowledge{Graph: o.Graph, Known: o.Known, Shallow: o.ablation.Memory == shallow},
 		Memory:     memory.NewBank(o.Memories, o.unseen != nil),
-		Narrow:     o.Shortlist == "always", Blind: o.unseen != nil,
+		Narrow:     o.Shortlist == "always" || small(o.ModelName), Blind: o.unseen != nil,
 	}
 	if !o.without(withoutRetrieval) {
 		c.Relations = retrieve.NewRelations(vocabulary, samples)

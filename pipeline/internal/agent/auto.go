@@ -18,13 +18,16 @@ const (
 	weakAfter = 8
 	// Second looks are rationed: a few to start with, and then one for every few chunks.
 	firstLooks, chunksPerLook = 2, 6
+	// narrowExamples is how many samples go with a shortlist.
+	narrowExamples = 2
 )
 
 // auto reads a passage in one call, with a thought first if the model is known to err on such passages. It takes a
 // second look at a doubtful reply, and holds a weak model to the shortlist.
 type auto struct {
 	easy, hard oneCall
-	always     bool
+	// listing is set if there may be a shortlist, and always if the model need not first prove weak.
+	listing, always bool
 
 	mu              sync.Mutex
 	offered, faulty int // triples
@@ -34,7 +37,8 @@ type auto struct {
 }
 
 func newAuto(a *Agent) strategy {
-	return &auto{easy: newOneCall(a, prompt.Bare), hard: newOneCall(a, prompt.Reasoned), always: a.config.Narrow}
+	return &auto{easy: newOneCall(a, prompt.Bare), hard: newOneCall(a, prompt.Reasoned),
+		listing: a.config.Shortlist != nil, always: a.config.Narrow}
 }
 
 // Narrows reports whether the model is held to the shortlist.
@@ -46,11 +50,11 @@ func (a *Agent) Narrows() bool {
 func (u *auto) narrow() bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	return u.weak || u.always
+	return u.listing && (u.weak || u.always)
 }
 
 func (u *auto) open(p part) exchange {
-	if !p.hard || u.narrow() {
+	if !p.hard {
 		return u.easy.open(p)
 	}
 	x := u.hard.open(p)
@@ -60,7 +64,7 @@ func (u *auto) open(p part) exchange {
 
 func (u *auto) run(ctx context.Context, s *session, x exchange) ([]ground.Proposal, error) {
 	if u.narrow() {
-		x = s.narrowed(x)
+		x = u.narrowed(s, x)
 	}
 	step, err := s.ask(ctx, x)
 	if err != nil {
@@ -77,7 +81,7 @@ func (u *auto) run(ctx context.Context, s *session, x exchange) ([]ground.Propos
 
 	again := x
 	if u.narrow() {
-		again = s.narrowed(x)
+		again = u.narrowed(s, x)
 	}
 	if len(again.shape.Shortlist) == 0 {
 		again.note = "a second look, as most triples had names that are not in the passage"
@@ -133,19 +137,23 @@ func (u *auto) mayLook(wanted bool) bool {
 }
 
 // narrowed holds the reply to the passage's shortlist, if there is one.
-func (s *session) narrowed(x exchange) exchange {
-	list := s.agent.config.Shortlist
-	if list == nil {
-		return x
-	}
+func (u *auto) narrowed(s *session, x exchange) exchange {
 	var proposals []ground.Proposal
 	for _, line := range x.part.Lines {
-		for _, triple := range list.For(line.Text) {
+		for _, triple := range s.agent.config.Shortlist.For(line.Text) {
 			proposals = append(proposals, ground.Proposal{Triple: triple, Cited: []int{line.Number}})
 		}
 	}
-	if x.shape.Shortlist, _ = s.agent.vocabulary.Check(s.passage, proposals); len(x.shape.Shortlist) > 0 {
-		x.note = fmt.Sprintf("held to a shortlist of %d, made from the samples' patterns", len(x.shape.Shortlist))
+	listed, _ := s.agent.vocabulary.Check(s.passage, proposals)
+	if len(listed) == 0 {
+		return x
 	}
+	// The list has what the samples teach, and a small model's time goes into reading the prompt.
+	p := x.part
+	p.examples = p.examples[max(0, len(p.examples)-narrowExamples):]
+	s.trail.Samples = s.trail.Samples[max(0, len(s.trail.Samples)-narrowExamples):]
+	x = u.easy.open(p)
+	x.shape.Shortlist = listed
+	x.note = fmt.Sprintf("held to a shortlist of %d, made from the samples' patterns", len(listed))
 	return x
 }
