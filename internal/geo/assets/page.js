@@ -23,16 +23,31 @@
   L.control.scale({ imperial: false }).addTo(map);
   // The outline lies under the tiles, and shows wherever they fail to load.
   map.createPane("outline").style.zIndex = 100;
-  L.geoJSON(read("outline").map(({ area }) => ({ type: "MultiPolygon", coordinates: area })), {
+  const countries = read("outline");
+  L.geoJSON(countries.map(({ area }) => ({ type: "MultiPolygon", coordinates: area })), {
     pane: "outline",
     interactive: false,
-    renderer: L.canvas({ pane: "outline" }),
+    renderer: L.canvas({ pane: "outline", padding: 0.5 }),
     style: { color: "#b3b9b0", weight: 1, fillColor: "#f6f4ec", fillOpacity: 1 },
   }).addTo(map);
   credit("Outline: Natural Earth");
   if (page.tiles) {
     L.tileLayer(page.tiles).addTo(map);
     credit(page.tilesCredit);
+  } else {
+    const labels = L.layerGroup().addTo(map);
+    map.on("moveend", () => {
+      labels.clearLayers();
+      for (const { name, area } of countries) {
+        const ring = area.map(([outer]) => outer).reduce((a, b) => (b.length > a.length ? b : a));
+        const box = L.latLngBounds(L.GeoJSON.coordsToLatLngs(ring));
+        const width = map.project(box.getNorthEast()).x - map.project(box.getSouthWest()).x;
+        if (width < 9 * name.length + 20 || !map.getBounds().intersects(box)) continue;
+        const icon = L.divIcon({ className: "country", html: element("span", "", name), iconSize: [200, 16] });
+        const centre = L.PolyUtil.polygonCenter(L.GeoJSON.coordsToLatLngs(ring), map.options.crs);
+        labels.addLayer(L.marker(centre, { icon, pane: "outline", interactive: false, keyboard: false, zIndexOffset: 9999 }));
+      }
+    });
   }
 
   const styles = {
@@ -51,7 +66,8 @@
       if (p.role === "place") {
         layer.bindTooltip(element("span", "", title(p)), { permanent: labelled, direction: "right", offset: [6, 0] });
       }
-      const button = element("button", "", heading(p));
+      const statements = new Set((p.evidence || []).map((e) => e.statement || e.document));
+      const button = element("button", "", heading(p), ...[...statements].map((s) => element("span", "quiet", s)));
       button.addEventListener("click", () => layer.openPopup());
       document.getElementById("places").append(element("li", "", button));
     },

@@ -33,6 +33,20 @@ func object(pairs ...string) string {
 		strings.Join(properties, ","), jsonText(required))
 }
 
+// spoken returns a function's parameters as a model writes them. The first may go without saying, and the required
+// ones lead, because llama.cpp's grammars put them first whatever the schema's order.
+func spoken(f program.Function) []program.Param {
+	var required, optional []program.Param
+	for i, p := range f.Params {
+		if p.Required = p.Required && (i > 0 || p.Takes == 0); p.Required {
+			required = append(required, p)
+		} else {
+			optional = append(optional, p)
+		}
+	}
+	return append(required, optional...)
+}
+
 // grammar allows only the table's functions, and the given relations, types and variables.
 func grammar(env program.Env, relations []graph.Relation, types []graph.Type, slots int) json.RawMessage {
 	var variables, typeNames, calls []string
@@ -60,12 +74,12 @@ func grammar(env program.Env, relations []graph.Relation, types []graph.Type, sl
 	}
 	for _, f := range program.Functions() {
 		pairs := []string{"do", enum([]string{f.Name})}
-		for i, p := range f.Params {
+		for _, p := range spoken(f) {
 			name, form := p.Name, forms[p.Literal]
 			if p.Literal == program.Choice {
 				form = enum(p.Choices)
 			}
-			if !p.Required || i == 0 && p.Takes != 0 {
+			if !p.Required {
 				name += "?"
 			}
 			if form != "" {

@@ -119,9 +119,10 @@ func (s steps) encode() string {
 	for i, line := range s {
 		function, _ := program.Lookup(line.Function)
 		fields := []string{`"do":` + jsonText(line.Function)}
-		for n, param := range function.Params {
+		for _, param := range spoken(function) {
 			arg := line.Arg(param.Name)
-			if arg.Name == "" || n == 0 && arg.Variable == s[:i].previous() || arg.Variable == "" && arg.Constant == param.Default {
+			implied := param.Name == function.Params[0].Name && param.Takes != 0 && arg.Variable == s[:i].previous()
+			if implied || arg.Variable == "" && (arg.Constant == param.Default || arg.Name == "") {
 				continue
 			}
 			text := jsonText(cmp.Or(arg.Variable, arg.Constant))
