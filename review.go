@@ -67,7 +67,7 @@ func (w *Workspace) Review(ctx context.Context, options ReviewOptions) (Review, 
 	}{
 		{kind: "conflict", reason: "The schema allows one object at a time, and the sources give several.", facts: b.Conflicts},
 		{kind: "duplicate", pairs: b.Pairs},
-		{kind: "doubtful", reason: "The graph also has this fact the other way round.", facts: b.Reversed},
+		{kind: "doubtful", reason: "A document also states this the other way round.", facts: b.Reversed},
 		{kind: "doubtful", reason: "It has one source, and no sentence there gives both names in full.", facts: b.Scattered},
 		{kind: "unreviewed", reason: "No person has checked this fact yet.", facts: b.Rest},
 	} {

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -27,21 +28,56 @@ type Pair struct {
 	Judged   bool
 }
 
-// unreviewed grades the facts that a model read, other than conflicts: 0 reversed, 1 scattered, 2 neither.
-const unreviewed = `SELECT f.id, CASE
-		WHEN f.object NOT IN (0, f.subject) AND EXISTS (SELECT 1 FROM facts r
-			WHERE r.subject = f.object AND r.predicate = f.predicate AND +r.object = f.subject) THEN 0
-		WHEN f.sources = 1 AND instr(s.spans, '],[') AND NOT EXISTS (SELECT 1 FROM (
-				SELECT (SELECT CAST(substr(CAST(text AS BLOB), (j.value ->> 0) - start + 1, (j.value ->> 1) - (j.value ->> 0)) AS TEXT)
-					FROM placements WHERE document = s.document AND start <= j.value ->> 0 ORDER BY start DESC LIMIT 1) quote
+// readFacts selects the facts that a model read, whether each is settled or in conflict, and whether it is scattered.
+// Both tables are read in their own order, which is several times faster than any look-up by entity.
+const readFacts = `SELECT f.id, f.subject, f.predicate, f.object, f.sources, f.accepted OR f.conflict, CASE
+		WHEN f.sources = 1 AND instr(s.spans, '],[') THEN NOT EXISTS (SELECT 1 FROM (
+				SELECT (SELECT CAST(substr(CAST(text AS BLOB), (j.value ->> 0) - start + 1,
+						(j.value ->> 1) - (j.value ->> 0)) AS TEXT)
+					FROM placements WHERE document = s.document AND start <= j.value ->> 0
+					ORDER BY start DESC LIMIT 1) quote
 				FROM json_each(s.spans) j)
-			WHERE instr(quote, (SELECT name FROM entities WHERE id = f.subject))
-			AND instr(quote, coalesce((SELECT name FROM entities WHERE id = f.object), f.details ->> '$[0].value.text'))) THEN 1
-		ELSE 2 END
-	FROM (SELECT fact, document, spans FROM supports WHERE document NOT IN (
-			SELECT id FROM documents WHERE source GLOB '` + resolve.ImportPrefix + `*' OR source GLOB '` + resolve.DecisionPrefix + `*')
-		GROUP BY fact) s
-	CROSS JOIN facts f ON f.id = s.fact WHERE NOT f.accepted AND NOT f.conflict ORDER BY f.sources, f.subject, f.id`
+			WHERE instr(quote, (SELECT name FROM entities WHERE id = f.subject)) AND instr(quote,
+				coalesce((SELECT name FROM entities WHERE id = f.object), f.details ->> '$[0].value.text')))
+		ELSE 0 END
+	FROM supports s CROSS JOIN facts f ON f.id = s.fact
+	WHERE +s.document NOT IN (SELECT id FROM documents WHERE source GLOB ?1 || '*' OR source GLOB ?2 || '*')
+	GROUP BY s.fact`
+
+// grade sorts the facts that are neither accepted nor in conflict into the backlog's lists.
+func (t *tx) grade(b *Backlog) {
+	type triple struct{ subject, predicate, object store.Key }
+	type fact struct {
+		triple
+		id        store.Key
+		sources   int
+		scattered bool
+	}
+	var (
+		open    []fact
+		f       fact
+		settled bool
+	)
+	stated := map[triple]bool{}
+	t.query(readFacts, resolve.ImportPrefix, resolve.DecisionPrefix).each(func() {
+		if stated[f.triple] = true; !settled {
+			open = append(open, f)
+		}
+	}, &f.id, &f.subject, &f.predicate, &f.object, &f.sources, &settled, &f.scattered)
+	slices.SortFunc(open, func(a, b fact) int {
+		return cmp.Or(a.sources-b.sources, cmp.Compare(a.subject, b.subject), cmp.Compare(a.id, b.id))
+	})
+	for _, f := range open {
+		switch {
+		case f.subject != f.object && stated[triple{f.object, f.predicate, f.subject}]:
+			b.Reversed = append(b.Reversed, f.id)
+		case f.scattered:
+			b.Scattered = append(b.Scattered, f.id)
+		default:
+			b.Rest = append(b.Rest, f.id)
+		}
+	}
+}
 
 // Backlog lists what waits for review.
 func (l *Ledger) Backlog(ctx context.Context) (b Backlog, err error) {
@@ -54,10 +90,7 @@ func (l *Ledger) Backlog(ctx context.Context) (b Backlog, err error) {
 		b.Conflicts = column[store.Key](t.query(
 			"SELECT id FROM facts WHERE conflict AND NOT accepted ORDER BY predicate, subject, sources, id"))
 		b.Pairs = t.pairs(unjudged.Pairs)
-		lists := []*[]store.Key{&b.Reversed, &b.Scattered, &b.Rest}
-		var key store.Key
-		var grade int
-		t.query(unreviewed).each(func() { *lists[grade] = append(*lists[grade], key) }, &key, &grade)
+		t.grade(&b)
 	})
 	return b, err
 }

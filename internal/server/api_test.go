@@ -61,7 +61,7 @@ func TestNamesCompleteAsTheyAreTyped(t *testing.T) {
 func TestAHubIsPagedAndFiltered(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, setup{change: func(_ *site, c *config.Config) { c.Schema = "" }})
-	rows := "subject,subject_type,predicate,object,object_type\nIlse,Person,\"runs, alone\",Hub,Company\n"
+	rows := "subject,subject_type,predicate,object,object_type\nIlse,,\"runs, alone\",Hub,Company\n"
 	for i := range 120 {
 		rows += fmt.Sprintf("Part %d,Product,made by,Hub,Company\n", i)
 	}
@@ -84,7 +84,8 @@ func TestAHubIsPagedAndFiltered(t *testing.T) {
 		t.Errorf("the rare relation is not on the first page: %+v", first)
 	}
 	for query, want := range map[string]int{
-		"?relation=runs,+alone": 1, "?type=Product": 120, "?type=Product&type=Person": 121, "?type=Person&relation=made+by": 0,
+		"?relation=runs,+alone": 1, "?type=Product": 120, "?type=": 1, "?type=&type=Product": 121,
+		"?type=Product&relation=runs,+alone": 0,
 	} {
 		n := s.entity("Hub", query)
 		if n.Selected != want || len(n.Facts) != min(want, 50) || n.TotalFacts != 121 || len(n.Relations) != 2 {
@@ -186,6 +187,26 @@ func TestReviewPutsTroubleFirstAndDecisionsSettleIt(t *testing.T) {
 		}
 	}
 	s.refused("POST /decisions", relata.Correction{Action: "burn"}, 422, "unknown action")
+}
+
+func TestNamesThatTheModelJoinedCanBeConfirmedOrSplit(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, setup{files: corpus, change: func(s *site, _ *config.Config) {
+		s.model.Same = func(_, _ string) bool { return true }
+	}})
+	for _, action := range []graph.Action{graph.Merge, graph.Split} {
+		items := fetch[relata.Review](s, "GET /review?kind=duplicate", nil).Items
+		if len(items) != 1 || len(items[0].Entities) != 1 || len(items[0].Entities[0].Aliases) != 1 {
+			t.Fatalf("the duplicates are %+v", items)
+		}
+		pair := items[0].Names
+		made := fetch[change](s, "POST /decisions", relata.Correction{Action: action, Subject: pair[0], Object: pair[1]})
+		joined := s.entity(pair[0], "").ID == s.entity(pair[1], "").ID
+		if left := queue(s, "?kind=duplicate"); len(left) > 0 || joined != (action == graph.Merge) {
+			t.Errorf("after a %s the names are joined: %t, and the queue is %q", action, joined, left)
+		}
+		fetch[change](s, fmt.Sprintf("POST /decisions/%d/undo", made.Decision.ID), nil)
+	}
 }
 
 func TestDecisionsAtOnceTakeTurns(t *testing.T) {

@@ -3,6 +3,8 @@ package server
 import (
 	"context"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"github.com/relata/relata"
 	"github.com/relata/relata/graph"
 )
@@ -16,6 +18,20 @@ type health struct {
 type words struct {
 	Text  string `query:"q" required:"true" maxLength:"10000" doc:"Plain words, with no syntax"`
 	Limit int    `query:"limit" minimum:"1" maximum:"100" default:"10"`
+}
+
+type neighbours struct {
+	ID        graph.EntityID `path:"id"`
+	Relations []string       `query:"relation,explode" doc:"Only these relations"`
+	Types     []string       `query:"type,explode" doc:"Only these types at the other end; empty stands for none"`
+	Paging
+}
+
+// Resolve implements huma.Resolver. Huma takes an empty value for an absent one, but here it means "no type".
+func (n *neighbours) Resolve(ctx huma.Context) []error {
+	address := ctx.URL()
+	n.Types = address.Query()["type"]
+	return nil
 }
 
 type completions struct {
@@ -45,12 +61,7 @@ func (s *Server) graphRoutes() {
 		})
 
 	route(s, operation("GET /entities/{id}", "entity", "Page through the facts at an entity"),
-		func(ctx context.Context, in *struct {
-			ID        graph.EntityID `path:"id"`
-			Relations []string       `query:"relation,explode" maxItems:"200" doc:"Only these relations"`
-			Types     []string       `query:"type,explode" maxItems:"200" doc:"Only facts whose other end has one of these types"`
-			Paging
-		}) (relata.Neighbourhood, error) {
+		func(ctx context.Context, in *neighbours) (relata.Neighbourhood, error) {
 			return w.Neighbours(ctx, in.ID,
 				relata.NeighbourOptions{Relations: in.Relations, Types: in.Types, Offset: in.Offset, Limit: in.Limit})
 		})

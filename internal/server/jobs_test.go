@@ -88,3 +88,12 @@ func TestWithoutAModelTheCauseIsNamed(t *testing.T) {
 		t.Errorf("the job is %+v", j)
 	}
 }
+
+func TestStaleChunksAreReadAgainAsAJob(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, setup{files: corpus})
+	s.file("schema.yaml", schema+"  owns: {subject: Person, object: Company}\n")
+	if j := s.await(fetch[job](s, "POST /jobs/refresh", nil), nil); j.State != "done" || j.Report.Chunks != len(corpus) {
+		t.Errorf("the job is %+v", j)
+	}
+}

@@ -93,6 +93,11 @@ func reviewByKeyboard(b browser) {
 	b.see(".item-view", "1 of 7")
 	b.press("j")
 	b.see(".item-view .statement", "Porto")
+	b.press("a")
+	b.see(".item-view", "2 of 6")
+	b.miss(".entry", "Porto")
+	b.press("u")
+	b.see(".item-view .statement", "Porto")
 	b.press("c")
 	b.fill("dialog [name=subject]", "Tarn Dyes") // chromedp types the "c" even though its key was handled
 	b.fill("dialog [name=object]", "Braga\r")

@@ -53,10 +53,18 @@ function lock() {
       fill(problem, note(error.status === 401 ? "That is not this server's token." : error.message, ".bad"));
     }
   };
-  fill(main, h("form.card.gate", { onsubmit: unlock }, h("h2", "This graph is private"),
-    h("p.quiet", "Enter the token that the server was started with. This tab keeps it until it is closed."),
-    field("Token", "token", "", { type: "password", pattern: "\\s*[!-~]+\\s*" }), problem,
-    h("button.button.primary", "Continue")));
+  fill(
+    main,
+    h(
+      "form.card.gate",
+      { onsubmit: unlock },
+      h("h2", "This graph is private"),
+      h("p.quiet", "Enter the token that the server was started with. This tab keeps it until it is closed."),
+      field("Token", "token", "", { type: "password", pattern: "\\s*[!-~]+\\s*" }),
+      problem,
+      h("button.button.primary", "Continue"),
+    ),
+  );
   main.querySelector("input").focus();
 }
 
@@ -68,11 +76,12 @@ const search = finder({
 
 function key(event) {
   if (!shortcut(event) || shown.locked) return;
-  const action = {
-    "/": () => search.querySelector("input").focus(),
-    Escape: () => go(amended(noEvidence)),
-    u: !server.readOnly && !event.repeat && undoLatest,
-  }[event.key] || shown.key?.(event);
+  const action =
+    {
+      "/": () => search.querySelector("input").focus(),
+      Escape: () => go(amended(noEvidence)),
+      u: !server.readOnly && !event.repeat && undoLatest,
+    }[event.key] || shown.key?.(event);
   if (action) {
     event.preventDefault();
     attempt(action);

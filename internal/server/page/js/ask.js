@@ -5,7 +5,13 @@ import { button, dialog, field, fill, h, load, note, section, toast } from "./do
 import { current, link, record } from "./route.js";
 
 export function ask(root) {
-  const input = h("input", { name: "question", autocomplete: "off", maxlength: 4000, required: true, "aria-label": "Question" });
+  const input = h("input", {
+    name: "question",
+    autocomplete: "off",
+    maxlength: 4000,
+    required: true,
+    "aria-label": "Question",
+  });
   const submit = h("button.button.primary");
   const tabs = h(".chips");
   const result = h(".result");
@@ -13,11 +19,20 @@ export function ask(root) {
   const editor = h("textarea.program", { spellcheck: "false", wrap: "off", "aria-label": "Program" });
   const run = button("Run", rerun, { key: "Ctrl ↵", "data-action": "run" });
   const steps = h("div");
-  const programCard = h(".card", { hidden: true },
-    section("Program", editor, problem, h(".row", run, !server.readOnly && button("Save…", save))), steps);
+  const programCard = h(
+    ".card",
+    { hidden: true },
+    section("Program", editor, problem, h(".row", run, !server.readOnly && button("Save…", save))),
+    steps,
+  );
   const rest = h(".result");
-  fill(root, h(".scroll.grow", h(".column.wide", tabs,
-    h("form.question", { onsubmit: send }, input, submit), result, programCard, rest)));
+  fill(
+    root,
+    h(
+      ".scroll.grow",
+      h(".column.wide", tabs, h("form.question", { onsubmit: send }, input, submit), result, programCard, rest),
+    ),
+  );
 
   let verifying;
   let shown;
@@ -33,7 +48,10 @@ export function ask(root) {
 
   const resize = () => (editor.rows = Math.min(24, Math.max(3, editor.value.split("\n").length)));
   editor.addEventListener("input", resize);
-  editor.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run.click());
+  editor.addEventListener(
+    "keydown",
+    (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run.click(),
+  );
 
   function begin() {
     pending?.abort();
@@ -68,27 +86,35 @@ export function ask(root) {
       load(result, async () => verificationView(await request("POST", "verify", { body: { statement: q }, signal })));
       return;
     }
-    load(result, async (live) => {
-      const answer = await request("POST", "ask", { body: { question: q }, signal });
-      if (!live()) return;
-      settle({ q, program: answer.program || null });
-      setProgram(answer.program.trimEnd());
-      return present(answer, q);
-    }, { waiting: "Planning a program…" });
+    load(
+      result,
+      async (live) => {
+        const answer = await request("POST", "ask", { body: { question: q }, signal });
+        if (!live()) return;
+        settle({ q, program: answer.program || null });
+        setProgram(answer.program.trimEnd());
+        return present(answer, q);
+      },
+      { waiting: "Planning a program…" },
+    );
   }
 
   function execute(program, q) {
     const signal = begin();
     setProgram(program);
-    return load(result, async (live) => {
-      try {
-        const answer = await request("POST", "run", { body: { program }, signal });
-        return live() && present(answer, q);
-      } catch (error) {
-        if (error.status !== 422) throw error;
-        if (live()) fill(problem, note(error.message, ".bad"));
-      }
-    }, { waiting: "Running…" });
+    return load(
+      result,
+      async (live) => {
+        try {
+          const answer = await request("POST", "run", { body: { program }, signal });
+          return live() && present(answer, q);
+        } catch (error) {
+          if (error.status !== 422) throw error;
+          if (live()) fill(problem, note(error.message, ".bad"));
+        }
+      },
+      { waiting: "Running…" },
+    );
   }
 
   function rerun() {
@@ -99,28 +125,52 @@ export function ask(root) {
   }
 
   function save() {
-    dialog("Save this program", [
-      h("p.quiet", "With a question, it also answers others that differ only in their names, with no model call."),
-      field("Name", "name"), field("Question", "question", input.value, { required: false }),
-    ], "Save", async (typed) => {
-      await post("programs", { ...typed, text: editor.value });
-      toast(`Saved “${typed.name}”`);
-    });
+    dialog(
+      "Save this program",
+      [
+        h("p.quiet", "With a question, it also answers others that differ only in their names, with no model call."),
+        field("Name", "name"),
+        field("Question", "question", input.value, { required: false }),
+      ],
+      "Save",
+      async (typed) => {
+        await post("programs", { ...typed, text: editor.value });
+        toast(`Saved “${typed.name}”`);
+      },
+    );
   }
 
   async function welcome() {
     if (verifying) {
-      return h("p.quiet", "The statement is split into facts, and each is held against the graph. " +
-        "One written as “subject | relation | object” needs no model.");
+      return h(
+        "p.quiet",
+        "The statement is split into facts, and each is held against the graph. " +
+          "One written as “subject | relation | object” needs no model.",
+      );
     }
     const [{ items }, { hubs }] = await Promise.all([get("programs"), overview()]);
     const program = `start = entity(name=${JSON.stringify(hubs?.[0]?.name ?? "")})\nanswer = facts(of=start)`;
     return [
-      h("p.quiet", "The model plans a short program, and checked code runs it. Counts are counted, and every quote is real. ",
-        hubs?.length > 0 && h("a", { href: link("ask", { program }) }, "Or write a program yourself.")),
-      items.length > 0 && section("Saved programs", h(".card.list", items.map((p) =>
-        h("a.item", { href: link("ask", { q: p.question, program: p.text }) },
-          h("span.name", p.question || p.name), p.question && h("span.quiet", p.name))))),
+      h(
+        "p.quiet",
+        "The model plans a short program, and checked code runs it. Counts are counted, and every quote is real. ",
+        hubs?.length > 0 && h("a", { href: link("ask", { program }) }, "Or write a program yourself."),
+      ),
+      items.length > 0 &&
+        section(
+          "Saved programs",
+          h(
+            ".card.list",
+            items.map((p) =>
+              h(
+                "a.item",
+                { href: link("ask", { q: p.question, program: p.text }) },
+                h("span.name", p.question || p.name),
+                p.question && h("span.quiet", p.name),
+              ),
+            ),
+          ),
+        ),
     ];
   }
 
@@ -135,7 +185,9 @@ export function ask(root) {
     verifying = parameters.has("verify");
     const tab = (label, on, to) => h("a.chip", { href: link("ask", to), "aria-current": on && "true" }, label);
     fill(tabs, tab("Ask a question", !verifying, {}), tab("Verify a statement", verifying, { verify: "" }));
-    input.placeholder = verifying ? "A statement to check against the graph" : "Ask anything that your documents could answer";
+    input.placeholder = verifying
+      ? "A statement to check against the graph"
+      : "Ask anything that your documents could answer";
     input.value = parameters.get(verifying ? "verify" : "q") ?? "";
     submit.textContent = verifying ? "Verify" : "Ask";
     if (parameters.get("program")) return execute(parameters.get("program"), parameters.get("q"));

@@ -22,7 +22,10 @@ export async function decide(message, corrections, done) {
   await done?.(changes);
   changed();
   const warning = changes.findLast((change) => change.warning)?.warning;
-  toast(warning ?? message, { bad: !!warning, action: button("Undo", () => undo(entry), { key: "U", "data-action": "undo" }) });
+  toast(warning ?? message, {
+    bad: !!warning,
+    action: button("Undo", () => undo(entry), { key: "U", "data-action": "undo" }),
+  });
 }
 
 async function undo(entry) {
@@ -67,20 +70,33 @@ export async function correct(f, done) {
     const value = f.qualifiers?.find((q) => q.name === name)?.value.date ?? "";
     return field(name === "from" ? "From" : "Until", name, value, { required: false, placeholder: "1999-03-14" });
   };
-  dialog("Correct this fact", [
-    h("p.quiet", "The old fact is rejected, and the new one names you as its source."),
-    subject, field("Relation", "predicate", f.predicate, { choices: schema.relations?.map((r) => r.name) }), object,
-    h(".row.columns", date("from"), date("until")),
-    f.object_id && button("Swap subject and object", swap, { style: ".plain" }),
-  ], "Save", (typed) => {
-    // A name that is kept goes with its type, which tells it from a namesake. The reject may remove its entity.
-    const types = new Map([[f.object, f.object_type], [f.subject, f.subject_type]]);
-    const added = {
-      action: "add", ...typed, subject_type: types.get(typed.subject),
-      object_type: types.get(typed.object) ?? (f.value && typed.predicate === f.predicate ? f.object_type : undefined),
-    };
-    return decide(`Corrected to “${words(typed)}”`, [{ action: "reject", fact: f.id }, added], done);
-  });
+  dialog(
+    "Correct this fact",
+    [
+      h("p.quiet", "The old fact is rejected, and the new one names you as its source."),
+      subject,
+      field("Relation", "predicate", f.predicate, { choices: schema.relations?.map((r) => r.name) }),
+      object,
+      h(".row.columns", date("from"), date("until")),
+      f.object_id && button("Swap subject and object", swap, { style: ".plain" }),
+    ],
+    "Save",
+    (typed) => {
+      // A name that is kept goes with its type, which tells it from a namesake. The reject may remove its entity.
+      const types = new Map([
+        [f.object, f.object_type],
+        [f.subject, f.subject_type],
+      ]);
+      const added = {
+        action: "add",
+        ...typed,
+        subject_type: types.get(typed.subject),
+        object_type:
+          types.get(typed.object) ?? (f.value && typed.predicate === f.predicate ? f.object_type : undefined),
+      };
+      return decide(`Corrected to “${words(typed)}”`, [{ action: "reject", fact: f.id }, added], done);
+    },
+  );
 }
 
 export const merge = (kept, other, done) =>
@@ -101,24 +117,32 @@ export function mergeInto(entity, done) {
 
 export function splitByDocument(entity, done) {
   const choices = [...new Set(entity.facts.flatMap((f) => (f.evidence ?? []).map((e) => e.document)))];
-  dialog(`Split ${entity.name}`, [
-    h("p.quiet", "Name a document in which this name means someone or something else."),
-    field("Document", "document", "", { choices }),
-  ], "Split", ({ document }) =>
-    decide(`Split “${entity.name}” off in ${document}`, [{ action: "split", subject: entity.id, document }], done));
+  dialog(
+    `Split ${entity.name}`,
+    [
+      h("p.quiet", "Name a document in which this name means someone or something else."),
+      field("Document", "document", "", { choices }),
+    ],
+    "Split",
+    ({ document }) =>
+      decide(`Split “${entity.name}” off in ${document}`, [{ action: "split", subject: entity.id, document }], done),
+  );
 }
 
 export async function edit(entity, done) {
   const { schema, types } = await overview();
   const choices = (schema.types ?? types).map((t) => t.name);
-  dialog(`Edit ${entity.name}`, [
-    field("Name", "name", entity.name), field("Type", "type", entity.type, { choices, required: !!entity.type }),
-  ], "Save", async ({ name, type }) => {
-    const retyped = type !== entity.type;
-    const corrections = [
-      retyped && { action: "retype", subject: entity.id, to: type },
-      name !== entity.name && { action: "rename", subject: retyped ? entity.name : entity.id, to: name },
-    ].filter(Boolean);
-    if (corrections.length) await decide(`Changed “${entity.name}”`, corrections, () => done(name));
-  });
+  dialog(
+    `Edit ${entity.name}`,
+    [field("Name", "name", entity.name), field("Type", "type", entity.type, { choices, required: !!entity.type })],
+    "Save",
+    async ({ name, type }) => {
+      const retyped = type !== entity.type;
+      const corrections = [
+        retyped && { action: "retype", subject: entity.id, to: type },
+        name !== entity.name && { action: "rename", subject: retyped ? entity.name : entity.id, to: name },
+      ].filter(Boolean);
+      if (corrections.length) await decide(`Changed “${entity.name}”`, corrections, () => done(name));
+    },
+  );
 }

@@ -45,9 +45,14 @@ export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const loading = (text = "Loading…") => h(".state.loading", h("span.spinner"), text);
 export const empty = (title, text, ...actions) => h(".state", h("h2", title), h("p", text), h(".row", actions));
-export const failure = (error, retry) => h(".state.failed", { role: "alert" },
-  h("h2", error.status === 404 ? "Not found" : "That did not work"), h("p", sentence(error.message)),
-  retry && error.status !== 404 && button("Try again", retry));
+export const failure = (error, retry) =>
+  h(
+    ".state.failed",
+    { role: "alert" },
+    h("h2", error.status === 404 ? "Not found" : "That did not work"),
+    h("p", sentence(error.message)),
+    retry && error.status !== 404 && button("Try again", retry),
+  );
 export const note = (text, style = "") => h(`p.note${style}`, text);
 export const section = (title, ...children) => h("section", h("h3", title), children);
 export const stat = (label, value) => h(".stat", h("strong", number(value ?? 0)), h("span", label));
@@ -72,8 +77,12 @@ export async function load(node, render, { keep = false, waiting } = {}) {
 }
 
 export function toast(text, { bad = false, action } = {}) {
-  const node = h(bad ? ".toast.bad" : ".toast", h("span", sentence(text)), action,
-    h("button.close", { "aria-label": "Dismiss", onclick: () => node.remove() }, "×"));
+  const node = h(
+    bad ? ".toast.bad" : ".toast",
+    h("span", sentence(text)),
+    action,
+    h("button.close", { "aria-label": "Dismiss", onclick: () => node.remove() }, "×"),
+  );
   fill(document.getElementById("toasts"), node);
   setTimeout(() => node.remove(), bad ? 20000 : 10000);
 }
@@ -82,8 +91,17 @@ export function toast(text, { bad = false, action } = {}) {
 export function dialog(title, fields, label, submit) {
   const problem = h("div", { role: "alert" });
   const confirm = h("button.button.primary", label);
-  const form = h("form", h("h2", title), fields, problem,
-    h(".row.end", button("Cancel", () => node.close()), confirm));
+  const form = h(
+    "form",
+    h("h2", title),
+    fields,
+    problem,
+    h(
+      ".row.end",
+      button("Cancel", () => node.close()),
+      confirm,
+    ),
+  );
   const node = h("dialog", { onclose: () => node.remove() }, form);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
@@ -102,12 +120,26 @@ export function dialog(title, fields, label, submit) {
 
 export function field(label, name, value = "", { choices, ...attributes } = {}) {
   const list = choices && `${name}-choices`;
-  return h("label.field", label, h("input", { name, value, list, required: true, autocomplete: "off", ...attributes }),
-    choices && h("datalist", { id: list }, choices.map((choice) => h("option", { value: choice }))));
+  return h(
+    "label.field",
+    label,
+    h("input", { name, value, list, required: true, autocomplete: "off", ...attributes }),
+    choices &&
+      h(
+        "datalist",
+        { id: list },
+        choices.map((choice) => h("option", { value: choice })),
+      ),
+  );
 }
 
 // shortcut reports whether a key was pressed as a command, and not as typing.
 export function shortcut(event) {
-  return !(event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]") ||
-    event.target.closest?.("input, textarea, select"));
+  return !(
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    document.querySelector("dialog[open]") ||
+    event.target.closest?.("input, textarea, select")
+  );
 }

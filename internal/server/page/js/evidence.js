@@ -15,11 +15,19 @@ export function showEvidence(parameters, changed) {
   const wanted = JSON.stringify([id, passage]);
   drawer.hidden = !id && !document;
   if (wanted !== shown || changed) {
-    load(drawer, async () => !drawer.hidden && [
-      h("header", h("h3", id ? "Evidence" : "Source"),
-        h("a.close", { href: "#", "aria-label": "Close", onclick: close }, "×")),
-      id ? factPanel(id) : source([passage], [], true),
-    ], { keep: true });
+    load(
+      drawer,
+      async () =>
+        !drawer.hidden && [
+          h(
+            "header",
+            h("h3", id ? "Evidence" : "Source"),
+            h("a.close", { href: "#", "aria-label": "Close", onclick: close }, "×"),
+          ),
+          id ? factPanel(id) : source([passage], [], true),
+        ],
+      { keep: true },
+    );
   }
   shown = wanted;
 }
@@ -30,23 +38,33 @@ function close(event) {
 
 function factPanel(id) {
   const panel = h(".scroll");
-  const show = (sources) => load(panel, async () => {
-    const f = await get(`facts/${encodeURIComponent(id)}`, { sources });
-    const documents = [...Map.groupBy(f.evidence ?? [], (e) => e.document).values()];
-    const gone = () => record(amended(noEvidence));
-    const more = f.sources - documents.length;
-    return [
-      statement(f), details(f),
-      !server.readOnly && h(".row",
-        !f.accepted && button("Accept", () => accept(f), { style: ".good", "data-action": "accept" }),
-        button("Reject", () => reject(f, gone), { style: ".bad", "data-action": "reject" }),
-        button("Correct…", () => correct(f, gone), { "data-action": "correct" })),
-      documents.map((spans, i) => source(spans, [f.subject, f.object], i < 3)),
-      more > 0 && (sources < 1000
-        ? button(`Show more of the ${number(more)} other sources`, () => show(Math.min(1000, sources * 5)))
-        : h("p.quiet", `${count(more, "more source")}; relata export lists them all.`)),
-    ];
-  }, { keep: true });
+  const show = (sources) =>
+    load(
+      panel,
+      async () => {
+        const f = await get(`facts/${encodeURIComponent(id)}`, { sources });
+        const documents = [...Map.groupBy(f.evidence ?? [], (e) => e.document).values()];
+        const gone = () => record(amended(noEvidence));
+        const more = f.sources - documents.length;
+        return [
+          statement(f),
+          details(f),
+          !server.readOnly &&
+            h(
+              ".row",
+              !f.accepted && button("Accept", () => accept(f), { style: ".good", "data-action": "accept" }),
+              button("Reject", () => reject(f, gone), { style: ".bad", "data-action": "reject" }),
+              button("Correct…", () => correct(f, gone), { "data-action": "correct" }),
+            ),
+          documents.map((spans, i) => source(spans, [f.subject, f.object], i < 3)),
+          more > 0 &&
+            (sources < 1000
+              ? button(`Show more of the ${number(more)} other sources`, () => show(Math.min(1000, sources * 5)))
+              : h("p.quiet", `${count(more, "more source")}; relata export lists them all.`)),
+        ];
+      },
+      { keep: true },
+    );
   show(20);
   return panel;
 }
@@ -56,13 +74,26 @@ function source(spans, names, open) {
   const body = h(".source-text");
   const card = h("details.source", { open }, h("summary", place(spans[0])), body);
   const show = async (margin) => {
-    await load(body, () => Promise.all(windows(spans, margin).slice(0, 20).map(async (w) => {
-      const length = Math.min(w.end - w.start, maxExcerpt);
-      const excerpt = await get("excerpt", { document: spans[0].document, start: w.start, length });
-      const wider = (label) => length < maxExcerpt && button(label, () => show(margin * 8), { style: ".plain" });
-      return [excerpt.start > 0 && wider("Show earlier text"), h("p", { dir: "auto" }, highlighted(excerpt, spans, names)),
-        excerpt.end < excerpt.size && wider("Show later text")];
-    })), { keep: true });
+    await load(
+      body,
+      () =>
+        Promise.all(
+          windows(spans, margin)
+            .slice(0, 20)
+            .map(async (w) => {
+              const length = Math.min(w.end - w.start, maxExcerpt);
+              const excerpt = await get("excerpt", { document: spans[0].document, start: w.start, length });
+              const wider = (label) =>
+                length < maxExcerpt && button(label, () => show(margin * 8), { style: ".plain" });
+              return [
+                excerpt.start > 0 && wider("Show earlier text"),
+                h("p", { dir: "auto" }, highlighted(excerpt, spans, names)),
+                excerpt.end < excerpt.size && wider("Show later text"),
+              ];
+            }),
+        ),
+      { keep: true },
+    );
     const mark = body.querySelector("mark");
     if (mark) body.scrollTop = mark.offsetTop - body.clientHeight / 3;
   };
@@ -74,7 +105,8 @@ function source(spans, names, open) {
 function windows(spans, margin) {
   const all = [];
   for (const span of spans) {
-    if (all.length && span.start - margin <= all.at(-1).end) all.at(-1).end = Math.max(all.at(-1).end, span.end + margin);
+    if (all.length && span.start - margin <= all.at(-1).end)
+      all.at(-1).end = Math.max(all.at(-1).end, span.end + margin);
     else all.push({ start: Math.max(0, span.start - margin), end: span.end + margin });
   }
   return all;

@@ -9,8 +9,15 @@ export function finder({ label, choose, submit }) {
   const id = `suggestions-${made++}`;
   const list = h("ul.suggestions", { id, role: "listbox", hidden: true, onmousedown: (e) => e.preventDefault() });
   const input = h("input", {
-    type: "search", placeholder: label, "aria-label": label, role: "combobox", "aria-controls": id,
-    "aria-expanded": "false", autocomplete: "off", spellcheck: "false", maxlength: 1000,
+    type: "search",
+    placeholder: label,
+    "aria-label": label,
+    role: "combobox",
+    "aria-controls": id,
+    "aria-expanded": "false",
+    autocomplete: "off",
+    spellcheck: "false",
+    maxlength: 1000,
   });
   let actions = [];
   let active = -1;
@@ -41,8 +48,11 @@ export function finder({ label, choose, submit }) {
     if (!q) return close();
     const { entities, error } = await get("complete", { q, limit: 8 }).catch((error) => ({ entities: [], error }));
     if (q !== input.value.trim() || document.activeElement !== input) return;
-    const rows = entities.map((e) =>
-      [dot(e.type), h("span.name", e.name), h("span.quiet", [e.type, count(e.total_facts, "fact")].filter(Boolean).join(" · "))]);
+    const rows = entities.map((e) => [
+      dot(e.type),
+      h("span.name", e.name),
+      h("span.quiet", [e.type, count(e.total_facts, "fact")].filter(Boolean).join(" · ")),
+    ]);
     actions = entities.map((entity) => () => {
       input.value = submit ? "" : entity.name;
       choose(entity);
@@ -51,8 +61,11 @@ export function finder({ label, choose, submit }) {
       rows.push([h("span.name", `Search everything for “${q}”`), h("kbd", "Enter")]);
       actions.push(() => submit(q));
     }
-    fill(list, rows.map((row, i) => h("li", { id: `${id}-${i}`, role: "option", onclick: () => take(actions[i]) }, row)),
-      (error || !rows.length) && h("li.quiet", error?.message ?? "No entity has such a name."));
+    fill(
+      list,
+      rows.map((row, i) => h("li", { id: `${id}-${i}`, role: "option", onclick: () => take(actions[i]) }, row)),
+      (error || !rows.length) && h("li.quiet", error?.message ?? "No entity has such a name."),
+    );
     list.hidden = false;
     input.setAttribute("aria-expanded", "true");
     highlight(submit || !rows.length ? -1 : 0);

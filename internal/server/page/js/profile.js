@@ -20,7 +20,8 @@ export function profile(entity, { filter, others, chosen, mostDrawn, more }) {
   return [
     h("p.kind", dot(entity.type), typeName(entity.type), h("span.quiet", `· ${count(entity.total_facts, "fact")}`)),
     h("h1", h("bdi", entity.name)),
-    h(".row.verbs",
+    h(
+      ".row.verbs",
       !server.readOnly && [
         button("Edit", () => edit(entity, refind), small),
         button("Merge", () => mergeInto(entity, again), small),
@@ -28,20 +29,47 @@ export function profile(entity, { filter, others, chosen, mostDrawn, more }) {
       ],
       others.length > 0 && [
         h("a.button.plain", { href: entityLink(entity.id), title: "Show this entity alone" }, "Isolate"),
-        h("a.button.plain", { href: amended({ ...noEvidence, entity: others, focus: null }), title: "Collapse" }, "Fold"),
-      ]),
-    entity.aliases && section("Also known as", entity.aliases.slice(0, 50).map((alias) => h(".item.alias",
-      h("span.name", h("bdi", alias.name), h("span.quiet", alias.reason)),
-      !server.readOnly && button("Split off", () => split(entity, { id: alias.name, name: alias.name }, again), { style: ".plain" })))),
-    entity.matches && section("In your database", entity.matches.map((m) => h(".item", `${m.label} ${m.key}`))),
+        h(
+          "a.button.plain",
+          { href: amended({ ...noEvidence, entity: others, focus: null }), title: "Collapse" },
+          "Fold",
+        ),
+      ],
+    ),
+    entity.aliases &&
+      section(
+        "Also known as",
+        entity.aliases
+          .slice(0, 50)
+          .map((alias) =>
+            h(
+              ".item.alias",
+              h("span.name", h("bdi", alias.name), h("span.quiet", alias.reason)),
+              !server.readOnly &&
+                button("Split off", () => split(entity, { id: alias.name, name: alias.name }, again), {
+                  style: ".plain",
+                }),
+            ),
+          ),
+      ),
+    entity.matches &&
+      section(
+        "In your database",
+        entity.matches.map((m) => h(".item", `${m.label} ${m.key}`)),
+      ),
     chips("Relations", "relation", entity.relations, filter.relation),
     chips("Types", "type", entity.types, filter.type, dot),
-    section(["Facts", filtered && h("a", { href: amended({ relation: null, type: null }) }, "Clear filters")],
+    section(
+      ["Facts", filtered && h("a", { href: amended({ relation: null, type: null }) }, "Clear filters")],
       rows.length ? rows : h("p.quiet", "No fact here matches the filters."),
-      rows.length < entity.selected && h(".row.more",
-        button("Show more", more, { ...small, "data-action": "more" }),
-        h("span.quiet", `${number(rows.length)} of ${number(entity.selected)}`)),
-      rows.length > mostDrawn && h("p.quiet", `The drawing shows the first ${mostDrawn}. Filter to see others.`)),
+      rows.length < entity.selected &&
+        h(
+          ".row.more",
+          button("Show more", more, { ...small, "data-action": "more" }),
+          h("span.quiet", `${number(rows.length)} of ${number(entity.selected)}`),
+        ),
+      rows.length > mostDrawn && h("p.quiet", `The drawing shows the first ${mostDrawn}. Filter to see others.`),
+    ),
   ];
 }
 
@@ -51,11 +79,27 @@ function chips(title, parameter, tallies, chosen, mark) {
   const all = [...absent, ...tallies].map((t) => {
     const on = chosen.includes(t.name);
     const href = amended({ [parameter]: on ? chosen.filter((name) => name !== t.name) : [...chosen, t.name] });
-    return h("a.chip", { href, "aria-current": on && "true" },
-      mark?.(t.name), h("bdi", typeName(t.name)), h("span.quiet", number(t.count)));
+    return h(
+      "a.chip",
+      { href, "aria-current": on && "true" },
+      mark?.(t.name),
+      h("bdi", typeName(t.name)),
+      h("span.quiet", number(t.count)),
+    );
   });
   const rest = all.slice(most);
-  return (all.length > 1 || chosen.length > 0) && section(title, h(".chips", all.slice(0, most)),
-    rest.length > 0 && h("details", { open: rest.some((chip) => chip.hasAttribute("aria-current")) },
-      h("summary.quiet", `${rest.length} more`), h(".chips", rest)));
+  return (
+    (all.length > 1 || chosen.length > 0) &&
+    section(
+      title,
+      h(".chips", all.slice(0, most)),
+      rest.length > 0 &&
+        h(
+          "details",
+          { open: rest.some((chip) => chip.hasAttribute("aria-current")) },
+          h("summary.quiet", `${rest.length} more`),
+          h(".chips", rest),
+        ),
+    )
+  );
 }

@@ -2,7 +2,11 @@
 
 export function query(parameters) {
   const pairs = Object.entries(parameters).flatMap(([name, value]) =>
-    [value].flat().filter((v) => v != null && v !== false).map((v) => [name, v]));
+    [value]
+      .flat()
+      .filter((v) => v != null && v !== false)
+      .map((v) => [name, v]),
+  );
   return pairs.length ? `?${new URLSearchParams(pairs)}` : "";
 }
 
@@ -16,7 +20,10 @@ export function current() {
 // amended is the present address with some parameters changed; null removes one.
 export function amended(changes) {
   const { view, parameters } = current();
-  return link(view, { ...Object.fromEntries([...parameters.keys()].map((k) => [k, parameters.getAll(k)])), ...changes });
+  return link(view, {
+    ...Object.fromEntries([...parameters.keys()].map((k) => [k, parameters.getAll(k)])),
+    ...changes,
+  });
 }
 
 export const go = (address) => (location.hash = address);
