@@ -121,6 +121,7 @@ func (w *Workspace) WriteMap(out io.Writer, title string, answer graph.Answer) e
 		return usagef("the answer has no map; ask for one, or end the program with plot")
 	}
 	return geo.Page{
-		Title: title, GeoJSON: answer.Map, Notes: answer.Notes, Tiles: w.config.Geo.Tiles, TilesCredit: w.config.Geo.TilesCredit,
+		Title: title, GeoJSON: answer.Map, Notes: answer.Notes,
+		Tiles: w.config.Geo.Tiles, TilesCredit: w.config.Geo.TilesCredit,
 	}.Write(out)
 }

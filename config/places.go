@@ -26,7 +26,7 @@ func (c Config) validatePlaces() error {
 	const credentials = "a proxy that adds them"
 	var tiles error
 	if t := c.Geo.Tiles; t != "" && (!strings.HasPrefix(t, "http") || !strings.Contains(t, "{z}")) {
-		tiles = errors.New("geo.tiles must be an address with {z}, {x} and {y}, such as https://example.com/{z}/{x}/{y}.png")
+		tiles = errors.New("geo.tiles must be an address with {z}, {x} and {y}, such as https://host/{z}/{x}/{y}.png")
 	}
 	return errors.Join(tiles, address("geo.nominatim", c.Geo.Nominatim, credentials, "https", "http"),
 		address("web_search.url", c.WebSearch.URL, credentials, "https", "http"))

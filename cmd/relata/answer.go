@@ -26,7 +26,8 @@ func (f *answerFlags) declare(a *app, command *cobra.Command) {
 		func(c *config.Config) *string { return &c.Geo.Gazetteer })
 	command.Flags().BoolVar(&f.steps, "steps", false, "show each step's value")
 	command.Flags().StringVar(&f.save, "save", "", "save the program under a `name`")
-	command.Flags().StringVar(&f.mapFile, "map", "", "write a map to this `file`: a page, or GeoJSON if it ends in .geojson")
+	command.Flags().StringVar(&f.mapFile, "map", "",
+		"write a map to this `file`: a page, or GeoJSON if it ends in .geojson")
 }
 
 func (a *app) answer(w *relata.Workspace, title string, answer graph.Answer, flags answerFlags) error {

@@ -48,6 +48,7 @@ func (a *app) programs() *cobra.Command {
 			})
 		})
 	command.Flags().StringArrayVar(&forget, "forget", nil, "first remove the program of this `name`")
-	command.Flags().BoolVar(&forgetLearnt, "forget-learnt", false, "first remove all that was learnt from files of questions")
+	command.Flags().BoolVar(&forgetLearnt, "forget-learnt", false,
+		"first remove all that was learnt from files of questions")
 	return command
 }

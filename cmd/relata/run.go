@@ -56,7 +56,8 @@ func (a *app) run() *cobra.Command {
 		"  relata run suppliers --set firm=\"Tarn Bank\""
 	flags.declare(a, command)
 	command.Flags().StringArrayVar(&settings, "set", nil, "give a parameter another value, as `NAME=VALUE`")
-	command.Flags().StringVar(&question, "question", "", "the `question` that it answers, which makes a saved one an example")
+	command.Flags().StringVar(&question, "question", "",
+		"the `question` that it answers, which makes a saved one an example")
 	return command
 }
 

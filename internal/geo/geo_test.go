@@ -216,7 +216,9 @@ func TestWebSearchReachesOnlyItsServer(t *testing.T) {
 	if check(t, err); !slices.Equal(pages, want) {
 		t.Errorf("got %+v", pages)
 	}
-	for query, want := range map[string]string{"!! away": "redirect", "no json": "search.formats", "page": "expected JSON"} {
+	for query, want := range map[string]string{
+		"!! away": "redirect", "no json": "search.formats", "page": "expected JSON",
+	} {
 		_, err = web.Search(t.Context(), query, 1)
 		wantError(t, err, want)
 	}

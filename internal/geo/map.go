@@ -107,7 +107,9 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 
 // Write writes the page.
 func (p Page) Write(w io.Writer) error {
-	script := unixLines.Replace("/*\n" + asset("leaflet.LICENSE") + "*/\n" + asset("leaflet.js") + "\n" + asset("page.js"))
+	script := "/*\n" + asset("leaflet.LICENSE") + "*/\n" + asset("leaflet.js") + "\n" + asset("page.js")
+	// Browsers hash a script after turning its line ends into "\n".
+	script = strings.ReplaceAll(script, "\r\n", "\n")
 	hash := sha256.Sum256([]byte(script))
 	images := "data:"
 	if p.Tiles != "" {
@@ -128,6 +130,3 @@ func (p Page) Write(w io.Writer) error {
 		Outline: outline(),
 	})
 }
-
-// Browsers hash a script after turning its line ends into "\n".
-var unixLines = strings.NewReplacer("\r\n", "\n")

@@ -41,8 +41,8 @@ func (l *Ledger) Unembedded(ctx context.Context, after graph.ChunkID, limit int)
 	err = l.read(ctx, func(t *tx) {
 		var id graph.ChunkID
 		var text string
-		t.query("SELECT p.chunk, p.text"+unembedded+" AND p.chunk > ? GROUP BY p.chunk ORDER BY p.chunk LIMIT ?", after, limit).
-			each(func() { ids, texts = append(ids, id), append(texts, text) }, &id, &text)
+		const query = "SELECT p.chunk, p.text" + unembedded + " AND p.chunk > ? GROUP BY p.chunk ORDER BY p.chunk LIMIT ?"
+		t.query(query, after, limit).each(func() { ids, texts = append(ids, id), append(texts, text) }, &id, &text)
 	})
 	return ids, texts, err
 }

@@ -34,10 +34,12 @@ func BenchmarkTwoHops(b *testing.B) {
 		for i := range chunks {
 			for n := range 10 {
 				other := n*entities/10 + random.IntN(entities/10)
-				chunks[i] = append(chunks[i], storetest.Claim(name(d*perDocument+i), []string{"supplies", "owns"}[n%2], name(other)))
+				claim := storetest.Claim(name(d*perDocument+i), []string{"supplies", "owns"}[n%2], name(other))
+				chunks[i] = append(chunks[i], claim)
 			}
 		}
-		if batches = append(batches, storetest.Document(graph.DocumentID(fmt.Sprint(d)), chunks...)); len(batches) == perCommit {
+		batches = append(batches, storetest.Document(graph.DocumentID(fmt.Sprint(d)), chunks...))
+		if len(batches) == perCommit {
 			storetest.Commit(b, l, batches...)
 			batches = nil
 		}

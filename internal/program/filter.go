@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/geo"
 	"github.com/relata/relata/internal/names"
 )
 
@@ -216,7 +217,8 @@ func (c *call) narrowDocuments(ctx context.Context, documents map[graph.Document
 
 func union(_ context.Context, c *call) (*value, error) {
 	a, b := c.input("a"), c.input("b")
-	return &value{items: merged(slices.Concat(a.items, b.items)), areas: slices.Concat(a.areas, b.areas)}, nil
+	areas := once(slices.Concat(a.areas, b.areas), func(f geo.Feature) string { return f.Properties.Name })
+	return &value{items: merged(slices.Concat(a.items, b.items)), areas: areas}, nil
 }
 
 func intersect(_ context.Context, c *call) (*value, error) {

@@ -36,7 +36,8 @@ func (c *call) hop(ctx context.Context, from *value, relation, direction string,
 	if slices.Contains(symmetric, relation) {
 		queries[0].Direction = store.Both
 	} else if relation == "" && symmetric != nil && direction != "both" {
-		queries = append(queries, store.Hop{Direction: directions[opposite(direction)], Predicates: symmetric, Limit: limit})
+		query.Direction, query.Predicates = directions[opposite(direction)], symmetric
+		queries = append(queries, query)
 	}
 	result, items, read := hop{links: map[string][]link{}}, from.byKey(), 0
 	for batch := range slices.Chunk(from.entityIDs(), frontierBatch) {
@@ -52,7 +53,7 @@ func (c *call) hop(ctx context.Context, from *value, relation, direction string,
 			}
 			for _, n := range around {
 				key := string(n.Entity)
-				read, result.total = read+len(n.Facts), result.total+n.Total
+				read, c.read, result.total = read+len(n.Facts), c.read+len(n.Facts), result.total+n.Total
 				for i := range n.Facts {
 					result.links[key] = append(result.links[key], link{&n.Facts[i], items[key]})
 				}

@@ -51,7 +51,8 @@ func TestACutIsStatedAndAHubsCountStaysExact(t *testing.T) {
 	} {
 		got, err := run(t.Context(), env, suppliers+last)
 		must(t, err)
-		if got.Cut != want.Cut || want.Value != nil && got.Value != want.Value || !strings.Contains(got.Notes[0], "2 best") {
+		if got.Cut != want.Cut || want.Value != nil && got.Value != want.Value ||
+			!strings.Contains(got.Notes[0], "2 best") {
 			t.Errorf("%q: got %v, cut %v, notes %q", last, got.Value, got.Cut, got.Notes)
 		}
 	}
@@ -70,6 +71,17 @@ func TestLongProgramsAreRefused(t *testing.T) {
 	wantError(t, err, "bytes")
 	_, err = program.Parse("a = " + strings.Repeat("(", program.MaxBytes-4))
 	wantError(t, err, "line 1")
+}
+
+func TestRepeatedUnionsDoNotMultiply(t *testing.T) {
+	text := suppliers + "v0 = intersect(sellers, sellers)\n"
+	for i := range 90 {
+		text += fmt.Sprintf("v%d = union(v%d, v%[2]d)\n", i+1, i)
+	}
+	answer, err := run(t.Context(), program.Env{Store: programtest.Ledger(t).Graph()}, text)
+	if must(t, err); len(answer.Entities) != 3 {
+		t.Errorf("got %v", answer.Value)
+	}
 }
 
 func TestAProgramReadsTheSameHoweverItWasSaved(t *testing.T) {

@@ -44,7 +44,8 @@ func geocode(ctx context.Context, c *call) (*value, error) {
 		// Of a town and its country, the town says more.
 		var best *item
 		for _, site := range found.targets(i) {
-			if known := located[site.key]; known != nil && (best == nil || best.place.Area != nil && known.place.Area == nil) {
+			known := located[site.key]
+			if known != nil && (best == nil || best.place.Area != nil && known.place.Area == nil) {
 				point := *known.place
 				best = i.because(site)
 				best.place = &point

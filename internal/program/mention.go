@@ -105,7 +105,8 @@ func Mentions(ctx context.Context, reader store.Reader, text string) ([]Mention,
 			cmp.Compare(a.Entities[0].ID, b.Entities[0].ID))
 	})
 	for _, candidate := range candidates {
-		if !slices.ContainsFunc(mentions, func(m Mention) bool { return m.Start < candidate.End && candidate.Start < m.End }) {
+		overlaps := func(m Mention) bool { return m.Start < candidate.End && candidate.Start < m.End }
+		if !slices.ContainsFunc(mentions, overlaps) {
 			mentions = append(mentions, candidate)
 		}
 	}

@@ -232,7 +232,8 @@ func (l Line) Arg(name string) Arg {
 
 // Identifier makes a variable's name out of words, or returns "" if they make none.
 func Identifier(text string) string {
-	name := strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) }), "_")
+	parts := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
+	name := strings.Join(parts, "_")
 	expr, _ := (&syntax.FileOptions{}).ParseExpr("", name, 0) // keywords fail
 	if _, ok := expr.(*syntax.Ident); !ok || len(name) > 30 {
 		return ""

@@ -18,6 +18,9 @@ const (
 	serviceTime = 10 * time.Minute
 )
 
+// maxHeld limits the items and facts of all a program's steps together, since each is kept to the end.
+const maxHeld = 2_000_000
+
 // Env is all that a program can reach. Only Store is required.
 type Env struct {
 	Store store.Reader
@@ -68,6 +71,8 @@ type call struct {
 	variables map[string]*value
 	notes     []string
 	cut       bool
+	// read counts the facts that the step has read.
+	read int
 }
 
 func (c *call) input(name string) *value { return c.variables[c.inputs[name]] }
@@ -99,7 +104,7 @@ func (p *Checked) Run(ctx context.Context) (Result, error) {
 	result := Result{Answer: graph.Answer{
 		Outcome: graph.NotInGraph, Program: p.source.String(), Evidence: []graph.Citation{}, Steps: []graph.Step{},
 	}}
-	variables := map[string]*value{}
+	variables, held := map[string]*value{}, 0
 	for _, s := range p.steps {
 		c := &call{step: s, env: p.env, schema: p.schema, variables: variables}
 		v, err := c.run(ctx)
@@ -108,6 +113,9 @@ func (p *Checked) Run(ctx context.Context) (Result, error) {
 			return result, nil
 		} else if err != nil {
 			return Result{}, err
+		}
+		if held += c.read + len(v.items); held > maxHeld {
+			return Result{}, c.faultf("the steps so far hold over %d items and facts; narrow the first ones", maxHeld)
 		}
 		variables[s.Variable] = v
 		shown := graph.Step{

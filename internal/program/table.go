@@ -37,7 +37,7 @@ var table = []Function{{
 	Name: "entity", Stage: Gather, Gives: Items, run: entity,
 	Params:  []Param{required(words("name")), entityType},
 	Brief:   "the entity with this name",
-	Details: "An alias works too. Namesakes get a question back, with choices such as `Marlow (Person)` to use as the name.",
+	Details: "An alias works too. Namesakes get a question back, with choices such as `Marlow (Person)`.",
 }, {
 	Name: "entities", Stage: Gather, Gives: Items, run: entities,
 	Params: []Param{entityType},

@@ -98,7 +98,30 @@ func merged(items []*item) []*item {
 		first.links, first.reasons = slices.Clip(next.links), slices.Clip(next.reasons)
 		byKey[next.key], distinct = &first, append(distinct, &first)
 	}
+	// Without this, each union of a list with itself would double what it rests on.
+	type step struct {
+		fact graph.FactID
+		from *item
+	}
+	for _, i := range distinct {
+		i.links = once(i.links, func(l link) step { return step{l.fact.ID, l.from} })
+		i.reasons = once(i.reasons, func(reason *item) *item { return reason })
+	}
 	return distinct
+}
+
+// once returns the first element with each key.
+func once[T any, K comparable](list []T, key func(T) K) (kept []T) {
+	if len(list) < 2 {
+		return list
+	}
+	seen := make(map[K]bool, len(list))
+	for _, element := range list {
+		if k := key(element); !seen[k] {
+			seen[k], kept = true, append(kept, element)
+		}
+	}
+	return kept
 }
 
 func byLabel(items []*item) []*item {

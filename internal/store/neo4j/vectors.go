@@ -53,7 +53,8 @@ func (s *Store) PutVectors(ctx context.Context, e store.Embedding,
 		}
 		chunks := make([]graph.Passage, len(rows))
 		for i, row := range rows {
-			after, chunks[i] = as[string](row[0]), graph.Passage{Document: graph.DocumentID(as[string](row[1])), Start: asInt(row[2])}
+			after = as[string](row[0])
+			chunks[i] = graph.Passage{Document: graph.DocumentID(as[string](row[1])), Start: asInt(row[2])}
 		}
 		vectors, err := lookup(ctx, chunks)
 		if err != nil {

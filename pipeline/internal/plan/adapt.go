@@ -6,13 +6,16 @@ import (
 	"github.com/relata/relata/internal/program"
 )
 
+// telling words are grammar, but change what is asked.
+var telling = []string{"by", "where", "when", "how", "why"}
+
 // adapt returns an example's steps with the question's numbers, if the two differ in nothing else that has meaning.
 func (e example) adapt(q *question) (steps, bool) {
 	parts := func(words []string) (others, numbers []string) {
 		for _, word := range words {
 			if keepDigits(word) == word {
 				numbers = append(numbers, word)
-			} else if meaningful(word) || isSlot(word) || slices.Contains([]string{"by", "where", "when", "how", "why"}, word) {
+			} else if meaningful(word) || isSlot(word) || slices.Contains(telling, word) {
 				others = append(others, word)
 			}
 		}

@@ -39,7 +39,8 @@ func TestRepairsAreBoundedAndNothingUncheckedRuns(t *testing.T) {
 func TestAnEmptyStepGoesBackForRepair(t *testing.T) {
 	b := newBench(t)
 	confirmed := `{"means":["supplies"]}`
-	answer := b.ask("Who sells to Orlo Mills?", steps(follow("supplies", "out")), confirmed, steps(follow("supplies", "in")))
+	answer := b.ask("Who sells to Orlo Mills?",
+		steps(follow("supplies", "out")), confirmed, steps(follow("supplies", "in")))
 	b.want(answer, graph.Answered, "Kest Wool, Tarn Dyes, Velm Yarns")
 	b.told(2, `direction="in" would find`)
 }
@@ -48,7 +49,8 @@ func TestSuppliersAreCountedNotGuessed(t *testing.T) {
 	b := newBench(t)
 	var files []ledger.Batch
 	for i := range 34 {
-		files = append(files, programtest.Says(graph.DocumentID(fmt.Sprint(i)), fmt.Sprintf("Firm %d|supplies|Orlo Mills", i)))
+		name := fmt.Sprint("Firm ", i)
+		files = append(files, programtest.Says(graph.DocumentID(name), name+"|supplies|Orlo Mills"))
 	}
 	storetest.Commit(t, b.ledger, files...)
 	answer := b.ask("How many suppliers does Orlo have?", copyExample)
@@ -88,13 +90,15 @@ func TestAnotherQuestionsAnswerIsNeverSwappedIn(t *testing.T) {
 	b := newBench(t)
 	based, none := steps(follow("based in", "out")), `{"means":["none"]}`
 	for name, script := range map[string][]string{
-		"nothing is the answer":     {"Who supplies Kest Wool?", copyExample, `{"source":0,"answer":""}`},
-		"nor is there a count":      {"How many suppliers does Kest Wool have?", copyExample},
-		"a repair changes relation": {"When exactly was Kest Wool set up?", steps(follow("founded", "out")), `{"means":["founded"]}`, based},
-		"no word asks for it":       {"What colour is the logo of Kest Wool?", based, none},
-		"a step is left out":        {"What is the colour of Tarn Dyes's supplier?", copyExample, none},
-		"the model declines":        {"What colour is the logo of Kest Wool?", steps()},
-		"an unknown name":           {"who is zorbo?", steps(`{"do":"entities","type":"Person"}`), none},
+		"nothing is the answer": {"Who supplies Kest Wool?", copyExample, `{"source":0,"answer":""}`},
+		"nor is there a count":  {"How many suppliers does Kest Wool have?", copyExample},
+		"a repair changes relation": {
+			"When exactly was Kest Wool set up?", steps(follow("founded", "out")), `{"means":["founded"]}`, based,
+		},
+		"no word asks for it": {"What colour is the logo of Kest Wool?", based, none},
+		"a step is left out":  {"What is the colour of Tarn Dyes's supplier?", copyExample, none},
+		"the model declines":  {"What colour is the logo of Kest Wool?", steps()},
+		"an unknown name":     {"who is zorbo?", steps(`{"do":"entities","type":"Person"}`), none},
 	} {
 		t.Log(name)
 		b.want(b.ask(script[0], script[1:]...), graph.NotInGraph, "")
@@ -105,7 +109,8 @@ func TestAnotherQuestionsAnswerIsNeverSwappedIn(t *testing.T) {
 		"Who ran Orlo Mills in 1995?":         steps(follow("runs", "in")),
 		"Who owns Zorbo?":                     steps(`{"do":"entities","type":"Person"}`),
 		"What is Kest Wool's buyer's colour?": steps(follow("supplies", "out")),
-		"Which company is big?":               steps(`{"do":"entities"}`, `{"do":"where","relation":"staff","op":">","value":"50"}`),
+		"Which company is big?": steps(`{"do":"entities"}`,
+			`{"do":"where","relation":"staff","op":">","value":"50"}`),
 	} {
 		b.want(b.ask(question, reply, reply, reply), graph.Unplanned, "")
 	}
@@ -200,7 +205,8 @@ func TestThePromptsStartDoesNotDependOnTheQuestion(t *testing.T) {
 	b.want(b.ask("Who supplies Tarn Dyes?", copyExample), graph.Answered, "Kest Wool")
 	first := b.requests[0]
 	b.want(b.ask("What is the rel150x of Hub?", copyExample), graph.Answered, "Rim")
-	if first.Messages[0] != b.requests[0].Messages[0] || strings.Contains(fmt.Sprint(first.Messages, string(first.Schema)), "rel150x") {
+	if first.Messages[0] != b.requests[0].Messages[0] ||
+		strings.Contains(fmt.Sprint(first.Messages, string(first.Schema)), "rel150x") {
 		t.Error("the system prompt varies, or lists relations that cannot matter")
 	}
 }
@@ -230,7 +236,8 @@ func FuzzAsk(f *testing.F) {
 	f.Add("Who supplies Orlo Mills?", steps(follow("supplies", "in"), `{"do":"count"}`))
 	f.Add("Is Lyon's e1 far from 青岚 (City)?", steps(`{"do":"geocode"}`, `{"do":"within","of":"e2","km":5}`))
 	f.Add("Map Marlow", steps(`{"do":"search","text":"e1 x"}`, `{"do":"named_in"}`, `{"do":"union","b":"e1"}`))
-	f.Add("Tarn is not based in Lyon.", `{"triples":[{"subject":"Tarn","predicate":"based in","object":"Lyon","denied":true}]}`)
+	f.Add("Tarn is not based in Lyon.",
+		`{"triples":[{"subject":"Tarn","predicate":"based in","object":"Lyon","denied":true}]}`)
 	var planner plan.Planner
 	var setting plan.Setting
 	setting.Store = programtest.Ledger(f).Graph()

@@ -40,7 +40,8 @@ func (s steps) bind(q *question, schema graph.Schema) program.Program {
 		if !steps(body).uses(slotName(i)) {
 			continue
 		}
-		line := program.Line{Variable: slotName(i), Function: "entity", Args: []program.Arg{{Name: "name", Constant: slot.name}}}
+		line := program.Line{Variable: slotName(i), Function: "entity"}
+		line.Args = []program.Arg{{Name: "name", Constant: slot.name}}
 		// The type lets the checker see a relation that is followed the wrong way.
 		typed := slices.ContainsFunc(schema.Types, func(t graph.Type) bool { return t.Name == slot.entityType() })
 		if typed && len(schema.Types) > 1 && slot.entityType() != "" {
@@ -89,8 +90,8 @@ func abstract(text string, p program.Program) (*question, steps) {
 	q, finder := &question{text: text}, names.NewFinder(text)
 	constants := p.Parameters()
 	constant := func(arg program.Arg) (string, bool) {
-		given := slices.ContainsFunc(p.Lines, func(l program.Line) bool { return l.Variable == arg.Variable && l.Function == "" })
-		if given {
+		sets := func(l program.Line) bool { return l.Variable == arg.Variable && l.Function == "" }
+		if slices.ContainsFunc(p.Lines, sets) {
 			return constants[arg.Variable], true
 		}
 		return arg.Constant, arg.Variable == ""

@@ -17,7 +17,7 @@ func builtins(schema graph.Schema) []example {
 	add := func(s steps, wordings ...string) {
 		for _, text := range wordings {
 			words := wordsOf(text)
-			slots := slices.Compact(slices.DeleteFunc(slices.Sorted(slices.Values(words)), func(w string) bool { return !isSlot(w) }))
+			slots := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return !isSlot(w) })
 			all = append(all, example{question: text, words: words, slots: len(slots), steps: s})
 		}
 	}
@@ -68,7 +68,8 @@ func builtins(schema graph.Schema) []example {
 					has+"fewer than 500 "+name+"?")
 				add(every.then("rank", "by", r.Name), which+"the most?", has+"the most "+name+"?")
 				add(every.then("rank", "by", r.Name, "order", "lowest"), which+"the least?", has+"the least "+name+"?")
-				add(every.then("follow", "relation", r.Name).then("total"), "What is the total "+name+" of every "+pair.Subject+"?")
+				add(every.then("follow", "relation", r.Name).then("total"),
+					"What is the total "+name+" of every "+pair.Subject+"?")
 				continue
 			case graph.Text:
 				continue

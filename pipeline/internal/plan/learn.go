@@ -131,7 +131,8 @@ func (s *session) induce(ctx context.Context, q *question, answers []string) (pr
 			return p, nil
 		}
 	}
-	return program.Program{}, faulty{error: fmt.Errorf("%d paths give its answers; add its path or program", len(fitting))}
+	err = fmt.Errorf("%d paths give its answers; add its path or program", len(fitting))
+	return program.Program{}, faulty{error: err}
 }
 
 // Texts lists an answer's value as a file of questions would.

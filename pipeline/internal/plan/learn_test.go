@@ -11,11 +11,12 @@ import (
 func TestQuestionsAreLearntFromAPathAProgramOrTheirAnswers(t *testing.T) {
 	b := newBench(t)
 	var lessons graph.Lessons
+	const staff = "a = entity('Tarn Dyes')\nfollow(a, 'staff')"
 	b.script(nil, func() (err error) {
 		b.setting.Examples, lessons, err = plan.Learn(t.Context(), b.setting, []graph.Question{
-			{Question: "vendors of tarn dyes", Start: "tarn dyes", Path: []string{"^supplies"}, Answers: []string{"kest wool"}},
+			{Question: "vendors of tarn", Start: "tarn", Path: []string{"^supplies"}, Answers: []string{"x"}},
 			{Question: "Home of Velm Yarns?", Answers: []string{"Turin"}},
-			{Question: "How big is Tarn Dyes?", Program: "a = entity('Tarn Dyes')\nfollow(a, 'staff')", Answers: []string{"41"}},
+			{Question: "How big is Tarn Dyes?", Program: staff, Answers: []string{"40"}},
 			{Question: "Who owns Tarn Dyes?", Path: []string{"^owns"}, Answers: []string{"Kest Wool"}},
 			{Question: "Who likes Tarn Dyes?", Answers: []string{"Nobody"}},
 		})
@@ -35,10 +36,13 @@ func TestLearntWordsAreCombinedInNewWays(t *testing.T) {
 	var questions []graph.Question
 	firms := map[string]string{"vendor": "^supplies", "buyer": "supplies", "ally": "partners with"}
 	for _, first := range []string{"vendor", "buyer", "ally"} {
-		for _, second := range [][2]string{{"town", "based in"}, {"size", "staff"}, {"head", "^runs"}, {"buyer", "supplies"}} {
+		for _, second := range [][2]string{
+			{"town", "based in"}, {"size", "staff"}, {"head", "^runs"}, {"buyer", "supplies"},
+		} {
 			for _, form := range []string{"What is the B of Tarn's A?", "Tarn's A's B?", "the B of the A of Tarn"} {
 				text := strings.NewReplacer("A", first, "B", second[0]).Replace(form)
-				questions = append(questions, graph.Question{Question: text, Start: "Tarn", Path: []string{firms[first], second[1]}})
+				path := []string{firms[first], second[1]}
+				questions = append(questions, graph.Question{Question: text, Start: "Tarn", Path: path})
 			}
 		}
 	}
@@ -53,7 +57,8 @@ func TestLearntWordsAreCombinedInNewWays(t *testing.T) {
 func TestOnlyTheExactSetIsCorrect(t *testing.T) {
 	two := graph.Answer{Outcome: graph.Answered, Value: []string{"A", "b"}}
 	if !plan.Correct(two, []string{"B", "a"}) || plan.Correct(two, []string{"a"}) || plan.Correct(two, nil) ||
-		!plan.Correct(graph.Answer{Outcome: graph.NotInGraph}, nil) || plan.Correct(graph.Answer{Outcome: graph.Unplanned}, nil) {
+		!plan.Correct(graph.Answer{Outcome: graph.NotInGraph}, nil) ||
+		plan.Correct(graph.Answer{Outcome: graph.Unplanned}, nil) {
 		t.Error("marked wrongly")
 	}
 }

@@ -113,7 +113,8 @@ func terms(words []string) string {
 
 func (l *library) buildIndex() (bleve.Index, error) {
 	mapping := bleve.NewIndexMapping()
-	if err := mapping.AddCustomAnalyzer("terms", map[string]any{"type": custom.Name, "tokenizer": whitespace.Name}); err != nil {
+	analyzer := map[string]any{"type": custom.Name, "tokenizer": whitespace.Name}
+	if err := mapping.AddCustomAnalyzer("terms", analyzer); err != nil {
 		return nil, err
 	}
 	mapping.DefaultAnalyzer, mapping.StoreDynamic, mapping.DocValuesDynamic = "terms", false, false

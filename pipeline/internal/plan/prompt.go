@@ -34,9 +34,11 @@ const suggested = "\nSuggested: "
 // demonstration shows a suggestion being taken. Its relations are made up, so that no graph is favoured.
 func demonstration() (messages []llm.Message) {
 	var none steps
+	pointing := none.then("follow", "relation", "points at", "direction", "in")
+	box := none.then("follow", "relation", "container")
 	for _, e := range []example{
-		{question: "How many things point at e1?", steps: none.then("follow", "relation", "points at", "direction", "in").then("count")},
-		{question: "What shape is e1's box?", steps: none.then("follow", "relation", "container").then("follow", "relation", "form")},
+		{question: "How many things point at e1?", steps: pointing.then("count")},
+		{question: "What shape is e1's box?", steps: box.then("follow", "relation", "form")},
 	} {
 		messages = append(messages, llm.Message{Role: llm.User, Content: e.question + suggested + e.steps.encode()},
 			llm.Message{Role: llm.Assistant, Content: e.steps.encode()})

@@ -34,7 +34,8 @@ func (l *library) read(q *question, env program.Env) reading {
 	explained := func(path []wording.Hop, learnt bool) []string {
 		return slices.DeleteFunc(slices.Clone(q.words), func(word string) bool {
 			named := slices.ContainsFunc(path, func(h wording.Hop) bool { return wordFor([]string{word}, h.Relation) == 0 })
-			return meaningful(word) && slices.Contains(words, word) && !named && !l.namesType(word) && (!learnt || !model.Knows(word))
+			return meaningful(word) && slices.Contains(words, word) && !named && !l.namesType(word) &&
+				(!learnt || !model.Knows(word))
 		})
 	}
 	var best reading
@@ -49,8 +50,9 @@ func (l *library) read(q *question, env program.Env) reading {
 			path = slices.DeleteFunc(slices.Clone(path), func(h wording.Hop) bool { return !l.worded(q, h.Relation) })
 		}
 		known := explained(path, n == 0)
-		r := reading{example{question: q.masked, words: known, steps: ending(walk(path))}, len(known) == len(q.words), depth}
-		if !r.whole {
+		r := reading{whole: len(known) == len(q.words), depth: depth}
+		r.words, r.steps = known, ending(walk(path))
+		if r.question = q.masked; !r.whole {
 			r.question = strings.Join(known, " ") + "?"
 		}
 		r.whole = r.whole && (n > 0 || probability >= sure) && len(path) >= leastHops(q.words)

@@ -90,7 +90,8 @@ func typedParts(text string) (parts []part) {
 			return nil
 		}
 		parts = append(parts, part{
-			Subject: strings.TrimSpace(fields[0]), Predicate: strings.TrimSpace(fields[1]), Object: strings.TrimSpace(fields[2]),
+			Subject: strings.TrimSpace(fields[0]), Predicate: strings.TrimSpace(fields[1]),
+			Object: strings.TrimSpace(fields[2]),
 		})
 	}
 	return parts
@@ -138,7 +139,8 @@ func (s *session) split(ctx context.Context, text string) (parts []part, missed 
 			p.When = ""
 		}
 		if !slices.Contains(parts, p) {
-			parts, covered = append(parts, p), slices.Concat(covered, finder.All(p.Subject), finder.All(p.Object), finder.All(p.When))
+			parts = append(parts, p)
+			covered = slices.Concat(covered, finder.All(p.Subject), finder.All(p.Object), finder.All(p.When))
 		}
 	}
 	return parts, uncovered(q, covered), err

@@ -30,7 +30,8 @@ var stopWords = sync.OnceValue(func() analysis.TokenMap {
 })
 
 // narrowing words ask for more than a path.
-var narrowing = strings.Fields("not no never except only both each most least more fewer less before after until during")
+var narrowing = strings.Fields(
+	"not no never except only both each most least more fewer less before after until during")
 
 // wordsOf returns a text's folded words and signs, without those that end a sentence. A possessive is one word, 's.
 func wordsOf(text string) []string {

@@ -123,7 +123,8 @@ func recombine(lattices []*lattice, random *rand.Rand) (made []Sample) {
 			continue
 		}
 		s, cut := l.sample, len(l.sample.Before)-first.end[left]
-		seen[first.kind] = append(seen[first.kind], Sample{Question{s.Before[cut:], s.After[:first.end[right]]}, s.Path[:1]})
+		hop := Sample{Question{s.Before[cut:], s.After[:first.end[right]]}, s.Path[:1]}
+		seen[first.kind] = append(seen[first.kind], hop)
 		if i%3 == 0 {
 			made = append(made, Sample{Question{s.Before[:cut], s.After[first.end[right]:]}, s.Path[1:]})
 			continue
