@@ -54,15 +54,15 @@ func (w *Workspace) Status(ctx context.Context) (_ Status, err error) {
 		return Status{}, err
 	}
 	stale, staleErr := staleChunks(ctx, l, extractor, in, last)
-	counts, countsErr := l.Graph().Counts(ctx)
+	entities, facts, sizeErr := l.Size(ctx)
 	state, stateErr := l.Status(ctx)
 	oldest, head, logErr := l.Log(ctx)
 	return Status{
 		Workspace: w.config.Workspace, Store: w.storeName(last), Model: in.model,
-		Documents: counts.Documents, Chunks: counts.Chunks, Entities: counts.Entities, Facts: counts.Facts,
+		Documents: state.Documents, Chunks: state.Chunks, Entities: entities, Facts: facts,
 		Stale: len(stale), Conflicts: state.Conflicts, Decisions: state.Decisions, Behind: oldest < head,
 		Usage: state.Usage, Failures: orEmpty(state.Failures), Refusals: orEmpty(state.Refusals),
-	}, errors.Join(staleErr, countsErr, stateErr, logErr, extractor.Close())
+	}, errors.Join(staleErr, sizeErr, stateErr, logErr, extractor.Close())
 }
 
 // RebuildOptions are the choices of a Rebuild.

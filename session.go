@@ -173,8 +173,8 @@ func (s *session) catchUp(ctx context.Context) error {
 // sumUp adds the state of the graph to a run's report, even if the run was interrupted.
 func (s *session) sumUp(ctx context.Context, report *Report, diff *ledger.Diff) error {
 	ctx = context.WithoutCancel(ctx)
-	counts, err := s.ledger.Graph().Counts(ctx)
-	report.Store, report.Entities, report.Facts = s.settings.Store, counts.Entities, counts.Facts
+	entities, facts, err := s.ledger.Size(ctx)
+	report.Store, report.Entities, report.Facts = s.settings.Store, entities, facts
 	if err == nil && diff != nil {
 		report.Gained, report.Lost, err = s.ledger.Difference(ctx, diff)
 		sortFacts(report.Gained)

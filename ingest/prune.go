@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/store"
@@ -20,7 +21,7 @@ func (s *syncing) prune(ctx context.Context, locations []location) error {
 	}
 	var missing []ledger.Entry
 	inScope, lost := 0, 0
-	err := s.Ledger.Entries(ctx, "", func(e ledger.Entry) {
+	visit := func(e ledger.Entry) {
 		whole, met := s.sources[store.Hash(e.Source)]
 		absent := whole && !s.met(e.ID) || vanished(e.Source)
 		if met || absent {
@@ -33,9 +34,11 @@ func (s *syncing) prune(ctx context.Context, locations []location) error {
 				lost++
 			}
 		}
-	})
-	if err != nil {
-		return err
+	}
+	for _, prefix := range s.prefixes(locations) {
+		if err := s.Ledger.Entries(ctx, prefix, visit); err != nil {
+			return err
+		}
 	}
 	for source := range s.troubled {
 		if source != nearMatches && vanished(source) {
@@ -50,7 +53,7 @@ func (s *syncing) prune(ctx context.Context, locations []location) error {
 		before -= report.Added
 	}
 	switch {
-	case inScope+report.Added+report.Pending+len(report.Failures) == 0:
+	case inScope+report.Added+report.Unchanged+report.Pending+len(report.Failures) == 0:
 		s.warn("no documents were found in the given paths")
 	case s.options.KeepMissing:
 	case lost > 0 && 2*lost > before && !s.options.Yes:
@@ -67,6 +70,25 @@ func (s *syncing) prune(ctx context.Context, locations []location) error {
 func (s *syncing) owesDeletion(ctx context.Context, source string) (owes bool) {
 	s.abort(ctx, s.Ledger.Entries(ctx, source, func(e ledger.Entry) { owes = owes || e.Source == source && !s.met(e.ID) }))
 	return owes
+}
+
+// prefixes returns how the sources of this run start. None starts another.
+func (s *syncing) prefixes(locations []location) []string {
+	all := slices.Clone(s.streams)
+	for _, l := range locations {
+		if within(l.path, string(s.root)) {
+			return []string{""}
+		}
+		all = append(all, s.root.name(l.path))
+	}
+	slices.Sort(all)
+	var distinct []string
+	for _, prefix := range all {
+		if len(distinct) == 0 || !strings.HasPrefix(prefix, distinct[len(distinct)-1]) {
+			distinct = append(distinct, prefix)
+		}
+	}
+	return distinct
 }
 
 func (s *syncing) covered(locations []location, source string) bool {

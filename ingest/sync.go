@@ -26,6 +26,8 @@ type syncing struct {
 	format string
 	// sources holds each one met: true if it was read to its end without error, so that absence means deletion.
 	sources map[store.Key]bool
+	// streams lists the sources that are not files.
+	streams []string
 	// documents and versions hold those of the sources that were read.
 	documents, versions map[store.Key]struct{}
 }
@@ -158,7 +160,9 @@ func (s *syncing) stamp(file scan.File) (string, error) {
 }
 
 func (s *syncing) read(ctx context.Context, src *source, items iter.Seq2[read.Item, error]) {
-	s.retry(src.name)
+	if s.retry(src.name); !isFile(src.name) {
+		s.streams = append(s.streams, src.name)
+	}
 	src.open = 1
 	whole, rows := true, true
 	for item, err := range items {

@@ -77,7 +77,9 @@ func editor(w *world) func() {
 		}
 		lines[0], changes = changes[0], changes[1:]
 		w.must(os.WriteFile(path, []byte(strings.Join(lines, " ")), 0o600))
-		report := get(w, func(s *relata.Workspace) (relata.Report, error) { return s.Ingest(w.Context(), []string{path}, relata.RunOptions{}) })
+		report := get(w, func(s *relata.Workspace) (relata.Report, error) {
+			return s.Ingest(w.Context(), []string{path}, relata.RunOptions{})
+		})
 		w.equal("calls and claims", [2]int{report.Calls, report.Claims}, [2]int{1, 20})
 	}
 }

@@ -215,7 +215,9 @@ func (w *world) problems() []string {
 func (w *world) sound() {
 	w.Helper()
 	w.equal("problems", w.problems(), []string{})
-	for _, fact := range w.facts() {
+	facts := w.facts()
+	w.equal("the running total of facts", w.status().Facts, len(facts))
+	for _, fact := range facts {
 		for _, e := range fact.Evidence {
 			if strings.ContainsAny(string(e.Document), ":#") {
 				continue

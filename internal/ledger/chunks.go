@@ -139,9 +139,18 @@ type Guidance func(graph.Chunk) (string, error)
 // last MarkStale, which is far quicker.
 func (l *Ledger) Stale(ctx context.Context, fingerprint string, guidance Guidance) (chunks []graph.ChunkID, err error) {
 	err = l.read(ctx, func(t *tx) {
-		chunks = column[graph.ChunkID](t.query(`SELECT chunk FROM readings r INDEXED BY readings_settings
-			WHERE fingerprint != ? AND (fingerprint != ? OR stale AND ?)
-			AND EXISTS (SELECT 1 FROM placements p WHERE p.chunk = r.chunk)`, givenFingerprint, fingerprint, guidance == nil))
+		// Stepping from one fingerprint to the next passes over the many chunks that are not stale.
+		const next = "SELECT fingerprint FROM readings WHERE fingerprint > ? ORDER BY fingerprint LIMIT 1"
+		for then := ""; t.query(next, then).one(&then); {
+			least := 0
+			if then == fingerprint {
+				least = 1
+			}
+			if then != givenFingerprint && (then != fingerprint || guidance == nil) {
+				chunks = append(chunks, column[graph.ChunkID](t.query(`SELECT chunk FROM readings r WHERE fingerprint = ? AND stale >= ?
+					AND EXISTS (SELECT 1 FROM placements p WHERE p.chunk = r.chunk)`, then, least))...)
+			}
+		}
 		if guidance != nil {
 			chunks = append(chunks, t.misguided(guidance)...)
 		}

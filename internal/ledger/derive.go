@@ -23,6 +23,7 @@ type derivation struct {
 	readings map[graph.ChunkID]graph.Reading
 	// balance is 1 for a fact that came and -1 for one that went.
 	balance map[store.Key]int
+	grown   int                // by how many facts
 	single  map[store.Key]bool // see singles
 }
 
@@ -71,6 +72,11 @@ func (d *derivation) run() {
 				d.log(r.changes)
 			}
 		}
+	}
+	if d.grown != 0 {
+		var facts int
+		d.get(keyFacts, &facts)
+		d.set(keyFacts, facts+d.grown)
 	}
 }
 
@@ -154,6 +160,7 @@ func (t *tx) rebuild() {
 		DELETE FROM unjudged; DELETE FROM entities; DELETE FROM entity_terms; DELETE FROM predicates; DELETE FROM facts;
 		DELETE FROM supports`)
 	t.set(keyTypes, map[string]int{})
+	t.set(keyFacts, 0)
 	d := t.derivation()
 	d.balance = nil
 	var a, b string

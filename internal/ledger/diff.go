@@ -18,7 +18,7 @@ type Diff struct {
 }
 
 func (d *derivation) tally(fact store.Key, n int) {
-	if d.balance != nil {
+	if d.grown += n; d.balance != nil {
 		d.balance[fact] += n
 	}
 }

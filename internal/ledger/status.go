@@ -10,9 +10,10 @@ import (
 
 // Status is what the ledger knows beyond the size of the graph.
 type Status struct {
-	Usage     graph.Usage
-	Conflicts int
-	Decisions int
+	Documents, Chunks int
+	Usage             graph.Usage
+	Conflicts         int
+	Decisions         int
 	// Failures are tried again by the next run. Refusals are not.
 	Failures, Refusals []graph.Failure
 }
@@ -29,6 +30,7 @@ func ChunkPlace(document graph.DocumentID, source string, position int) string {
 func (l *Ledger) Status(ctx context.Context) (s Status, err error) {
 	err = l.read(ctx, func(t *tx) {
 		t.get(keyUsage, &s.Usage)
+		t.query("SELECT (SELECT count(*) FROM documents), (SELECT count(*) FROM placements)").one(&s.Documents, &s.Chunks)
 		t.query("SELECT count(*) FROM facts WHERE conflict").one(&s.Conflicts)
 		t.query("SELECT count(*) FROM decisions WHERE decision ->> 'undone' IS NULL").one(&s.Decisions)
 		s.Failures = t.failures()
@@ -43,6 +45,19 @@ func (l *Ledger) Status(ctx context.Context) (s Status, err error) {
 		}, &f.Source, &document, &position, &f.Cause)
 	})
 	return s, err
+}
+
+// Size returns the graph's running totals, which unlike a count take no longer in a large graph.
+func (l *Ledger) Size(ctx context.Context) (entities, facts int, err error) {
+	err = l.read(ctx, func(t *tx) {
+		var types map[string]int
+		t.get(keyTypes, &types)
+		t.get(keyFacts, &facts)
+		for _, n := range types {
+			entities += n
+		}
+	})
+	return entities, facts, err
 }
 
 // Failures returns what the latest attempt at each source could not read.
