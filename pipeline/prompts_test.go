@@ -47,6 +47,8 @@ func (h *hub) Named(_ context.Context, names []string) ([]graph.Entity, error) {
 
 func (h *hub) Search(context.Context, string, int) ([]graph.Entity, error) { return h.entities, h.err }
 
+func (*hub) Cite(context.Context, []graph.Fact, int) error { return nil }
+
 func (h *hub) Around(_ context.Context, hop store.Hop) ([]store.Neighbourhood, error) {
 	h.queries++
 	var around []store.Neighbourhood

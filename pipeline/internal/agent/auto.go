@@ -138,13 +138,11 @@ func (u *auto) mayLook(wanted bool) bool {
 
 // narrowed holds the reply to the passage's shortlist, if there is one.
 func (u *auto) narrowed(s *session, x exchange) exchange {
-	var proposals []ground.Proposal
+	var texts []string
 	for _, line := range x.part.Lines {
-		for _, triple := range s.agent.config.Shortlist.For(line.Text) {
-			proposals = append(proposals, ground.Proposal{Triple: triple, Cited: []int{line.Number}})
-		}
+		texts = append(texts, line.Text)
 	}
-	listed, _ := s.agent.vocabulary.Check(s.passage, proposals)
+	listed, _ := s.agent.vocabulary.Check(s.passage, ground.Propose(s.agent.config.Shortlist.For(texts)))
 	if len(listed) == 0 {
 		return x
 	}

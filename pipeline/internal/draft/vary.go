@@ -24,7 +24,7 @@ func Varied(pool []graph.Sample, n int) (picked []graph.Sample) {
 	}
 	weights := make(map[string]float64, len(holders))
 	for term, count := range holders {
-		weights[term] = 0.1 + math.Log(count)
+		weights[term] = 1 + math.Log(count)
 	}
 	taken := make([]bool, len(pool))
 	for len(picked) < min(n, len(pool)) {

@@ -17,7 +17,7 @@ const (
 	minLines   = 100
 	maxTrained = 200_000
 	folds      = 4
-	// A list holds the likeliest triple, and any other with minChance.
+	// A list holds the triples with minChance, up to maxListed a sentence, or failing those the likeliest.
 	minChance = 0.15
 	maxListed = 6
 )
@@ -92,7 +92,16 @@ func train(v *ground.Vocabulary, samples []graph.Sample) *model {
 			}
 		}
 	}
-	if stating < minLines {
+	// A list would shut out a relation that no sample has.
+	unknown := func(r graph.Relation) bool {
+		return !slices.ContainsFunc(samples, func(s graph.Sample) bool {
+			return slices.ContainsFunc(s.Triples, func(t graph.Triple) bool {
+				used, _ := v.Relation(t.Predicate)
+				return used.Name == r.Name
+			})
+		})
+	}
+	if stating < minLines || slices.ContainsFunc(v.Relations, unknown) {
 		return nil
 	}
 	// Pairs are learnt from the mentions of taggers that never saw the line, so that they are as flawed as in use.
@@ -132,21 +141,32 @@ func (m *model) choices(l line) (all []choice) {
 	return all
 }
 
-// For returns the likely triples of a sentence, best first. There are none if the samples are too few.
-func (l *List) For(text string) (triples []graph.Triple) {
+// For returns the likely triples of a passage's sentences. There are none
+// if the samples are too few, or lack one of the relations.
+func (l *List) For(sentences []string) (triples []graph.Triple) {
 	m := l.trained()
 	if m == nil {
 		return nil
 	}
-	line := tokenize(text)
-	var listed []choice
-	for _, c := range m.choices(line) {
-		if len(listed) == maxListed || len(listed) > 0 && c.chance < minChance {
-			break
+	var best []graph.Triple
+	bestChance := 0.0
+	for _, text := range sentences {
+		line := tokenize(text)
+		var listed []choice
+		for _, c := range m.choices(line) {
+			if c.chance > bestChance {
+				best, bestChance = []graph.Triple{m.triple(line, c)}, c.chance
+			}
+			if len(listed) == maxListed || c.chance < minChance {
+				break
+			}
+			if !slices.ContainsFunc(listed, c.rivals) {
+				listed, triples = append(listed, c), append(triples, m.triple(line, c))
+			}
 		}
-		if !slices.ContainsFunc(listed, c.rivals) {
-			listed, triples = append(listed, c), append(triples, m.triple(line, c))
-		}
+	}
+	if len(triples) == 0 {
+		return best
 	}
 	return triples
 }

@@ -33,11 +33,7 @@ func main() {
 	list := shortlist.New(vocabulary, samples, retrieve.NewSentences(unseen...).Shared)
 	for _, text := range texts {
 		passage := ground.NewPassage(graph.Chunk{Text: text.Text})
-		var triples []graph.Triple
-		for _, sentence := range passage.Texts() {
-			triples = append(triples, list.For(sentence)...)
-		}
-		claims, _ := vocabulary.Check(passage, ground.Propose(triples))
+		claims, _ := vocabulary.Check(passage, ground.Propose(list.For(passage.Texts())))
 		text.Triples = ground.Triples(claims)
 		if err := json.NewEncoder(os.Stdout).Encode(text); err != nil {
 			log.Fatal(err)
