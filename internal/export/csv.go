@@ -53,8 +53,8 @@ func (e table) fact(f graph.Fact) {
 	from, until := period(f)
 	e.row(f.Subject, f.SubjectType, f.Predicate, f.Object, f.ObjectType, v.Date, decimal(v.Number), v.Unit, from, until,
 		jsonList(e.out, f.Qualifiers), strconv.FormatBool(f.Accepted), strconv.FormatBool(f.Conflict),
-		strconv.Itoa(f.Sources), document, start, end, page, quote, strconv.Itoa(len(f.Evidence)), e.evidence(f.Evidence),
-		string(f.ID), string(f.SubjectID), string(f.ObjectID))
+		strconv.Itoa(f.Sources), document, start, end, page, quote, strconv.Itoa(len(f.Evidence)),
+		e.evidence(f.Evidence), string(f.ID), string(f.SubjectID), string(f.ObjectID))
 }
 
 // evidence lists as many quotes as fit in a cell. More would spill into the rows below.

@@ -23,6 +23,27 @@ const cypherHead = "" +
 	"CREATE CONSTRAINT exported_entity IF NOT EXISTS FOR (n:ExportedEntity) REQUIRE n.id IS UNIQUE;\n" +
 	"CREATE CONSTRAINT exported_value IF NOT EXISTS FOR (n:ExportedValue) REQUIRE n.id IS UNIQUE;\n"
 
+// A statement holds its rows as one text, with tabs between cells, and takes it apart as c. Neo4j plans every literal,
+// so a list of maps costs it dozens of times more than the writes do.
+const (
+	splitCells = `, '\n') AS line WITH [x IN split(line, '\t') | CASE x WHEN '' THEN null ` +
+		`ELSE replace(replace(replace(x, '%09', '\t'), '%0A', '\n'), '%25', '%') END] AS c `
+
+	mergeEntity = `MERGE (n:ExportedEntity {id: c[0]}) ` +
+		`SET n.name = c[1], n.type = c[2], n.aliases = CASE WHEN size(c) > 3 THEN c[3..] END`
+	mergeSubject = `MERGE (s:ExportedEntity {id: c[1]}) `
+	mergeObject  = `MERGE (o:ExportedEntity {id: c[3]}) `
+	mergeValue   = `MERGE (o:ExportedValue {id: c[0]}) SET o.name = c[4], o.type = c[5], o.date = date(c[6]), ` +
+		`o.date_text = c[6], o.number = toFloat(c[7]), o.unit = c[8] `
+	setEdge = `SET r.predicate = c[2], r.from = date(c[9]), r.until = date(c[10]), r.qualifiers = c[11], ` +
+		`r.accepted = toBoolean(c[12]), r.conflict = toBoolean(c[13]), r.sources = toInteger(c[14]), ` +
+		`r.evidence = [i IN range(15, size(c) - 1, 5) | c[i]], ` +
+		`r.evidence_documents = [i IN range(16, size(c) - 1, 5) | c[i]], ` +
+		`r.evidence_spans = [i IN range(15, size(c) - 1) WHERE i % 5 > 1 | toInteger(c[i])]`
+)
+
+var escapeCell = strings.NewReplacer("%", "%25", "\t", "%09", "\n", "%0A").Replace
+
 // cypher writes a statement a line. Each merges on ids, so it can be repeated, and in any order.
 type cypher struct {
 	out *output
@@ -37,40 +58,40 @@ func beginCypher(out *output) encoder {
 }
 
 func (e *cypher) entity(entity graph.Entity) {
-	p := properties{}.text("id", string(entity.ID)).text("name", entity.Name).text("type", entity.Type)
-	if len(entity.Aliases) > 0 {
-		p = p.list("aliases", each(aliasNames(entity), cypherString))
-	}
-	e.add("MERGE (n:ExportedEntity {id: row.id}) SET n = row"+setLabel(entity.Type), p.String())
+	cells := append([]string{string(entity.ID), entity.Name, entity.Type}, aliasNames(entity)...)
+	e.add(mergeEntity+setLabel(entity.Type), cells)
 }
 
 func (e *cypher) fact(f graph.Fact) {
-	from, until := period(f)
-	edge := properties{}.text("id", string(f.ID)).text("predicate", f.Predicate).date("from", from).date("until", until).
-		text("qualifiers", jsonList(e.out, f.Qualifiers)).mark("accepted", f.Accepted).mark("conflict", f.Conflict).
-		set("sources", strconv.Itoa(f.Sources)).
-		list("evidence", each(f.Evidence, func(e graph.Evidence) string { return cypherString(e.Quote) })).
-		list("evidence_documents", each(f.Evidence, func(e graph.Evidence) string { return cypherString(string(e.Document)) })).
-		list("evidence_spans", each(f.Evidence, func(e graph.Evidence) string {
-			return strconv.Itoa(e.Start) + ", " + strconv.Itoa(e.End) + ", " + strconv.Itoa(e.Page)
-		}))
-	row := properties{}.text("s", string(f.SubjectID)).set("r", edge.String())
-	object := "MERGE (o:ExportedEntity {id: row.o})"
-	if v := f.Value; v == nil {
-		row = row.text("o", string(f.ObjectID))
-	} else {
-		object = "MERGE (o:ExportedValue {id: row.r.id}) SET o = row.o"
-		row = row.set("o", properties{}.text("id", string(f.ID)).text("name", v.Text).text("type", string(v.Kind)).
-			date("date", v.Date).text("date_text", v.Date).float("number", v.Number).text("unit", v.Unit).String())
+	object, v := mergeObject, graph.Value{}
+	if f.Value != nil {
+		object, v = mergeValue, *f.Value
 	}
-	e.add("MERGE (s:ExportedEntity {id: row.s}) "+object+
-		" MERGE (s)-[r:`"+relationshipType(f.Predicate)+"` {id: row.r.id}]->(o) SET r = row.r", row.String())
+	from, until := period(f)
+	cells := []string{
+		string(f.ID), string(f.SubjectID), f.Predicate, string(f.ObjectID), v.Text,
+		string(v.Kind), v.Date, decimal(v.Number), v.Unit, from,
+		until, jsonList(e.out, f.Qualifiers), mark(f.Accepted), mark(f.Conflict), strconv.Itoa(f.Sources),
+	}
+	for _, q := range f.Evidence {
+		cells = append(cells, q.Quote, string(q.Document),
+			strconv.Itoa(q.Start), strconv.Itoa(q.End), strconv.Itoa(q.Page))
+	}
+	e.add(mergeSubject+object+"MERGE (s)-[r:`"+relationshipType(f.Predicate)+"` {id: c[0]}]->(o) "+setEdge, cells)
 }
 
-func (e *cypher) add(clauses, row string) {
-	rows := append(append(e.rows[clauses], row...), ", "...)
-	e.pending += len(rows) - len(e.rows[clauses])
-	if e.rows[clauses] = rows; len(rows) >= statementBytes {
+// mark is empty for false, which the Neo4j store leaves out too.
+func mark(set bool) string {
+	if set {
+		return "true"
+	}
+	return ""
+}
+
+func (e *cypher) add(clauses string, cells []string) {
+	row := strings.Join(each(cells, escapeCell), "\t") + "\n"
+	e.rows[clauses] = append(e.rows[clauses], row...)
+	if e.pending += len(row); len(e.rows[clauses]) >= statementBytes {
 		e.flush(clauses)
 	}
 	if e.pending >= pendingBytes {
@@ -80,7 +101,8 @@ func (e *cypher) add(clauses, row string) {
 
 func (e *cypher) flush(clauses string) {
 	rows := e.rows[clauses]
-	e.out.print("UNWIND [", strings.TrimSuffix(string(rows), ", "), "] AS row ", clauses, ";\n")
+	// Semicolons are escaped too, for the many tools that split a script at each one.
+	e.out.print("UNWIND split(", quoted(string(rows[:len(rows)-1]), '\'', ";"), splitCells, clauses, ";\n")
 	e.pending -= len(rows)
 	delete(e.rows, clauses)
 }
@@ -91,53 +113,7 @@ func (e *cypher) end() {
 	}
 }
 
-// properties are the entries of a map literal. Empty texts and false marks are left out.
-type properties []string
-
-func (p properties) String() string { return "{" + strings.Join(p, ", ") + "}" }
-
-func (p properties) set(key, expression string) properties { return append(p, key+": "+expression) }
-
-func (p properties) list(key string, items []string) properties {
-	return p.set(key, "["+strings.Join(items, ", ")+"]")
-}
-
-func (p properties) text(key, text string) properties {
-	if text == "" {
-		return p
-	}
-	return p.set(key, cypherString(text))
-}
-
-func (p properties) date(key, date string) properties {
-	if date == "" {
-		return p
-	}
-	return p.set(key, "date("+cypherString(date)+")")
-}
-
-func (p properties) float(key string, n *float64) properties {
-	if n == nil {
-		return p
-	}
-	digits := decimal(n)
-	if !strings.Contains(digits, ".") {
-		digits += ".0" // an integer could overflow
-	}
-	return p.set(key, digits)
-}
-
-func (p properties) mark(key string, set bool) properties {
-	if !set {
-		return p
-	}
-	return p.set(key, "true")
-}
-
-// cypherString escapes semicolons too, for the many tools that split a script at each one.
-func cypherString(s string) string { return quoted(s, '\'', ";") }
-
-// reservedLabel matches the labels that mean something to this script, to Relata under any prefix, or to GraphRAG tools.
+// reservedLabel matches the labels of this script, of Relata under any prefix, and of GraphRAG tools.
 var reservedLabel = regexp.MustCompile(
 	`^(Exported(Entity|Value)|Document|Chunk|__Entity__|.*Relata(Graph|Document|Chunk|Entity|Value))$`)
 

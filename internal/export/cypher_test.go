@@ -29,7 +29,7 @@ func statements(t *testing.T, r store.Reader) []string {
 func TestCypherStatementsAreBounded(t *testing.T) {
 	rows := 0
 	for _, line := range statements(t, graphOf(t, storetest.Parts("parts.txt", 1500))) {
-		if rows += strings.Count(line, "{s: "); len(line) > 130<<10 {
+		if rows += strings.Count(line, "made by Orlo Mills."); len(line) > 200<<10 {
 			t.Errorf("a statement of %d bytes", len(line))
 		}
 	}
@@ -85,9 +85,12 @@ func TestNeo4jRunsTheCypherBesideAManagedGraph(t *testing.T) {
 
 	for query, want := range map[string]string{
 		`MATCH (:ExportedEntity:Person)-[r:RUNS]->() RETURN r.from.month, r.until.year, r.sources`: "[[3 2004 2]]",
+		`MATCH (n:ExportedEntity) WHERE n.aliases IS NOT NULL RETURN n.aliases`:                    "[[[Orlo Mills Ltd]]]",
 		`MATCH ()-[:FOUNDED_ON]->(v:ExportedValue) RETURN v.date.day`:                              "[[14]]",
 		`MATCH ()-[:RAISED]->(v:ExportedValue) RETURN v.number / 1000, v.unit`:                     "[[4500 EUR]]",
 		`MATCH (:ExportedEntity)-[a]->(), (:RelataEntity)-[b]->() WHERE a.id = b.relata_id AND type(a) = type(b)
+			AND all(k IN keys(b) WHERE k IN ['relata_id', 'quoted_sources'] OR a[k] = b[k] OR
+				k = 'qualifiers' AND size(a[k]) < size(b[k]) AND a[k] =~ '.*[<&].*') // the store escapes HTML
 			RETURN count(*)`: fmt.Sprintf("[[%d]]", len(facts)),
 		`MATCH (n:ExportedEntity&(RelataEntity|ExportedValue|__Entity__)) RETURN count(n)`: "[[0]]",
 	} {

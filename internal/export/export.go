@@ -23,7 +23,8 @@ type Format struct {
 
 // Formats lists every format, the usual one first.
 var Formats = []Format{
-	{"jsonl", beginJSONL}, {"csv", beginCSV}, {"graphml", beginGraphML}, {"turtle", beginTurtle}, {"cypher", beginCypher},
+	{"jsonl", beginJSONL}, {"csv", beginCSV}, {"graphml", beginGraphML},
+	{"turtle", beginTurtle}, {"cypher", beginCypher},
 }
 
 // encoder writes one format. Its output keeps the first error.

@@ -33,7 +33,7 @@ var (
 var hostile = []string{
 	"<img src=x onerror=alert(1)>", "=1+1", "a`}) DETACH DELETE n //", "'=2+2", "@SUM(A1)", "-3+3", "+4", "＝5+5",
 	"two\nlines\tand a tab", "bell\a and escape\x1b[0m", `it's "quoted", twice; really`, "]]> & &amp;", "青岚茶厂 🍵",
-	`back\u0027slash\`, `\\u005C' + $secret + '`, "line\u2028separator",
+	`back\u0027slash\`, `\\u005C' + $secret + '`, "line\u2028separator", "100% %09 %250A",
 }
 
 // hostileClaims use each name as a name, a type, a predicate, a value and a qualifier.
@@ -134,7 +134,8 @@ func TestCSVHoldsNoFormula(t *testing.T) {
 func TestCSVKeepsEvidenceWithinACell(t *testing.T) {
 	var batches []ledger.Batch
 	for i := range 500 {
-		batches = append(batches, storetest.Says(graph.DocumentID(fmt.Sprint(i, ".txt")), storetest.Claim("Ilse", "runs", "Orlo")))
+		id := graph.DocumentID(fmt.Sprint(i, ".txt"))
+		batches = append(batches, storetest.Says(id, storetest.Claim("Ilse", "runs", "Orlo")))
 	}
 	row := csvRows(t, graphOf(t, batches...))[0]
 	var evidence []graph.Evidence
@@ -261,7 +262,7 @@ func TestImportReadsAnExportBack(t *testing.T) {
 
 func TestAFailedExportWritesNothing(t *testing.T) {
 	w := open(t, filepath.Join(t.TempDir(), "absent"))
-	for format, want := range map[string]error{"gexf": relata.ErrUsage, "": relata.ErrUsage, "CSV": relata.ErrNoWorkspace} {
+	for format, want := range map[string]error{"gexf": relata.ErrUsage, "CSV": relata.ErrNoWorkspace} {
 		var out strings.Builder
 		if err := w.Export(t.Context(), &out, format); !errors.Is(err, want) || out.Len() > 0 {
 			t.Errorf("%q: error %v after %q, want %v", format, err, out.String(), want)

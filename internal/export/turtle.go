@@ -70,11 +70,13 @@ func (e turtle) fact(f graph.Fact) {
 		about = append(about, "relata:conflict true")
 	}
 	for _, q := range f.Qualifiers {
-		about = append(about, "relata:qualifier "+blank(append(valueProperties(q.Value), "relata:name "+turtleString(q.Name))))
+		named := append(valueProperties(q.Value), "relata:name "+turtleString(q.Name))
+		about = append(about, "relata:qualifier "+blank(named))
 	}
 	for _, evidence := range f.Evidence {
 		where := []string{
-			"relata:document " + turtleString(string(evidence.Document)), "relata:quote " + turtleString(evidence.Quote),
+			"relata:document " + turtleString(string(evidence.Document)),
+			"relata:quote " + turtleString(evidence.Quote),
 			"relata:start " + strconv.Itoa(evidence.Start), "relata:end " + strconv.Itoa(evidence.End),
 		}
 		if evidence.Page > 0 {
@@ -154,6 +156,8 @@ func quoted(s string, mark rune, also string) string {
 			b.WriteRune(r)
 		case r == '\n':
 			b.WriteString(`\n`)
+		case r == '\t':
+			b.WriteString(`\t`)
 		case unicode.IsControl(r) || r == '\u2028' || r == '\u2029' || strings.ContainsRune(also, r):
 			fmt.Fprintf(&b, `\u%04X`, r)
 		default:

@@ -42,7 +42,7 @@ type decideInput struct {
 	From        string       `json:"from,omitempty" jsonschema:"when an added fact began: 1999, 1999-03 or 1999-03-14"`
 	Until       string       `json:"until,omitempty" jsonschema:"when an added fact ended"`
 	To          string       `json:"to,omitempty" jsonschema:"the new name or type"`
-	Document    string       `json:"document,omitempty" jsonschema:"narrows the decision to one source: its id, exactly as evidence gives it"`
+	Document    string       `json:"document,omitempty" jsonschema:"the exact id of the one source to decide on"`
 }
 
 type outcome struct {

@@ -23,7 +23,8 @@ var must = storetest.Must
 
 const (
 	markup    = "<img src=x onerror=alert(1)>"
-	suppliers = "firm = entity(name=\"Orlo Mills\")\nanswer = follow(start=firm, relation=\"supplies\", direction=\"in\")"
+	suppliers = "firm = entity(name=\"Orlo Mills\")\n" +
+		"answer = follow(start=firm, relation=\"supplies\", direction=\"in\")"
 )
 
 // workspace holds a small graph, and any further documents.
@@ -98,13 +99,15 @@ func (c client) refuses(tool string, arguments args, words string) {
 
 func TestEveryToolGivesEvidence(t *testing.T) {
 	w := workspace(t)
-	_, err := w.SaveProgram(t.Context(), graph.Program{Name: "suppliers", Question: "Who supplies Orlo Mills?", Text: suppliers})
+	const question = "Who supplies Orlo Mills?"
+	_, err := w.SaveProgram(t.Context(), graph.Program{Name: "suppliers", Question: question, Text: suppliers})
 	must(t, err)
 	c := connect(t, w, mcp.Options{})
 	const quote = "Tarn Yarns supplies Orlo Mills."
 
 	hits := call[relata.Hits](c, "search", args{"text": "ilse"})
-	if hits.Entities[0].Facts[0].Evidence[0].Quote != "Ilse Roth runs Orlo Mills." || hits.Passages[0].Document != "a.txt" {
+	if hits.Entities[0].Facts[0].Evidence[0].Quote != "Ilse Roth runs Orlo Mills." ||
+		hits.Passages[0].Document != "a.txt" {
 		t.Errorf("search: %+v", hits)
 	}
 	e := call[relata.Hits](c, "entity", args{"name": markup}).Entities[0]
@@ -121,7 +124,7 @@ func TestEveryToolGivesEvidence(t *testing.T) {
 	if len(path) != 2 || path[1].Evidence[0].Quote != quote {
 		t.Errorf("path: %+v", path)
 	}
-	for tool, arguments := range map[string]args{"run": {"program": suppliers}, "ask": {"question": "Who supplies Orlo Mills?"}} {
+	for tool, arguments := range map[string]args{"run": {"program": suppliers}, "ask": {"question": question}} {
 		a := call[graph.Answer](c, tool, arguments)
 		if !slices.Equal(a.Value.([]any), []any{"Tarn Yarns"}) || a.Evidence[0].Quote != quote || a.Program == "" {
 			t.Errorf("%s: %+v", tool, a)
@@ -171,8 +174,9 @@ func TestNoToolWritesUnlessAllowed(t *testing.T) {
 
 func TestADecisionCanBeMadeAndUndone(t *testing.T) {
 	c := connect(t, workspace(t), mcp.Options{Decisions: true})
-	made := call[relata.Outcome](c, "decide",
-		args{"action": "reject", "subject": "Ilse Roth", "predicate": "runs", "object": "Orlo Mills", "document": "a.txt"})
+	made := call[relata.Outcome](c, "decide", args{
+		"action": "reject", "subject": "Ilse Roth", "predicate": "runs", "object": "Orlo Mills", "document": "a.txt",
+	})
 	if len(made.Lost) != 1 {
 		t.Fatalf("decide: %+v", made)
 	}
@@ -226,7 +230,8 @@ func TestLargeResultsAreCutAndSaySo(t *testing.T) {
 		Entities []relata.Profile
 		Omitted  []string
 	}](c, "entity", args{"name": "Velm Bank", "limit": 100})
-	if e := found.Entities[0]; e.TotalFacts != 26 || len(e.Facts) == 0 || !strings.Contains(found.Omitted[0], "of 26") {
+	if e := found.Entities[0]; e.TotalFacts != 26 || len(e.Facts) == 0 ||
+		!strings.Contains(found.Omitted[0], "of 26") {
 		t.Errorf("%d of %d facts, and %q", len(e.Facts), e.TotalFacts, found.Omitted)
 	}
 	call[relata.Hits](c, "search", args{"text": "Velm Bank owns part", "limit": 25})
@@ -236,7 +241,22 @@ func TestLargeResultsAreCutAndSaySo(t *testing.T) {
 		Omitted []string
 	}](c, "run", args{"program": strings.Replace(suppliers, "supplies", "made by", 1)})
 	shown := len(a.Value.([]any))
-	if shown >= 1000 || len(a.Entities) != shown || a.Steps[1].Size != 1000 || !strings.Contains(a.Omitted[0], "of 1000") {
+	if shown >= 1000 || len(a.Entities) != shown || a.Steps[1].Size != 1000 ||
+		!strings.Contains(a.Omitted[0], "of 1000") {
 		t.Errorf("%d names, %d ids, steps %v and %q", shown, len(a.Entities), a.Steps, a.Omitted)
+	}
+}
+
+func TestPipedRequestsAreAnsweredWithNothingButProtocol(t *testing.T) {
+	const requests = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"search","arguments":{"text":"Ilse"}}}
+`
+	var out strings.Builder
+	must(t, mcp.Serve(t.Context(), workspace(t), mcp.Options{}, io.NopCloser(strings.NewReader(requests)), &out))
+	lines := slices.Collect(strings.Lines(out.String()))
+	if len(lines) != 2 || !json.Valid([]byte(lines[0])) || !json.Valid([]byte(lines[1])) ||
+		!strings.Contains(lines[1], "Ilse Roth runs Orlo Mills.") {
+		t.Errorf("replies: %q", lines)
 	}
 }

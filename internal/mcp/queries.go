@@ -18,15 +18,15 @@ func (t tools) addQueries(server *sdk.Server) {
 	sources := number(1, 1, 5)
 	add(server, tool{
 		name: "search", title: "Search the graph and the documents",
-		description: "Find entities by the words in their names, each with its best-attested facts and their quotes, and " +
+		description: "Find entities by the words in their names, each with its best facts and their quotes, and " +
 			"the passages of the documents that match best. Use it when you do not know an entity's exact name, or " +
 			"need the documents' own words.",
 		rules: map[string]rule{"limit": number(1, 5, 25)},
 	}, t.search)
 	add(server, tool{
 		name: "entity", title: "Look up an entity",
-		description: "Give an entity's type, aliases and facts in both directions, those with most sources first, each " +
-			"with its quotes. Namesakes are all returned. total_facts counts every fact; to filter or count a long " +
+		description: "Give an entity's type, aliases and facts in both directions, those with most sources first, " +
+			"each with its quotes. Namesakes are all returned. total_facts counts every fact; to filter or count a long " +
 			"list, use run.",
 		rules: map[string]rule{"limit": number(1, 25, 100), "sources": sources},
 	}, t.entity)

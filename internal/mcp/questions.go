@@ -30,19 +30,19 @@ A faulty program is refused, with the line and the cause of each fault. No progr
 func (t tools) addQuestions(server *sdk.Server) {
 	add(server, tool{
 		name: "describe", title: "Describe the graph",
-		description: "List the graph's entity types and relations with their counts and definitions, its best-connected " +
-			"entities, the saved programs, and the functions that a program for run may use.",
+		description: "List the graph's entity types and relations with their counts and definitions, its " +
+			"best-connected entities, the saved programs, and the functions that a program for run may use.",
 	}, t.describe)
 	add(server, tool{name: "run", title: "Run a program", description: runDescription, outward: true}, t.run)
 	add(server, tool{
 		name: "ask", title: "Ask a question", outward: true,
-		description: "Answer a question in plain words. Relata's own model plans a program, and checked code runs it; " +
+		description: "Answer a question in plain words. Relata's own model plans a program and checked code runs it; " +
 			"you get the answer, the program and numbered quotes. Check that the program means what was asked, and " +
 			"if not, edit it and use run. It spends model calls, and fails if Relata has no model.",
 	}, t.ask)
 	add(server, tool{
 		name: "verify", title: "Check a statement", outward: true,
-		description: "Check a statement against the graph. Each of its triples is supported, contradicted or unknown, " +
+		description: "Check a statement against the graph. Each triple in it is supported, contradicted or unknown, " +
 			"with a reason and quotes; unknown does not mean false. Lines that read \"subject | predicate | object\" " +
 			"need no model. Prose is split into triples by Relata's own model.",
 	}, t.verify)
@@ -106,7 +106,7 @@ func functions() []string {
 type runInput struct {
 	Program    string            `json:"program,omitempty" jsonschema:"the program's text"`
 	Saved      string            `json:"saved,omitempty" jsonschema:"instead of a text, the name of a saved program"`
-	Parameters map[string]string `json:"parameters,omitempty" jsonschema:"other values for the variables that hold a constant or a named entity"`
+	Parameters map[string]string `json:"parameters,omitempty" jsonschema:"new values for constants and named entities"`
 }
 
 func (t tools) run(ctx context.Context, in runInput) (answer, error) {
@@ -134,7 +134,7 @@ func (t tools) ask(ctx context.Context, in askInput) (answer, error) {
 // answer is a graph.Answer without what only a page can show.
 type answer struct {
 	Value         any                  `json:"answer" jsonschema:"a list, a number, a truth or a text; null for none"`
-	Outcome       graph.Outcome        `json:"outcome" jsonschema:"answered, from_passages, not_in_graph, unplanned or unclear"`
+	Outcome       graph.Outcome        `json:"outcome" jsonschema:"unplanned means that no program was found"`
 	Entities      []graph.EntityID     `json:"entities,omitempty" jsonschema:"the ids behind a list of names"`
 	Program       string               `json:"program"`
 	Evidence      []graph.Citation     `json:"evidence"`
