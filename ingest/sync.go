@@ -159,12 +159,15 @@ func (s *syncing) stamp(file scan.File) (string, error) {
 	return store.Hash(chunkSize, string(content)).String() + s.format, err
 }
 
+// maxBadRows is how many of one source's errors are listed one by one.
+const maxBadRows = 50
+
 func (s *syncing) read(ctx context.Context, src *source, items iter.Seq2[read.Item, error]) {
 	if s.retry(src.name); !isFile(src.name) {
 		s.streams = append(s.streams, src.name)
 	}
 	src.open = 1
-	whole, rows := true, true
+	whole, rows, bad := true, true, 0
 	for item, err := range items {
 		if ctx.Err() != nil || !s.going() {
 			whole = false
@@ -174,7 +177,9 @@ func (s *syncing) read(ctx context.Context, src *source, items iter.Seq2[read.It
 			if whole = false; errors.Is(err, decode.ErrEncoding) && !strings.Contains(err.Error(), "--encoding") {
 				err = fmt.Errorf("%w; save it as UTF-8, or ingest it alone with --encoding, such as windows-1252 or gbk", err)
 			}
-			s.change(func() { s.fail(src.name, "", err) })
+			if bad++; bad <= maxBadRows {
+				s.change(func() { s.fail(src.name, "", err) })
+			}
 			continue
 		}
 		rows = item.Row != ""
@@ -188,6 +193,9 @@ func (s *syncing) read(ctx context.Context, src *source, items iter.Seq2[read.It
 			s.warn("%s has no text", doc.ID)
 		}
 		s.offer(ctx, src, doc, version)
+	}
+	if bad > maxBadRows {
+		s.change(func() { s.fail(src.name, "", fmt.Errorf("%d more rows could not be read", bad-maxBadRows)) })
 	}
 	s.sources[store.Hash(src.name)] = whole && src.name != stdinPrefix
 	sound := whole && (!rows || !s.owesDeletion(ctx, src.name))

@@ -44,9 +44,9 @@ func fill(w *world, documents, each int) {
 	w.must(err)
 	var batches []ledger.Batch
 	for d := range documents {
-		claims := []graph.Claim{storetest.Claim("Ilse", "runs", "Orlo")}
-		if each > 0 {
-			claims = nil
+		var claims []graph.Claim
+		if each == 0 {
+			claims = append(claims, storetest.Claim("Ilse", "runs", "Orlo"), storetest.Claim(fmt.Sprint("Note", d), "is on", "Orlo"))
 		}
 		for i := range each {
 			claims = append(claims, storetest.Claim(fmt.Sprint("Firm", d*5+i%5), "supplies", fmt.Sprint("Firm", (d*31+i*97)%(documents*5))))

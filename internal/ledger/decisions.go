@@ -60,12 +60,34 @@ func (t *tx) putDecision(decision graph.Decision, diff *Diff) {
 	if decision.Action == graph.Add {
 		d.apply(added(decision))
 	}
-	for _, stem := range t.rules().Reach(decision) {
+	for _, stem := range t.affected(decision) {
 		d.seeds.add(stemKey(stem))
 		d.queueMentions(stemKey(stem))
 	}
 	d.run()
 	d.report(diff)
+}
+
+// affected returns stems whose documents include all that a decision can change. A document that states a fact
+// mentions both its ends, so the rarer end will do, which spares a hub's documents.
+func (t *tx) affected(decision graph.Decision) []string {
+	if decision.Predicate == "" || decision.Value != nil {
+		return t.rules().Reach(decision)
+	}
+	documents := func(stems []string) (total int) {
+		for _, stem := range stems {
+			var n int
+			t.query("SELECT count(*) FROM mentions WHERE stem = ?", stemKey(stem)).one(&n)
+			total += n
+		}
+		return total
+	}
+	subject := t.rules().Reach(graph.Decision{Subject: decision.Subject})
+	object := t.rules().Reach(graph.Decision{Object: decision.Object})
+	if documents(object) < documents(subject) {
+		return object
+	}
+	return subject
 }
 
 // added makes a person's fact the one statement of a document of its own.

@@ -49,7 +49,7 @@ CREATE TABLE readings (
 CREATE INDEX readings_settings ON readings (fingerprint, stale, chunk);
 CREATE INDEX readings_refused ON readings (chunk) WHERE refusal != '';
 
-CREATE TABLE failures (source TEXT NOT NULL, place TEXT NOT NULL, cause TEXT NOT NULL, PRIMARY KEY (source, place)) WITHOUT ROWID;
+CREATE TABLE failures (source TEXT NOT NULL, place TEXT NOT NULL, cause TEXT NOT NULL, UNIQUE (source, place, cause));
 
 -- The model's answers on pairs of folded names, a < b.
 CREATE TABLE verdicts (a TEXT NOT NULL, b TEXT NOT NULL, same INTEGER NOT NULL, PRIMARY KEY (a, b)) WITHOUT ROWID;

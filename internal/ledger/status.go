@@ -68,7 +68,7 @@ func (l *Ledger) Failures(ctx context.Context) (all []graph.Failure, err error) 
 
 func (t *tx) failures() (all []graph.Failure) {
 	var f graph.Failure
-	t.query("SELECT source, place, cause FROM failures").each(func() { all = append(all, f) }, &f.Source, &f.Place, &f.Cause)
+	t.query("SELECT source, place, cause FROM failures ORDER BY source, rowid").each(func() { all = append(all, f) }, &f.Source, &f.Place, &f.Cause)
 	return all
 }
 
