@@ -56,7 +56,10 @@ func counted(ctx context.Context, l *ledger.Ledger, degrees []ledger.Degree) ([]
 	for i, e := range entities {
 		all[i] = Profile{Entity: e, Facts: []graph.Fact{}, TotalFacts: facts[e.ID]}
 	}
-	slices.SortStableFunc(all, func(a, b Profile) int { return cmp.Or(b.TotalFacts-a.TotalFacts, cmp.Compare(a.Name, b.Name)) })
+	slices.SortStableFunc(
+		all,
+		func(a, b Profile) int { return cmp.Or(b.TotalFacts-a.TotalFacts, cmp.Compare(a.Name, b.Name)) },
+	)
 	return all, err
 }
 
@@ -104,7 +107,11 @@ type Neighbourhood struct {
 }
 
 // Neighbours pages through the facts at an entity, those with most sources first.
-func (w *Workspace) Neighbours(ctx context.Context, id graph.EntityID, options NeighbourOptions) (Neighbourhood, error) {
+func (w *Workspace) Neighbours(
+	ctx context.Context,
+	id graph.EntityID,
+	options NeighbourOptions,
+) (Neighbourhood, error) {
 	if min(options.Offset, options.Limit) < 0 {
 		return Neighbourhood{}, usagef("offset and limit cannot be negative")
 	}

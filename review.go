@@ -65,10 +65,10 @@ func (w *Workspace) Review(ctx context.Context, options ReviewOptions) (Review, 
 		facts        []store.Key
 		pairs        []ledger.Pair
 	}{
-		{kind: "conflict", reason: "The schema allows one object at a time, and the sources give several.", facts: b.Conflicts},
+		{kind: "conflict", reason: "The schema allows one object, and the sources give several.", facts: b.Conflicts},
 		{kind: "duplicate", pairs: b.Pairs},
 		{kind: "doubtful", reason: "A document also states this the other way round.", facts: b.Reversed},
-		{kind: "doubtful", reason: "It has one source, and no sentence there gives both names in full.", facts: b.Scattered},
+		{kind: "doubtful", reason: "No sentence of its one source gives both names in full.", facts: b.Scattered},
 		{kind: "unreviewed", reason: "No person has checked this fact yet.", facts: b.Rest},
 	} {
 		if options.Kind != "" && options.Kind != part.kind {
@@ -89,7 +89,12 @@ func (w *Workspace) Review(ctx context.Context, options ReviewOptions) (Review, 
 	return r, nil
 }
 
-func factItems(ctx context.Context, l *ledger.Ledger, item ReviewItem, keys []store.Key) (items []ReviewItem, err error) {
+func factItems(
+	ctx context.Context,
+	l *ledger.Ledger,
+	item ReviewItem,
+	keys []store.Key,
+) (items []ReviewItem, err error) {
 	const maxRivals = 5
 	if len(keys) == 0 {
 		return nil, nil
@@ -103,7 +108,10 @@ func factItems(ctx context.Context, l *ledger.Ledger, item ReviewItem, keys []st
 		return nil, err
 	}
 	for _, f := range facts {
-		symmetric := slices.ContainsFunc(schema.Relations, func(r graph.Relation) bool { return r.Name == f.Predicate && r.Symmetric })
+		symmetric := slices.ContainsFunc(
+			schema.Relations,
+			func(r graph.Relation) bool { return r.Name == f.Predicate && r.Symmetric },
+		)
 		rivals, err := l.Rivals(ctx, f, symmetric, maxRivals)
 		if item.Fact, item.Rivals = &f, nil; err == nil && len(rivals) > 0 {
 			item.Rivals, err = l.Graph().Facts(ctx, rivals, 1)
@@ -116,7 +124,12 @@ func factItems(ctx context.Context, l *ledger.Ledger, item ReviewItem, keys []st
 	return items, nil
 }
 
-func pairItems(ctx context.Context, l *ledger.Ledger, item ReviewItem, pairs []ledger.Pair) (items []ReviewItem, err error) {
+func pairItems(
+	ctx context.Context,
+	l *ledger.Ledger,
+	item ReviewItem,
+	pairs []ledger.Pair,
+) (items []ReviewItem, err error) {
 	const factsEach = 4
 	for _, pair := range pairs {
 		entities, err := l.Graph().Entities(ctx, pair.Entities[:])

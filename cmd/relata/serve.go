@@ -31,7 +31,9 @@ func (a *app) serve() *cobra.Command {
 			case maxUpload < 1:
 				return usagef("--max-upload takes a number of MiB above 0")
 			case strings.ContainsFunc(options.Token, func(r rune) bool { return r <= ' ' || r > '~' }):
-				return usagef("RELATA_TOKEN goes in a header, so it can hold only ASCII letters, digits and punctuation")
+				return usagef(
+					"RELATA_TOKEN goes in a header, so it can hold only ASCII letters, digits and punctuation",
+				)
 			}
 			for _, name := range options.Hosts {
 				if name == "" || strings.ContainsAny(name, "/*") {
@@ -52,7 +54,8 @@ func (a *app) serve() *cobra.Command {
 			a.announce(listener.Addr().(*net.TCPAddr))
 			return server.New(w, options).Serve(ctx, listener)
 		})
-	command.Example = "  relata serve\n  RELATA_TOKEN=… relata serve --addr 0.0.0.0:7420 --allow-host graph.example.org --read-only"
+	command.Example = "  relata serve\n" +
+		"  RELATA_TOKEN=… relata serve --addr 0.0.0.0:7420 --allow-host graph.example.org --read-only"
 	f := command.Flags()
 	f.StringVar(&address, "addr", defaultAddress, "listen on `HOST:PORT`; any host but loopback needs $RELATA_TOKEN")
 	f.StringArrayVar(&options.Hosts, "allow-host", nil, "another `name` that the server is reached by; may be repeated")

@@ -74,7 +74,8 @@ func (l *Ledger) Completions(ctx context.Context, words string, limit int) (foun
 	// The longest finished word is likely the rarest, so the search starts from it.
 	candidates, prefix, finished := "SELECT 0", "", []string{}
 	if n := len(terms); n == 1 {
-		candidates, prefix = "SELECT entity FROM entity_terms WHERE term >= ?3 AND term < ?3 || x'ff' LIMIT ?2", terms[0]
+		prefix = terms[0]
+		candidates = "SELECT entity FROM entity_terms WHERE term >= ?3 AND term < ?3 || x'ff' LIMIT ?2"
 	} else if n > 1 {
 		prefix, finished = terms[n-1], terms[:n-1]
 		slices.SortStableFunc(finished, func(a, b string) int { return len(b) - len(a) })
@@ -164,14 +165,23 @@ func Page[T any](all []T, offset, limit int) []T {
 
 // Excerpt returns the whole characters within a span of a document's text, where they start, and the size of the
 // text. It reads only the chunks that it needs.
-func (l *Ledger) Excerpt(ctx context.Context, id graph.DocumentID, span graph.Span) (text string, start, size int, err error) {
+func (l *Ledger) Excerpt(
+	ctx context.Context,
+	id graph.DocumentID,
+	span graph.Span,
+) (text string, start, size int, err error) {
 	key, found := store.DocumentKey(id), false
 	var all strings.Builder
 	err = l.read(ctx, func(t *tx) {
 		var tail, gap, chunk string
 		var at, end int
 		found = t.query("SELECT tail FROM documents WHERE id = ?", key).one(&tail)
-		t.query("SELECT start + octet_length(text) FROM placements WHERE document = ? ORDER BY start DESC LIMIT 1", key).one(&end)
+		t.query(
+			"SELECT start + octet_length(text) FROM placements WHERE document = ? ORDER BY start DESC LIMIT 1",
+			key,
+		).one(
+			&end,
+		)
 		size = end + len(tail)
 		t.query(`SELECT start, gap, text FROM placements WHERE document = ?1
 			AND start >= coalesce((SELECT max(start) FROM placements WHERE document = ?1 AND start <= ?2), 0)

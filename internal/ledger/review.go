@@ -123,9 +123,12 @@ func (t *tx) pairs(unjudged [][2]graph.Mention) (pairs []Pair) {
 		for _, a := range t.names(stemKey(link.A)) {
 			if j := slices.IndexFunc(others, func(b *resolve.Name) bool { return resolve.Near(a, b) }); j >= 0 {
 				pairs = append(pairs, Pair{
-					Names:    [2]string{a.Mention().Name, others[j].Mention().Name},
-					Entities: [2]graph.EntityID{graph.EntityID(a.Entity.String()), graph.EntityID(others[j].Entity.String())},
-					Judged:   i < judged,
+					Names: [2]string{a.Mention().Name, others[j].Mention().Name},
+					Entities: [2]graph.EntityID{
+						graph.EntityID(a.Entity.String()),
+						graph.EntityID(others[j].Entity.String()),
+					},
+					Judged: i < judged,
 				})
 				break
 			}
@@ -143,9 +146,11 @@ func (l *Ledger) Rivals(ctx context.Context, f graph.Fact, symmetric bool, limit
 		condition = "conflict AND subject = ?2"
 	}
 	err = l.read(ctx, func(t *tx) {
-		keys = column[store.Key](t.query(`SELECT id FROM facts WHERE predicate = (SELECT predicate FROM facts WHERE id = ?1)
+		keys = column[store.Key](
+			t.query(`SELECT id FROM facts WHERE predicate = (SELECT predicate FROM facts WHERE id = ?1)
 			AND id != ?1 AND `+condition+` ORDER BY sources DESC, id LIMIT ?4`,
-			store.ParseKey(f.ID), store.ParseKey(f.SubjectID), store.ParseKey(f.ObjectID), limit))
+				store.ParseKey(f.ID), store.ParseKey(f.SubjectID), store.ParseKey(f.ObjectID), limit),
+		)
 	})
 	return keys, err
 }

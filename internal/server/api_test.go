@@ -29,7 +29,8 @@ func TestTheManualListsEveryRoute(t *testing.T) {
 func TestAWorkspaceThatWasNeverWrittenReadsAsEmpty(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, setup{})
-	for _, path := range strings.Fields("health overview status review decisions documents programs jobs complete?q=a search?q=a") {
+	const paths = "health overview status review decisions documents programs jobs complete?q=a search?q=a"
+	for _, path := range strings.Fields(paths) {
 		if status, reply := s.call("GET /"+path, nil); status != 200 {
 			t.Errorf("%s gave %d %s", path, status, reply)
 		}
@@ -53,7 +54,8 @@ func TestNamesCompleteAsTheyAreTyped(t *testing.T) {
 		}
 	}
 	o := fetch[relata.Overview](s, "GET /overview", nil)
-	if hub := o.Hubs[0]; hub.Name != "Orlo Mills" || hub.TotalFacts != 7 || o.Types[0] != (relata.Tally{Name: "Company", Count: 5}) {
+	if hub := o.Hubs[0]; hub.Name != "Orlo Mills" || hub.TotalFacts != 7 ||
+		o.Types[0] != (relata.Tally{Name: "Company", Count: 5}) {
 		t.Errorf("the overview is %+v", o)
 	}
 }
@@ -61,7 +63,7 @@ func TestNamesCompleteAsTheyAreTyped(t *testing.T) {
 func TestAHubIsPagedAndFiltered(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, setup{change: func(_ *site, c *config.Config) { c.Schema = "" }})
-	rows := "subject,subject_type,predicate,object,object_type\nIlse,,\"runs, alone\",Hub,Company\n"
+	rows := "subject,subject_type,predicate,object,object_type\nIlse,Person,\"runs, alone\",Hub,Company\n"
 	for i := range 120 {
 		rows += fmt.Sprintf("Part %d,Product,made by,Hub,Company\n", i)
 	}
@@ -84,7 +86,7 @@ func TestAHubIsPagedAndFiltered(t *testing.T) {
 		t.Errorf("the rare relation is not on the first page: %+v", first)
 	}
 	for query, want := range map[string]int{
-		"?relation=runs,+alone": 1, "?type=Product": 120, "?type=": 1, "?type=&type=Product": 121,
+		"?relation=runs,+alone": 1, "?type=Product": 120, "?type=Person": 1, "?type=Person&type=Product": 121,
 		"?type=Product&relation=runs,+alone": 0,
 	} {
 		n := s.entity("Hub", query)
@@ -113,7 +115,11 @@ func TestAnExcerptIsTheStoredTextAtAnyOffset(t *testing.T) {
 	s.ok(err)
 	for start := 0; start < len(doc.Text)+20; start += 17 {
 		length := 1 + start%700
-		e := fetch[relata.Excerpt](s, fmt.Sprintf("GET /excerpt?document=long.txt&start=%d&length=%d", start, length), nil)
+		e := fetch[relata.Excerpt](
+			s,
+			fmt.Sprintf("GET /excerpt?document=long.txt&start=%d&length=%d", start, length),
+			nil,
+		)
 		want := strings.ToValidUTF8(doc.Text[min(start, len(doc.Text)):min(start+length, len(doc.Text))], "")
 		if e.Text != want || e.Text != doc.Text[e.Start:e.End] || e.Size != len(doc.Text) || !utf8.ValidString(e.Text) {
 			t.Fatalf("%d bytes at %d gave %+v, not %q", length, start, e, want)
@@ -200,7 +206,11 @@ func TestNamesThatTheModelJoinedCanBeConfirmedOrSplit(t *testing.T) {
 			t.Fatalf("the duplicates are %+v", items)
 		}
 		pair := items[0].Names
-		made := fetch[change](s, "POST /decisions", relata.Correction{Action: action, Subject: pair[0], Object: pair[1]})
+		made := fetch[change](
+			s,
+			"POST /decisions",
+			relata.Correction{Action: action, Subject: pair[0], Object: pair[1]},
+		)
 		joined := s.entity(pair[0], "").ID == s.entity(pair[1], "").ID
 		if left := queue(s, "?kind=duplicate"); len(left) > 0 || joined != (action == graph.Merge) {
 			t.Errorf("after a %s the names are joined: %t, and the queue is %q", action, joined, left)
@@ -231,16 +241,29 @@ func TestDecisionsAtOnceTakeTurns(t *testing.T) {
 func TestProgramsRunAndTheirFaultsAreTheCallers(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, setup{files: corpus})
-	answer := fetch[graph.Answer](s, "POST /run", map[string]string{"program": suppliers + "\nanswer = count(items=sellers)"})
+	answer := fetch[graph.Answer](
+		s,
+		"POST /run",
+		map[string]string{"program": suppliers + "\nanswer = count(items=sellers)"},
+	)
 	if answer.Value != 2.0 || len(answer.Steps) != 3 || len(answer.Evidence) != 2 {
 		t.Errorf("the answer is %+v", answer)
 	}
 	s.refused("POST /run", map[string]string{"program": `a = open(file="x")`}, 422, "line 1")
-	v := fetch[graph.Verification](s, "POST /verify", map[string]string{"statement": "Velm Yarns | supplies | Orlo Mills"})
+	v := fetch[graph.Verification](
+		s,
+		"POST /verify",
+		map[string]string{"statement": "Velm Yarns | supplies | Orlo Mills"},
+	)
 	if v.Support != graph.Supported {
 		t.Errorf("the verification is %+v", v)
 	}
-	if paths := fetch[relata.Paths](s, "GET /paths?from=Velm+Yarns&to=Lyon", nil).Paths; len(paths) != 1 || len(paths[0]) != 2 {
+	if paths := fetch[relata.Paths](
+		s,
+		"GET /paths?from=Velm+Yarns&to=Lyon",
+		nil,
+	).Paths; len(paths) != 1 ||
+		len(paths[0]) != 2 {
 		t.Errorf("the paths are %+v", paths)
 	}
 }

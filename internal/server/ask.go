@@ -29,14 +29,18 @@ type statement struct {
 
 type answer struct {
 	graph.Answer
-	MapPage string `json:"map_page,omitempty" doc:"The path of a page that draws the map. It lasts for a while, and needs no token"`
+	MapPage string `json:"map_page,omitempty" doc:"A short-lived path that draws the map, and needs no token"`
 }
 
 func (s *Server) questionRoutes() {
 	w := s.workspace
 	route(s, operation("POST /ask", "ask", "Plan a program for a question, and run it"),
 		func(ctx context.Context, in *body[question]) (answer, error) {
-			a, err := w.Ask(ctx, in.Body.Question, relata.AskOptions{Votes: in.Body.Votes, MaxTokens: in.Body.MaxTokens})
+			a, err := w.Ask(
+				ctx,
+				in.Body.Question,
+				relata.AskOptions{Votes: in.Body.Votes, MaxTokens: in.Body.MaxTokens},
+			)
 			return answer{a, s.maps.keep(in.Body.Question, a)}, err
 		})
 

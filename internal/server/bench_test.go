@@ -37,8 +37,20 @@ func readDuringIngest(t testing.TB, documents int) (r *reading, ingest time.Dura
 	s := newSite(t, setup{gold: samples, files: corpus})
 	hub := s.entity("Orlo Mills", "")
 	gets := []string{
-		"entities/" + string(hub.ID), "facts/" + string(hub.Facts[0].ID), "search?q=orlo+supplies", "complete?q=pla", "overview",
-		"excerpt?document=report.txt", "review?limit=10", "paths?from=Velm+Yarns&to=Lyon", "status", "documents", "jobs", "run",
+		"entities/" + string(
+			hub.ID,
+		),
+		"facts/" + string(hub.Facts[0].ID),
+		"search?q=orlo+supplies",
+		"complete?q=pla",
+		"overview",
+		"excerpt?document=report.txt",
+		"review?limit=10",
+		"paths?from=Velm+Yarns&to=Lyon",
+		"status",
+		"documents",
+		"jobs",
+		"run",
 	}
 	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: readers}}
 	defer client.CloseIdleConnections()
@@ -75,7 +87,11 @@ func (r *reading) request(client *http.Client, address string) {
 	var response *http.Response
 	var err error
 	if strings.HasSuffix(address, "/run") {
-		response, err = client.Post(address, "application/json", strings.NewReader(fmt.Sprintf("{\"program\":%q}", suppliers)))
+		response, err = client.Post(
+			address,
+			"application/json",
+			strings.NewReader(fmt.Sprintf("{\"program\":%q}", suppliers)),
+		)
 	} else {
 		response, err = client.Get(address)
 	}

@@ -41,12 +41,21 @@ func findChromium(t *testing.T) string {
 }
 
 func newBrowser(t *testing.T) browser {
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(findChromium(t)), chromedp.WindowSize(1400, 900), chromedp.StartTimeout(patience), chromedp.DisableGPU,
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-quic", true),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-background-networking", true),
+	options := append(
+		chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(
+			findChromium(t),
+		),
+		chromedp.WindowSize(1400, 900),
+		chromedp.StartTimeout(patience),
+		chromedp.DisableGPU,
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-background-networking", true),
 		// Keeps the map's sandboxed frame in the tab's process, where the test can see it.
-		chromedp.Flag("disable-features", "IsolateSandboxedIframes"))
+		chromedp.Flag("disable-features", "IsolateSandboxedIframes"),
+	)
 	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
 	t.Cleanup(stop)
 
@@ -118,8 +127,11 @@ func (b browser) until(format string, args ...any) {
 
 // element is an expression for the first visible match of a selector that holds a text.
 func element(selector, text string) string {
-	return fmt.Sprintf("[...document.querySelectorAll(%q)].find((e) => e.checkVisibility() && e.textContent.includes(%q))",
-		selector, text)
+	return fmt.Sprintf(
+		"[...document.querySelectorAll(%q)].find((e) => e.checkVisibility() && e.textContent.includes(%q))",
+		selector,
+		text,
+	)
 }
 
 func (b browser) see(selector, text string) {
@@ -152,7 +164,10 @@ func (b browser) fill(selector, text string) {
 
 // drawn is an expression for the drawing's node or edge with a label. A canvas has no elements to ask.
 func drawn(label string) string {
-	return fmt.Sprintf(`document.querySelector(".surface")?._cyreg.cy.elements().filter((e) => e.data("label") === %q)[0]`, label)
+	return fmt.Sprintf(
+		`document.querySelector(".surface")?._cyreg.cy.elements().filter((e) => e.data("label") === %q)[0]`,
+		label,
+	)
 }
 
 // tap clicks, with the mouse, on a node or an edge of the drawing, once that has come to rest.

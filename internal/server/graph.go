@@ -3,8 +3,6 @@ package server
 import (
 	"context"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"github.com/relata/relata"
 	"github.com/relata/relata/graph"
 )
@@ -23,15 +21,8 @@ type words struct {
 type neighbours struct {
 	ID        graph.EntityID `path:"id"`
 	Relations []string       `query:"relation,explode" doc:"Only these relations"`
-	Types     []string       `query:"type,explode" doc:"Only these types at the other end; empty stands for none"`
+	Types     []string       `query:"type,explode" doc:"Only these types at the other end"`
 	Paging
-}
-
-// Resolve implements huma.Resolver. Huma takes an empty value for an absent one, but here it means "no type".
-func (n *neighbours) Resolve(ctx huma.Context) []error {
-	address := ctx.URL()
-	n.Types = address.Query()["type"]
-	return nil
 }
 
 type completions struct {
@@ -69,7 +60,7 @@ func (s *Server) graphRoutes() {
 	route(s, operation("GET /facts/{id}", "fact", "Get a fact with its evidence"),
 		func(ctx context.Context, in *struct {
 			ID      graph.FactID `path:"id"`
-			Sources int          `query:"sources" minimum:"1" maximum:"1000" default:"20" doc:"The most documents to quote"`
+			Sources int          `query:"sources" minimum:"1" maximum:"1000" default:"20" doc:"How many to quote"`
 		}) (graph.Fact, error) {
 			return w.Fact(ctx, in.ID, in.Sources)
 		})

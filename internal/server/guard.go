@@ -36,7 +36,11 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) bool {
 	private := api && r.URL.Path != healthPath && r.URL.Path != documentPath
 	switch {
 	case !s.knownHost(r.Host):
-		refuse(w, http.StatusForbidden, fmt.Sprintf("this server is not %q; start it with --allow-host to use that name", r.Host))
+		refuse(
+			w,
+			http.StatusForbidden,
+			fmt.Sprintf("this server is not %q; start it with --allow-host to use that name", r.Host),
+		)
 	case !s.ownOrigin(r) || private && fromAnotherSite(r):
 		refuse(w, http.StatusForbidden, "requests from other sites are refused")
 	case private && !s.authorised(r):

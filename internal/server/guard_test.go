@@ -73,7 +73,14 @@ func TestEveryRouteButHealthNeedsTheToken(t *testing.T) {
 			}
 		}
 	}
-	if got, _ := s.send("GET /api/v1/status", nil, "Authorization", "Bearer open-sesame", "Host", "192.0.2.1:80"); got != 200 {
+	if got, _ := s.send(
+		"GET /api/v1/status",
+		nil,
+		"Authorization",
+		"Bearer open-sesame",
+		"Host",
+		"192.0.2.1:80",
+	); got != 200 {
 		t.Errorf("the right token gave %d", got)
 	}
 	if got, _ := s.send("GET /", nil); got != 200 {
@@ -97,7 +104,12 @@ func TestOnlyLoopbackGoesWithoutAToken(t *testing.T) {
 func TestReadOnlyRefusesEveryChange(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, setup{options: server.Options{ReadOnly: true}, files: corpus})
-	s.refused("POST /decisions", relata.Correction{Action: graph.Rename, Subject: "Lyon", To: "Lugdunum"}, 403, "read-only")
+	s.refused(
+		"POST /decisions",
+		relata.Correction{Action: graph.Rename, Subject: "Lyon", To: "Lugdunum"},
+		403,
+		"read-only",
+	)
 	s.refused("POST /decisions/1/undo", nil, 403, "read-only")
 	s.refused("POST /programs", graph.Program{Name: "a", Text: "a"}, 403, "read-only")
 	s.refused("POST /jobs/refresh", nil, 403, "read-only")
@@ -112,7 +124,12 @@ func TestBodiesAreLimited(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, setup{options: server.Options{MaxUpload: 4096}})
 	s.refused("POST /run", map[string]string{"program": strings.Repeat("a", 1<<20)}, 413, "too large")
-	if got, reply := s.upload("", "a.txt", strings.Repeat("Words. ", 1000)); got != 413 || !strings.Contains(reply, "--max-upload") {
+	if got, reply := s.upload(
+		"",
+		"a.txt",
+		strings.Repeat("Words. ", 1000),
+	); got != 413 ||
+		!strings.Contains(reply, "--max-upload") {
 		t.Errorf("a large upload gave %d %s", got, reply)
 	}
 }
@@ -124,11 +141,21 @@ func TestNoRequestNamesAPathOnTheServer(t *testing.T) {
 	for _, name := range []string{filepath.Join(docs, "report.txt"), docs, ".", filepath.Join(s.dir, "schema.yaml")} {
 		s.refused("GET /excerpt?document="+url.QueryEscape(name), nil, 404, "not found")
 		s.refused("DELETE /documents?document="+url.QueryEscape(name), nil, 404, "not found")
-		s.refused("POST /decisions", relata.Correction{Action: graph.Split, Subject: "Lyon", Document: name}, 404, "not found")
+		s.refused(
+			"POST /decisions",
+			relata.Correction{Action: graph.Split, Subject: "Lyon", Document: name},
+			404,
+			"not found",
+		)
 	}
 	s.refused("POST /jobs/ingest", map[string]string{"path": docs}, 415, "multipart")
 	form := "--b\r\nContent-Disposition: form-data; name=\"url\"\r\n\r\n" + s.url + "\r\n--b--\r\n"
-	got, reply := s.send("POST /api/v1/jobs/ingest", strings.NewReader(form), "Content-Type", "multipart/form-data; boundary=b")
+	got, reply := s.send(
+		"POST /api/v1/jobs/ingest",
+		strings.NewReader(form),
+		"Content-Type",
+		"multipart/form-data; boundary=b",
+	)
 	if got != 422 || !strings.Contains(reply, "never paths or URLs") {
 		t.Errorf("an address gave %d %s", got, reply)
 	}

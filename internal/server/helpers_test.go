@@ -59,8 +59,8 @@ var gold = []graph.Sample{
 var corpus = map[string]string{
 	"report.txt": "青岚茶厂 sent its greetings 🙂. Orlo Mills is based in Lyon. Zoë Roth runs Orlo Mills. " +
 		"Velm Yarns supplies Orlo Mills. Orlo Mills was founded on 12 March 1987. That is all.",
-	"trade.txt": "Orlo Mills is based in Turin. Halden Knitwear supplies Orlo Mills. Orlo Mills supplies Halden Knitwear. " +
-		"Haldan Knitwear is based in Bergen.",
+	"trade.txt": "Orlo Mills is based in Turin. Halden Knitwear supplies Orlo Mills. " +
+		"Orlo Mills supplies Halden Knitwear. Haldan Knitwear is based in Bergen.",
 	"dyes.txt": "Tarn Dyes is old. It is based in Porto.",
 }
 

@@ -44,11 +44,16 @@ func (in *ingestion) run(ctx context.Context, update func(string, relata.Progres
 	for _, i := range readable {
 		left := in.MaxTokens - total.InputTokens - total.OutputTokens
 		if in.MaxTokens > 0 && left <= 0 {
-			return total, fmt.Errorf("%w: the cap on tokens was reached; upload the files again to continue", relata.ErrIncomplete)
+			return total, fmt.Errorf(
+				"%w: the cap on tokens was reached; upload the files again to continue",
+				relata.ErrIncomplete,
+			)
 		}
 		progress := func(p relata.Progress) {
 			p.Usage.Add(total.Usage)
-			p.Chunks, p.Claims, p.Failures = p.Chunks+total.Chunks, p.Claims+total.Claims, p.Failures+len(total.Failures)
+			p.Chunks += total.Chunks
+			p.Claims += total.Claims
+			p.Failures += len(total.Failures)
 			p.Done, p.Total = int64(p.Chunks), int64(max(p.Chunks, estimate.Chunks))
 			update("Reading "+in.names[i], p)
 		}
@@ -90,9 +95,14 @@ func verdict(r relata.Report) error {
 // add adds one file's report to the job's.
 func add(total *relata.Report, r relata.Report) {
 	total.Add(r.Usage)
-	total.Added, total.Changed, total.Unchanged = total.Added+r.Added, total.Changed+r.Changed, total.Unchanged+r.Unchanged
-	total.Removed, total.Pending = total.Removed+r.Removed, total.Pending+r.Pending
-	total.Chunks, total.ReusedChunks, total.Claims = total.Chunks+r.Chunks, total.ReusedChunks+r.ReusedChunks, total.Claims+r.Claims
+	total.Added += r.Added
+	total.Changed += r.Changed
+	total.Unchanged += r.Unchanged
+	total.Removed += r.Removed
+	total.Pending += r.Pending
+	total.Chunks += r.Chunks
+	total.ReusedChunks += r.ReusedChunks
+	total.Claims += r.Claims
 	for reason, n := range r.Rejected {
 		total.Rejected[reason] += n
 	}

@@ -14,9 +14,20 @@ import (
 func TestAnUploadIsEstimatedReadReplacedAndRemoved(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, setup{files: map[string]string{"dyes.txt": corpus["dyes.txt"]}})
-	files := []string{"a.md", "Velm Yarns supplies Orlo Mills.", "tool.exe", "MZ", "b.jsonl", `{"text":"Zoë Roth runs Orlo Mills."}`}
+	files := []string{
+		"a.md",
+		"Velm Yarns supplies Orlo Mills.",
+		"tool.exe",
+		"MZ",
+		"b.jsonl",
+		`{"text":"Zoë Roth runs Orlo Mills."}`,
+	}
 	calls := s.model.Calls()
-	if j := s.await(s.start("?dry_run=true", files...), nil); j.Report.Chunks != 2 || !j.Report.DryRun || s.model.Calls() != calls {
+	if j := s.await(
+		s.start("?dry_run=true", files...),
+		nil,
+	); j.Report.Chunks != 2 || !j.Report.DryRun ||
+		s.model.Calls() != calls {
 		t.Fatalf("the estimate is %+v, after %d calls", j, s.model.Calls()-calls)
 	}
 
@@ -30,13 +41,26 @@ func TestAnUploadIsEstimatedReadReplacedAndRemoved(t *testing.T) {
 	}
 
 	j = s.await(s.start("", "a.md", "Orlo Mills is based in Lyon."), nil)
-	if j.State != "done" || j.Report.Changed != 1 || s.has("Velm Yarns supplies Orlo Mills") || !s.has("Orlo Mills based in Lyon") {
+	if j.State != "done" || j.Report.Changed != 1 || s.has("Velm Yarns supplies Orlo Mills") ||
+		!s.has("Orlo Mills based in Lyon") {
 		t.Errorf("the replacement is %+v", j)
 	}
-	if gone := fetch[change](s, "DELETE /documents?document=stdin:a.md", nil); gone.Lost.Total != 1 || s.has("Orlo Mills based in Lyon") {
+	if gone := fetch[change](
+		s,
+		"DELETE /documents?document=stdin:a.md",
+		nil,
+	); gone.Lost.Total != 1 ||
+		s.has("Orlo Mills based in Lyon") {
 		t.Errorf("the removal is %+v", gone)
 	}
-	if status, reply := s.upload("", "a.md", "One.", "a.md", "Two."); status != 422 || !strings.Contains(reply, "rename one") {
+	if status, reply := s.upload(
+		"",
+		"a.md",
+		"One.",
+		"a.md",
+		"Two.",
+	); status != 422 ||
+		!strings.Contains(reply, "rename one") {
 		t.Errorf("two files of one name gave %d %s", status, reply)
 	}
 }
@@ -46,7 +70,10 @@ func TestAJobHoldsOffOtherWritesAndCanBeCancelled(t *testing.T) {
 	s := newSite(t, setup{files: map[string]string{"dyes.txt": corpus["dyes.txt"]}})
 	t.Setenv("TMPDIR", temporary)
 	release := s.hold()
-	j := s.await(s.start("", "report.txt", corpus["report.txt"]), func(j job) bool { return j.Step == "Reading report.txt" })
+	j := s.await(
+		s.start("", "report.txt", corpus["report.txt"]),
+		func(j job) bool { return j.Step == "Reading report.txt" },
+	)
 	if j.State != "running" || j.Progress.Total != 1 {
 		t.Fatalf("the job is %+v", j)
 	}
@@ -84,7 +111,11 @@ func TestACapOnTokensCoversAllFilesOfAJob(t *testing.T) {
 func TestWithoutAModelTheCauseIsNamed(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, setup{change: func(_ *site, c *config.Config) { c.Model = config.Model{} }})
-	if j := s.await(s.start("", "a.txt", "Words."), nil); j.State != "failed" || !strings.Contains(j.Error, "RELATA_MODEL") {
+	if j := s.await(
+		s.start("", "a.txt", "Words."),
+		nil,
+	); j.State != "failed" ||
+		!strings.Contains(j.Error, "RELATA_MODEL") {
 		t.Errorf("the job is %+v", j)
 	}
 }
@@ -93,7 +124,11 @@ func TestStaleChunksAreReadAgainAsAJob(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, setup{files: corpus})
 	s.file("schema.yaml", schema+"  owns: {subject: Person, object: Company}\n")
-	if j := s.await(fetch[job](s, "POST /jobs/refresh", nil), nil); j.State != "done" || j.Report.Chunks != len(corpus) {
+	if j := s.await(
+		fetch[job](s, "POST /jobs/refresh", nil),
+		nil,
+	); j.State != "done" ||
+		j.Report.Chunks != len(corpus) {
 		t.Errorf("the job is %+v", j)
 	}
 }

@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"fmt"
 	"net/url"
 	"testing"
 
@@ -29,7 +30,10 @@ func TestPage(t *testing.T) {
 
 func exploreAndAsk(b browser) {
 	s := newSite(b.T, setup{files: corpus})
-	_, err := s.workspace.SaveProgram(b.Context(), graph.Program{Name: "s", Question: "Who supplies Orlo Mills?", Text: suppliers})
+	_, err := s.workspace.SaveProgram(
+		b.Context(),
+		graph.Program{Name: "s", Question: "Who supplies Orlo Mills?", Text: suppliers},
+	)
 	s.ok(err)
 	b.open(s.url)
 	b.see("h1", "Your graph")
@@ -140,7 +144,12 @@ func unlockAndUpload(b browser) {
 }
 
 func hostileNames(b browser) {
-	names := []string{"<img src=x onerror=alert(1)>", "=1+1", "a`}) DETACH DELETE n //", "</script><script>alert(2)</script>"}
+	names := []string{
+		"<img src=x onerror=alert(1)>",
+		"=1+1",
+		"a`}) DETACH DELETE n //",
+		"</script><script>alert(2)</script>",
+	}
 	const city = "<img src=y onerror=alert(3)>"
 	c := setup{files: map[string]string{"a.txt": ""}, change: func(s *site, c *config.Config) {
 		c.Geo.Gazetteer = s.file("places.csv", "name,lat,lon\n"+city+",45.76,4.84\n")
@@ -153,13 +162,14 @@ func hostileNames(b browser) {
 	const plain = `!document.querySelector("img[onerror]")`
 	shows := func(address, selector string) {
 		b.Helper()
-		b.open(s.url + address)
+		b.text(fmt.Sprintf("location.assign(%q)", address))
 		for _, name := range names {
 			b.see(selector, name)
 		}
 		b.until(plain)
 	}
-	shows("", ".panel .name")
+	b.open(s.url)
+	shows("/#/explore", ".panel .name")
 	shows("/#/explore?entity="+string(s.entity(city, "").ID), ".fact")
 	b.until("%s", drawn(names[0]))
 	b.click(".fact", names[0])
@@ -169,7 +179,9 @@ func hostileNames(b browser) {
 	b.until(plain)
 	shows("/#/review", ".entry")
 
-	program := "firms = entities(type=\"Company\")\nplaces = geocode(items=firms, via=\"based in\")\nanswer = plot(places=places)"
+	program := `firms = entities(type="Company")
+places = geocode(items=firms, via="based in")
+answer = plot(places=places)`
 	shows("/#/ask?program="+url.QueryEscape(program), ".answer")
 	b.until(`document.querySelector("iframe.map")`)
 	shows(b.text(`new URL(document.querySelector("iframe.map").src).pathname`), ".leaflet-tooltip")
@@ -177,7 +189,10 @@ func hostileNames(b browser) {
 	b.see(".leaflet-popup blockquote", names[0])
 	b.until(plain)
 
-	_, err := s.workspace.Decide(b.Context(), relata.Correction{Action: graph.Reject, Subject: names[0], Predicate: "based in", Object: city})
+	_, err := s.workspace.Decide(
+		b.Context(),
+		relata.Correction{Action: graph.Reject, Subject: names[0], Predicate: "based in", Object: city},
+	)
 	s.ok(err)
 	b.open(s.url + "/#/review")
 	b.see(".log", names[0])

@@ -31,13 +31,16 @@ func changeOf(o relata.Outcome, err error) (change, error) {
 
 func (s *Server) reviewRoutes() {
 	w := s.workspace
-	route(s, operation("GET /review", "review", "Page through conflicts, likely duplicates, doubtful facts and the rest"),
+	route(
+		s,
+		operation("GET /review", "review", "Page through conflicts, likely duplicates, doubtful facts and the rest"),
 		func(ctx context.Context, in *struct {
 			Kind string `query:"kind" enum:"conflict,duplicate,doubtful,unreviewed"`
 			Paging
 		}) (relata.Review, error) {
 			return orBlank(w.Review(ctx, relata.ReviewOptions{Kind: in.Kind, Offset: in.Offset, Limit: in.Limit}))
-		})
+		},
+	)
 
 	route(s, operation("GET /decisions", "decisions", "Page through the decisions, newest first"),
 		func(ctx context.Context, in *Paging) (list[graph.Decision], error) {

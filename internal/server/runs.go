@@ -41,7 +41,10 @@ func (s *Server) runRoutes() {
 		}) (list[graph.DocumentID], error) {
 			ids, err := orBlank(w.Documents(ctx))
 			text := strings.ToLower(in.Text)
-			ids = slices.DeleteFunc(ids, func(id graph.DocumentID) bool { return !strings.Contains(strings.ToLower(string(id)), text) })
+			ids = slices.DeleteFunc(
+				ids,
+				func(id graph.DocumentID) bool { return !strings.Contains(strings.ToLower(string(id)), text) },
+			)
 			return pageOf(ids, in.Paging), err
 		})
 
@@ -78,7 +81,9 @@ func (s *Server) remove(ctx context.Context, id string) (removal, error) {
 	if err := s.exactDocument(ctx, id); err != nil {
 		return removal{}, err
 	} else if strings.HasPrefix(id, "decision:") {
-		return removal{}, huma.Error422UnprocessableEntity(id + " is a fact that a person added; undo that decision instead")
+		return removal{}, huma.Error422UnprocessableEntity(
+			id + " is a fact that a person added; undo that decision instead",
+		)
 	}
 	report, err := s.workspace.Remove(ctx, []string{id})
 	r := removal{Removed: report.Removed, Lost: pageOf(report.Lost, Paging{Limit: 50})}
@@ -92,12 +97,15 @@ func (s *Server) startRefresh(_ context.Context, in *Spending) (job, error) {
 	if s.options.ReadOnly {
 		return job{}, errReadOnly
 	}
-	return s.jobs.start("Stale chunks", func(ctx context.Context, update func(string, relata.Progress)) (relata.Report, error) {
-		report, err := s.workspace.Refresh(ctx, relata.Selection{Stale: true}, relata.RunOptions{
-			DryRun: in.DryRun, MaxTokens: in.MaxTokens, Progress: func(p relata.Progress) { update("Reading", p) },
-		})
-		// These can be as large as the graph, and the job is sent with every poll.
-		report.Gained, report.Lost = nil, nil
-		return report, err
-	})
+	return s.jobs.start(
+		"Stale chunks",
+		func(ctx context.Context, update func(string, relata.Progress)) (relata.Report, error) {
+			report, err := s.workspace.Refresh(ctx, relata.Selection{Stale: true}, relata.RunOptions{
+				DryRun: in.DryRun, MaxTokens: in.MaxTokens, Progress: func(p relata.Progress) { update("Reading", p) },
+			})
+			// These can be as large as the graph, and the job is sent with every poll.
+			report.Gained, report.Lost = nil, nil
+			return report, err
+		},
+	)
 }

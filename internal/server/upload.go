@@ -59,7 +59,9 @@ func (u upload) path(i int) string { return filepath.Join(u.folder, strconv.Itoa
 func (s *Server) startIngest(_ context.Context, in *uploadRequest) (_ job, err error) {
 	limit := s.options.MaxUpload
 	tooLarge := huma.NewError(http.StatusRequestEntityTooLarge, fmt.Sprintf(
-		"the upload is over the limit of %d MiB; send fewer files, or start the server with a higher --max-upload", limit>>20))
+		"the upload is over the limit of %d MiB; send fewer files, or start the server with a higher --max-upload",
+		limit>>20,
+	))
 	switch {
 	case s.options.ReadOnly:
 		return job{}, errReadOnly
@@ -71,7 +73,9 @@ func (s *Server) startIngest(_ context.Context, in *uploadRequest) (_ job, err e
 	in.request.Body = http.MaxBytesReader(in.reply, in.request.Body, limit)
 	parts, err := in.request.MultipartReader()
 	if err != nil {
-		return job{}, huma.Error415UnsupportedMediaType("send the files as multipart/form-data, as `curl -F file=@notes.md` does")
+		return job{}, huma.Error415UnsupportedMediaType(
+			"send the files as multipart/form-data, as `curl -F file=@notes.md` does",
+		)
 	}
 	var u upload
 	if u.folder, err = os.MkdirTemp("", "relata-upload-"); err != nil {

@@ -134,7 +134,7 @@ export async function edit(entity, done) {
   const choices = (schema.types ?? types).map((t) => t.name);
   dialog(
     `Edit ${entity.name}`,
-    [field("Name", "name", entity.name), field("Type", "type", entity.type, { choices, required: !!entity.type })],
+    [field("Name", "name", entity.name), field("Type", "type", entity.type, { choices })],
     "Save",
     async ({ name, type }) => {
       const retyped = type !== entity.type;

@@ -2,7 +2,7 @@
 import { get, overview, server } from "./api.js";
 import { canvas } from "./canvas.js";
 import { button, empty, fill, h, load, section, stat, toast, number } from "./dom.js";
-import { colour, dot, entityRow, factRow, marked, place, typeName } from "./facts.js";
+import { colour, dot, entityRow, factRow, marked, place } from "./facts.js";
 import { profile } from "./profile.js";
 import { amended, current, entityLink, factLink, go, link, noEvidence, passageLink } from "./route.js";
 
@@ -91,7 +91,7 @@ export function explore(root) {
     );
     fill(
       legend,
-      [...types].slice(0, 8).map((type) => h("span", dot(type), typeName(type))),
+      [...types].slice(0, 8).map((type) => h("span", dot(type), type)),
       entities.length > 0 && h("span.hint", "Click an entity to expand it, or an edge to see its evidence"),
     );
   }
@@ -160,7 +160,7 @@ export function explore(root) {
     const list = (tallies, mark) => [
       tallies
         .slice(0, 12)
-        .map((t) => h(".item", mark?.(t.name), h("bdi.name", typeName(t.name)), h("span.quiet", number(t.count)))),
+        .map((t) => h(".item", mark?.(t.name), h("bdi.name", t.name), h("span.quiet", number(t.count)))),
       tallies.length > 12 && h(".item.quiet", `and ${number(tallies.length - 12)} more`),
     ];
     return [

@@ -25,7 +25,6 @@ export function colour(type) {
 }
 
 export const dot = (type) => h("span.dot", { style: { background: colour(type) } });
-export const typeName = (type) => type || "No type";
 
 // documentName words the ids of the documents that are not files of the corpus.
 export const documentName = (id) =>
@@ -37,7 +36,7 @@ export const place = (e) => documentName(e.document) + (e.page ? `, page ${e.pag
 export const words = (f) => `${f.subject} ${f.predicate} ${f.object}`;
 
 const end = (name, type, id) =>
-  h(id ? "a.end" : "span.end", { href: id && entityLink(id), title: typeName(type) }, dot(type), h("bdi", name));
+  h(id ? "a.end" : "span.end", { href: id && entityLink(id), title: type }, dot(type), h("bdi", name));
 
 export const statement = (f) =>
   h(
@@ -94,7 +93,7 @@ export function factRow(f, from, href = factLink(f.id)) {
 export const entityRow = (e) =>
   h(
     "a.item",
-    { href: entityLink(e.id), title: typeName(e.type) },
+    { href: entityLink(e.id), title: e.type },
     dot(e.type),
     h("bdi.name", e.name),
     h("span.quiet", count(e.total_facts, "fact")),

@@ -51,7 +51,7 @@ export function finder({ label, choose, submit }) {
     const rows = entities.map((e) => [
       dot(e.type),
       h("span.name", e.name),
-      h("span.quiet", [e.type, count(e.total_facts, "fact")].filter(Boolean).join(" · ")),
+      h("span.quiet", `${e.type} · ${count(e.total_facts, "fact")}`),
     ]);
     actions = entities.map((entity) => () => {
       input.value = submit ? "" : entity.name;

@@ -2,7 +2,7 @@
 import { get, server } from "./api.js";
 import { edit, mergeInto, split, splitByDocument } from "./decide.js";
 import { button, count, h, number, section } from "./dom.js";
-import { dot, factRow, typeName } from "./facts.js";
+import { dot, factRow } from "./facts.js";
 import { amended, entityLink, link, noEvidence, record } from "./route.js";
 
 export function profile(entity, { filter, others, chosen, mostDrawn, more }) {
@@ -18,7 +18,7 @@ export function profile(entity, { filter, others, chosen, mostDrawn, more }) {
   rows.find((row) => row.dataset.fact === chosen)?.setAttribute("aria-current", "true");
   const filtered = filter.relation.length + filter.type.length > 0;
   return [
-    h("p.kind", dot(entity.type), typeName(entity.type), h("span.quiet", `· ${count(entity.total_facts, "fact")}`)),
+    h("p.kind", dot(entity.type), entity.type, h("span.quiet", `· ${count(entity.total_facts, "fact")}`)),
     h("h1", h("bdi", entity.name)),
     h(
       ".row.verbs",
@@ -83,7 +83,7 @@ function chips(title, parameter, tallies, chosen, mark) {
       "a.chip",
       { href, "aria-current": on && "true" },
       mark?.(t.name),
-      h("bdi", typeName(t.name)),
+      h("bdi", t.name),
       h("span.quiet", number(t.count)),
     );
   });

@@ -2,7 +2,7 @@
 import { get, server } from "./api.js";
 import { accept, correct, decide, merge, reject, split, undoOne } from "./decide.js";
 import { button, count, empty, fill, h, load, number, section, sentence } from "./dom.js";
-import { details, dot, factRow, quote, quotes, statement, typeName, words } from "./facts.js";
+import { details, dot, factRow, quote, quotes, statement, words } from "./facts.js";
 import { amended, entityLink, factLink, go, link, noEvidence, record } from "./route.js";
 
 const pageSize = 50;
@@ -195,7 +195,7 @@ function entityCard(e) {
   const [first] = e.facts;
   return h(
     "div",
-    h("p.kind", dot(e.type), typeName(e.type), h("span.quiet", `· ${count(e.total_facts, "fact")}`)),
+    h("p.kind", dot(e.type), e.type, h("span.quiet", `· ${count(e.total_facts, "fact")}`)),
     h("h2", h("a", { href: entityLink(e.id) }, e.name)),
     e.aliases && h("p.quiet", `Also ${e.aliases.map((alias) => alias.name).join(", ")}`),
     e.facts.map((f) => factRow(f, e.id)),

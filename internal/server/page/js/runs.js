@@ -260,7 +260,8 @@ function report(job, r) {
       documents,
       r.dry_run
         ? `${count(r.chunks, "chunk")} to read · about ${spent(r)}`
-        : `${count(r.chunks, "chunk")} read · ${count(r.claims, "triple")} kept · ${spent(r)} · ${duration(job.seconds)}`,
+        : `${count(r.chunks, "chunk")} read · ${count(r.claims, "triple")} kept · ${spent(r)}`,
+      !r.dry_run && ` · ${duration(job.seconds)}`,
     ),
     rejected.length > 0 && h("p.quiet", `Triples turned down: ${rejected.join(", ")}`),
     job.state === "cancelled" &&
