@@ -29,7 +29,7 @@ func (a *app) globalFlags(root *cobra.Command) {
 	f.BoolVar(&a.json, "json", false, "print one JSON value")
 	f.StringVar(&a.file, "config", "", "the settings `file` (default relata.yaml, if there is one)")
 	setting(a, f, f.StringVar, "workspace", "the workspace's `folder` (default .relata)", func(c *config.Config) *string { return &c.Workspace })
-	setting(a, f, f.StringVar, "store", "where the graph is queried: `sqlite` or neo4j (remembered)", func(c *config.Config) *string { return &c.Store })
+	setting(a, f, f.StringVar, "store", "the `store` to query: sqlite or neo4j (remembered)", func(c *config.Config) *string { return &c.Store })
 	setting(a, f, f.StringVar, "schema", "the schema `file`, or none (remembered)", func(c *config.Config) *string { return &c.Schema })
 	setting(a, f, f.StringVar, "samples", "a `file` of labelled texts, or none (remembered)", func(c *config.Config) *string { return &c.Samples })
 	setting(a, f, f.StringVar, "guidelines", "a `file` or folder of guidelines, or none (remembered)", func(c *config.Config) *string { return &c.Guidelines })
