@@ -23,7 +23,9 @@ type DistillOptions struct {
 
 // Distill writes train.jsonl and validation.jsonl, for fine-tuning a small model, into a folder. They hold the samples,
 // the learnt texts, and the chunks whose every fact a person has ruled on. It calls no model and needs no workspace.
-func (w *Workspace) Distill(ctx context.Context, dir string, options DistillOptions) (made graph.Distillation, err error) {
+func (w *Workspace) Distill(ctx context.Context, dir string, options DistillOptions) (
+	made graph.Distillation, err error,
+) {
 	const maxSwaps = 20
 	if dir == "" || options.Swaps < 0 || options.Swaps > maxSwaps {
 		return made, usagef("distill needs a folder, given with --out, and takes --swaps from 0 to %d", maxSwaps)

@@ -20,7 +20,9 @@ import (
 const sampleVectors = "samples.vectors"
 
 // sampleEmbedder embeds under the model's budget, and pays for a sample once. It is nil without an embedding model.
-func (w *Workspace) sampleEmbedder(model llm.Model) func(context.Context, []string, bool) ([][]float32, graph.Usage, error) {
+func (w *Workspace) sampleEmbedder(model llm.Model) func(context.Context, []string, bool) (
+	[][]float32, graph.Usage, error,
+) {
 	name := w.config.Model.Embedding
 	client, ok := model.(*llm.Client)
 	if name == "" || !ok {

@@ -58,7 +58,8 @@ func (w *Workspace) Eval(ctx context.Context, gold []graph.Sample, options EvalO
 	if options.Predictions != nil {
 		evaluation, missing, err := pipeline.Score(gold, options.Predictions, schema)
 		if missing > 0 {
-			w.notice("%d of the %d gold texts have no prediction with their id, so their triples count as missed.", missing, len(gold))
+			w.notice("%d of the %d gold texts have no prediction with their id, so their triples count as missed.", missing,
+				len(gold))
 		}
 		return evaluation, err
 	}
@@ -73,9 +74,11 @@ func (w *Workspace) Eval(ctx context.Context, gold []graph.Sample, options EvalO
 	}
 	trial := w.trial(in, model, l, options.Each)
 	evaluation, err := trial.Evaluate(ctx, gold, options.Ablation, options.Earlier, options.Checks)
-	failed := slices.DeleteFunc(slices.Clone(evaluation.Predictions), func(p graph.Prediction) bool { return p.Failure == "" })
+	failed := slices.DeleteFunc(slices.Clone(evaluation.Predictions),
+		func(p graph.Prediction) bool { return p.Failure == "" })
 	if err == nil && len(failed) > 0 {
-		err = fmt.Errorf("%d could not be read, and count as missed; text %s: %s", len(failed), failed[0].ID, failed[0].Failure)
+		err = fmt.Errorf("%d could not be read, and count as missed; text %s: %s", len(failed), failed[0].ID,
+			failed[0].Failure)
 	}
 	if err != nil && evaluation.Texts > len(failed) {
 		err = fmt.Errorf("%w: scored %d of %d texts: %w", ErrIncomplete, evaluation.Texts, len(gold), err)
@@ -103,7 +106,8 @@ func withSymmetric(schema graph.Schema, gold []graph.Sample, relations []string)
 }
 
 // trial wires an extractor for texts outside the corpus. The ledger may be nil; it has all that Neo4j has.
-func (w *Workspace) trial(in inputs, model llm.Model, l *ledger.Ledger, each func(graph.Prediction) error) pipeline.Trial {
+func (w *Workspace) trial(in inputs, model llm.Model, l *ledger.Ledger,
+	each func(graph.Prediction) error) pipeline.Trial {
 	options := w.extracting(in, model)
 	if l != nil {
 		options.Graph = l.Graph()

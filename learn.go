@@ -1,19 +1,12 @@
 package relata
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/load"
-	"github.com/relata/relata/internal/names"
-	"github.com/relata/relata/internal/resolve"
-	"github.com/relata/relata/internal/sentence"
 	"github.com/relata/relata/pipeline"
 )
 
@@ -31,7 +24,9 @@ type LearnOptions struct {
 }
 
 // Learn fills the extractor's memory from labelled texts. If it stops part-way, the error is ErrIncomplete.
-func (w *Workspace) Learn(ctx context.Context, samples []graph.Sample, options LearnOptions) (learnt graph.Learning, err error) {
+func (w *Workspace) Learn(ctx context.Context, samples []graph.Sample, options LearnOptions) (
+	learnt graph.Learning, err error,
+) {
 	if options.Practice < 0 || options.Lessons < 0 {
 		return learnt, usagef("--practice and --lessons cannot be negative")
 	}
@@ -59,99 +54,7 @@ func (w *Workspace) Learn(ctx context.Context, samples []graph.Sample, options L
 		if f := learnt.Failures; err == nil && len(f) > 0 {
 			err = fmt.Errorf("the model failed on %d samples; sample %s: %s", len(f), f[0].Source, f[0].Cause)
 		}
-		return partly(err, kept)
+		return errors.Join(partly(err, kept), s.ledger.Spend(context.WithoutCancel(ctx), learnt.Usage))
 	})
 	return learnt, err
-}
-
-// memoriesOf returns the stored memories, and then those of the decisions in force. The ledger may be nil.
-func memoriesOf(ctx context.Context, l *ledger.Ledger) ([]graph.Memory, error) {
-	if l == nil {
-		return nil, nil
-	}
-	stored, forgotten, err := l.Memories(ctx)
-	decisions, decisionsErr := l.Decisions(ctx)
-	taught := slices.DeleteFunc(pipeline.Taught(decisions), func(m graph.Memory) bool { return slices.Contains(forgotten, m.ID) })
-	return append(stored, taught...), errors.Join(err, decisionsErr)
-}
-
-// corrections returns the memories whose change makes chunks stale.
-func corrections(memories []graph.Memory) []graph.Memory {
-	return slices.DeleteFunc(slices.Clone(memories), func(m graph.Memory) bool { return m.Kind == graph.MemoryCorrect })
-}
-
-// Memories lists what the extractor has learnt. With a text, it lists the corrections, lessons and entity profiles
-// that the text would be shown instead.
-func (w *Workspace) Memories(ctx context.Context, about string) ([]graph.Memory, error) {
-	l, err := w.openLedger()
-	if err != nil {
-		return nil, err
-	}
-	memories, err := memoriesOf(ctx, l)
-	if err != nil || about == "" {
-		return orEmpty(memories), err
-	}
-	extractor, err := pipeline.NewExtractor(pipeline.Options{Memories: memories, Graph: l.Graph()})
-	if err != nil {
-		return nil, err
-	}
-	return orEmpty(extractor.Recall(ctx, about)), extractor.Close()
-}
-
-// Forget deletes memories, named by id, by kind or as "all", and returns them. A decision whose memory is deleted
-// still holds in the graph.
-func (w *Workspace) Forget(ctx context.Context, which []string) (gone []graph.Memory, err error) {
-	err = w.write(ctx, need{}, func(s *session) error {
-		memories, err := memoriesOf(ctx, s.ledger)
-		if err != nil {
-			return err
-		}
-		groups := []string{"all", string(graph.MemoryCorrect), string(graph.MemoryWrong), string(graph.MemoryLesson)}
-		for _, name := range which {
-			if !slices.Contains(groups, name) && !slices.ContainsFunc(memories, func(m graph.Memory) bool { return m.ID == name }) {
-				return fmt.Errorf("memory %q: %w; `relata memory` lists them%s", name, graph.ErrNotFound, names.Suggest(name, groups))
-			}
-		}
-		gone = slices.DeleteFunc(memories, func(m graph.Memory) bool {
-			return !slices.ContainsFunc(which, func(name string) bool { return name == "all" || name == m.ID || name == string(m.Kind) })
-		})
-		return s.ledger.Unlearn(ctx, gone)
-	})
-	return orEmpty(gone), err
-}
-
-// quote returns the words that a fact stands on in one document: the given one, if it is among the first.
-func (s *session) quote(ctx context.Context, fact graph.Fact, document graph.DocumentID) (string, error) {
-	const sources, most = 20, 3
-	facts := []graph.Fact{fact}
-	err := s.ledger.Graph().Cite(ctx, facts, sources)
-	var quotes []string
-	for _, e := range slices.Concat(fact.Evidence, facts[0].Evidence) {
-		if !written(e.Document) {
-			continue
-		}
-		if document = cmp.Or(document, e.Document); e.Document == document && len(quotes) < most && !slices.Contains(quotes, e.Quote) {
-			quotes = append(quotes, e.Quote)
-		}
-	}
-	return strings.Join(quotes, " "), err
-}
-
-// written reports whether a document is prose, as opposed to an import or an added fact.
-func written(document graph.DocumentID) bool {
-	return !strings.HasPrefix(string(document), resolve.ImportPrefix) && !strings.HasPrefix(string(document), resolve.DecisionPrefix)
-}
-
-// missedQuote returns a sentence of the corpus that holds both names of an added fact, if there is one.
-func (s *session) missedQuote(ctx context.Context, subject, object string) (string, error) {
-	passages, err := s.ledger.Graph().Passages(ctx, subject+" "+object, 20)
-	for _, p := range passages {
-		for _, span := range sentence.Split(p.Text) {
-			text := p.Text[span.Start:span.End]
-			if finder := names.NewFinder(text); written(p.Document) && len(finder.All(subject)) > 0 && len(finder.All(object)) > 0 {
-				return text, nil
-			}
-		}
-	}
-	return "", err
 }

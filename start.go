@@ -48,7 +48,9 @@ const (
 )
 
 // starting draws a pool of passages, and wires an extractor for them.
-func (w *Workspace) starting(ctx context.Context, paths []string, o *StartOptions) (pipeline.Trial, []graph.Sample, error) {
+func (w *Workspace) starting(ctx context.Context, paths []string, o *StartOptions) (
+	pipeline.Trial, []graph.Sample, error,
+) {
 	if o.Passages = cmp.Or(o.Passages, 20); o.Passages < 0 || o.Passages > maxPassages {
 		return pipeline.Trial{}, nil, usagef("--passages takes a number from 1 to %d", maxPassages)
 	}
@@ -102,8 +104,11 @@ relations:
 // Init writes schema.yaml and guidelines.md into a folder, and a relata.yaml that names them if it has none. The model
 // proposes them from passages of the documents under the paths. Without paths they are starters to edit, and no model
 // is called. It replaces no file.
-func (w *Workspace) Init(ctx context.Context, dir string, paths []string, options StartOptions) (made Written, err error) {
-	files := []string{filepath.Join(dir, "schema.yaml"), filepath.Join(dir, "guidelines.md"), filepath.Join(dir, "relata.yaml")}
+func (w *Workspace) Init(ctx context.Context, dir string, paths []string, options StartOptions) (
+	made Written, err error,
+) {
+	files := []string{filepath.Join(dir, "schema.yaml"), filepath.Join(dir, "guidelines.md"),
+		filepath.Join(dir, "relata.yaml")}
 	const advice = "move it away, or name another folder with --out"
 	if err := cmp.Or(vacant(files[0], advice), vacant(files[1], advice)); err != nil {
 		return made, err
@@ -138,7 +143,9 @@ func (w *Workspace) Init(ctx context.Context, dir string, paths []string, option
 
 // Draft has the model label varied passages of the documents under the paths, other than those that are samples, and
 // writes them to a new file for a person to correct. If it stops part-way, the error is ErrIncomplete.
-func (w *Workspace) Draft(ctx context.Context, sheet string, paths []string, options StartOptions) (made Written, err error) {
+func (w *Workspace) Draft(ctx context.Context, sheet string, paths []string, options StartOptions) (
+	made Written, err error,
+) {
 	if err := vacant(sheet, "correct it and run `relata label`, or delete it for new drafts"); err != nil {
 		return made, err
 	}

@@ -25,7 +25,9 @@ func Chunks(text string, size int) (chunks []graph.Chunk) {
 
 // Excerpts draws up to n chunks fairly from the files, folders and URLs, as samples without triples. It returns the
 // errors of the files that it had to pass over, too.
-func Excerpts(ctx context.Context, c config.Config, paths []string, n int) (_ []graph.Sample, skipped []error, err error) {
+func Excerpts(ctx context.Context, c config.Config, paths []string, n int) (
+	_ []graph.Sample, skipped []error, err error,
+) {
 	if slices.Contains(paths, stdinPath) {
 		return nil, nil, errors.New("passages cannot be drawn from standard input; save it to a file")
 	}
@@ -49,7 +51,8 @@ func Excerpts(ctx context.Context, c config.Config, paths []string, n int) (_ []
 			for _, piece := range chunk.Split(item.Document.Text, item.Layout, c.Corpus.ChunkSize) {
 				text := strings.TrimSpace(item.Document.Text[piece.Start:piece.End])
 				id := string(graph.Chunk{Text: text}.ID())[:12]
-				i, met := slices.BinarySearchFunc(drawn, id, func(s graph.Sample, id string) int { return strings.Compare(s.ID, id) })
+				i, met := slices.BinarySearchFunc(drawn, id,
+					func(s graph.Sample, id string) int { return strings.Compare(s.ID, id) })
 				if !met && i < n {
 					drawn = slices.Insert(drawn[:min(len(drawn), n-1)], i, graph.Sample{ID: id, Text: strings.Clone(text)})
 				}

@@ -71,7 +71,8 @@ func (o Options) ablated() Options {
 		o.Memories, o.ablation.Memory = nil, shallow
 	}
 	if o.ablation.Memory == shallow {
-		o.Memories = slices.DeleteFunc(slices.Clone(o.Memories), func(m graph.Memory) bool { return m.Kind == graph.MemoryLesson })
+		o.Memories = slices.DeleteFunc(slices.Clone(o.Memories),
+			func(m graph.Memory) bool { return m.Kind == graph.MemoryLesson })
 	}
 	return o
 }

@@ -45,7 +45,8 @@ func (d Distiller) Write(training, validation io.Writer) (made graph.Distillatio
 		}
 	}
 	for _, s := range slices.Concat(d.Samples, memory.Samples(d.Memories, d.Samples)) {
-		take(distill.Item{Chunk: graph.Chunk{Text: s.Text}, Triples: s.Triples, Trajectory: trajectories[s.Text]}, &made.Labelled)
+		take(distill.Item{Chunk: graph.Chunk{Text: s.Text}, Triples: s.Triples, Trajectory: trajectories[s.Text]},
+			&made.Labelled)
 	}
 	if d.Readings != nil {
 		review := d.reviewer()

@@ -11,7 +11,9 @@ import (
 )
 
 // draft has the model read n varied texts of the pool. It leaves out those that fail, unless all do.
-func (t Trial) draft(ctx context.Context, pool []graph.Sample, n int) (read []graph.Sample, usage graph.Usage, err error) {
+func (t Trial) draft(ctx context.Context, pool []graph.Sample, n int) (
+	read []graph.Sample, usage graph.Usage, err error,
+) {
 	e, err := t.blind(nil)
 	if err != nil {
 		return nil, usage, err
@@ -33,7 +35,9 @@ func (t Trial) draft(ctx context.Context, pool []graph.Sample, n int) (read []gr
 
 // Propose reads n varied texts of the pool with no schema, and returns a schema file and a guidelines file for the
 // commonest relations in them.
-func (t Trial) Propose(ctx context.Context, pool []graph.Sample, n int) (schema, guidelines string, _ graph.Usage, _ error) {
+func (t Trial) Propose(ctx context.Context, pool []graph.Sample, n int) (
+	schema, guidelines string, _ graph.Usage, _ error,
+) {
 	t.Schema, t.Samples, t.Guidelines, t.Memories = graph.Schema{}, nil, nil, nil
 	read, usage, err := t.draft(ctx, pool, n)
 	relations := draft.Relations(read)
@@ -58,7 +62,9 @@ func (t Trial) Propose(ctx context.Context, pool []graph.Sample, n int) (schema,
 
 // Draft labels n varied texts of the pool, and returns a sheet for a person to correct. With an error, the sheet has
 // the drafts that were made before it.
-func (t Trial) Draft(ctx context.Context, pool []graph.Sample, n int) (sheet string, drafts int, _ graph.Usage, _ error) {
+func (t Trial) Draft(ctx context.Context, pool []graph.Sample, n int) (
+	sheet string, drafts int, _ graph.Usage, _ error,
+) {
 	read, usage, err := t.draft(ctx, pool, n)
 	return draft.Sheet(read), len(read), usage, err
 }

@@ -36,7 +36,8 @@ func TestScoreCountsEachTextsDistinctTriples(t *testing.T) {
 	}
 	predicted := []graph.Sample{
 		labelled("3", "", "D | knows | E"), labelled("9", "", "F | knows | G"),
-		labelled("1", "", "u . s . | KNOWS | A-B", "U.S. | knows | a-b", "B | partner of | A", "NewYork | knows | C", "C | knows | A"),
+		labelled("1", "", "u . s . | KNOWS | A-B", "U.S. | knows | a-b", "B | partner of | A", "NewYork | knows | C",
+			"C | knows | A"),
 	}
 	e, missing, err := pipeline.Score(gold, predicted, schema)
 	want := graph.Score{Precision: 0.2, Recall: 0.25, F1: 2.0 / 9, Correct: 1, Predicted: 5, Gold: 4}
@@ -92,7 +93,8 @@ func TestATextUnderTestIsNeverShownItself(t *testing.T) {
 	if _, err := trial(options).Evaluate(t.Context(), staff[:1], graph.Ablation{}, nil, 0); err != nil {
 		t.Fatal(err)
 	}
-	if all := strings.ToLower(whole(m.requests[2])); strings.Count(all, "for orlo") != 2 || strings.Contains(all, "secret") {
+	if all := strings.ToLower(whole(m.requests[2])); strings.Count(all, "for orlo") != 2 ||
+		strings.Contains(all, "secret") {
 		t.Errorf("the text should stand only as the passage and in the model's own query:\n%s", all)
 	}
 	wantContains(t, whole(m.requests[0]), "Ana works for Velm")
@@ -113,7 +115,8 @@ func TestEachAblationTakesAwayItsOwnPart(t *testing.T) {
 		{graph.Ablation{Memory: "shallow"}, []string{profile, lesson}},
 	} {
 		m := saying(facts())
-		options := pipeline.Options{Model: m, Schema: schema, Samples: samples, Guidelines: guidelines, Graph: newHub("Orlo Mills"),
+		options := pipeline.Options{Model: m, Schema: schema, Samples: samples, Guidelines: guidelines,
+			Graph: newHub("Orlo Mills"),
 			Memories: []graph.Memory{
 				{Kind: graph.MemoryWrong, Text: staff[2].Text, Right: staff[2].Triples},
 				{Kind: graph.MemoryLesson, Text: staff[2].Text, Right: staff[2].Triples, Lesson: lesson},
@@ -152,12 +155,15 @@ func TestRandomRetrievalIgnoresWordsAndRepeats(t *testing.T) {
 
 func TestBehaviouralChecksCatchAModelThatIgnoresNegation(t *testing.T) {
 	for unless, passed := range map[string]int{"not true": 2, "never": 0} {
-		e, err := trial(pipeline.Options{Model: naive(unless), Schema: schema}).Evaluate(t.Context(), staff, graph.Ablation{}, nil, 5)
-		if err != nil || e.NameSwap.Cases != 2 || e.NameSwap.Passed != 2 || e.Negation.Cases != 2 || e.Negation.Passed != passed {
+		e, err := trial(pipeline.Options{Model: naive(unless), Schema: schema}).Evaluate(t.Context(), staff,
+			graph.Ablation{}, nil, 5)
+		if err != nil || e.NameSwap.Cases != 2 || e.NameSwap.Passed != 2 || e.Negation.Cases != 2 ||
+			e.Negation.Passed != passed {
 			t.Errorf("swap %+v, negation %+v, error %v", e.NameSwap, e.Negation, err)
 		}
 	}
-	e, err := trial(pipeline.Options{Model: naive("Ana works for Orlo"), Schema: schema}).Evaluate(t.Context(), staff, graph.Ablation{}, nil, 5)
+	e, err := trial(pipeline.Options{Model: naive("Ana works for Orlo"), Schema: schema}).Evaluate(t.Context(), staff,
+		graph.Ablation{}, nil, 5)
 	if err != nil || e.NameSwap.Passed != 1 || e.NameSwap.Failures[0].Text != "Ana works for Orlo." {
 		t.Errorf("swap %+v, error %v", e.NameSwap, err)
 	}
@@ -171,11 +177,13 @@ func TestAnEvaluationThatStopsIsContinued(t *testing.T) {
 		}
 		return m.answer(call, r)
 	}}
-	part, err := trial(pipeline.Options{Model: limited, Schema: schema}).Evaluate(t.Context(), staff, graph.Ablation{}, nil, 0)
+	part, err := trial(pipeline.Options{Model: limited, Schema: schema}).Evaluate(t.Context(), staff, graph.Ablation{},
+		nil, 0)
 	if !errors.Is(err, llm.ErrBudget) || part.Texts != 2 {
 		t.Fatalf("%d texts, error %v", part.Texts, err)
 	}
-	e, err := trial(pipeline.Options{Model: m, Schema: schema}).Evaluate(t.Context(), staff, graph.Ablation{}, part.Predictions, 0)
+	e, err := trial(pipeline.Options{Model: m, Schema: schema}).Evaluate(t.Context(), staff, graph.Ablation{},
+		part.Predictions, 0)
 	if err != nil || len(m.requests) != 2 || e.Calls != 4 || e.Precision != 0.5 || e.Recall != 1 {
 		t.Errorf("%+v after %d calls, error %v", e.Score, len(m.requests), err)
 	}
@@ -189,7 +197,8 @@ func learn(t *testing.T, m *model, memories []graph.Memory, from []graph.Sample)
 		for _, m := range fresh {
 			stale = append(stale, m.ID)
 		}
-		memories = append(slices.DeleteFunc(memories, func(m graph.Memory) bool { return slices.Contains(stale, m.ID) }), fresh...)
+		memories = append(slices.DeleteFunc(memories, func(m graph.Memory) bool { return slices.Contains(stale, m.ID) }),
+			fresh...)
 		return nil
 	}
 	learnt, err := trial(options).Learn(t.Context(), from, pipeline.Course{Practice: 10, Reflections: 1, Keep: keep})
@@ -216,7 +225,8 @@ func TestASampleIsReadAgainOnlyWithNewLabels(t *testing.T) {
 	if _, again := learn(t, naive("never"), memories, staff); again.Calls != 0 || again.New != 0 {
 		t.Errorf("%+v", again)
 	}
-	memories, learnt := learn(t, naive("never"), memories, []graph.Sample{labelled("2", staff[1].Text, "Piet | works for | Tarn")})
+	memories, learnt := learn(t, naive("never"), memories,
+		[]graph.Sample{labelled("2", staff[1].Text, "Piet | works for | Tarn")})
 	if learnt.Read != 1 || learnt.Mistakes != 0 || len(memories) != 5 {
 		t.Errorf("%+v, memories %+v", learnt, memories)
 	}
@@ -233,7 +243,8 @@ func distil(t *testing.T, d pipeline.Distiller) (training, validation string, ma
 }
 
 func TestAStudentIsAskedAsItWasTrained(t *testing.T) {
-	training, validation, made := distil(t, pipeline.Distiller{Schema: schema, Samples: patterned(40), Rationales: true, Swaps: 1})
+	training, validation, made := distil(t, pipeline.Distiller{Schema: schema, Samples: patterned(40), Rationales: true,
+		Swaps: 1})
 	if made.Validation != 2 || made.Training != 76 {
 		t.Errorf("%+v", made)
 	}
@@ -256,7 +267,8 @@ func TestAStudentIsAskedAsItWasTrained(t *testing.T) {
 }
 
 func TestAConfirmedTrajectoryGivesItsOwnRationale(t *testing.T) {
-	memories, _ := learn(t, saying(`{"thought":"She is on the staff.","facts":[`+fact("Ilse", "works for", "Orlo")+"]}"), nil, staff)
+	memories, _ := learn(t, saying(`{"thought":"She is on the staff.","facts":[`+fact("Ilse", "works for", "Orlo")+"]}"),
+		nil, staff)
 	training, validation, _ := distil(t, pipeline.Distiller{Schema: schema, Memories: memories, Rationales: true})
 	// It is the reason given for every text, but a right one only where the reply matched the labels.
 	if n := strings.Count(training+validation, "on the staff"); n != 3 {
@@ -278,7 +290,8 @@ func TestDraftsCoverDifferentWording(t *testing.T) {
 func TestASheetSurvivesAnEditor(t *testing.T) {
 	const text = "#1 A|B\\C works for Orlo since 1999.\n\n[x] done\n> quoted"
 	reply := facts(fact(`#1 A|B\C`, "works for", "Orlo", `"from":"1999"`))
-	sheet, _, _, err := trial(pipeline.Options{Model: saying(reply), Schema: schema}).Draft(t.Context(), []graph.Sample{{ID: "a", Text: text}}, 1)
+	sheet, _, _, err := trial(pipeline.Options{Model: saying(reply), Schema: schema}).Draft(t.Context(),
+		[]graph.Sample{{ID: "a", Text: text}}, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -290,7 +303,9 @@ func TestASheetSurvivesAnEditor(t *testing.T) {
 	if err != nil || ticked[0].Text != text {
 		t.Fatal(ticked, err)
 	}
-	wantContains(t, fmt.Sprint(ticked[0].Triples), `{#1 A|B\C Person works for Orlo Company map[from:1999]} {Orlo Company founded 1999 date`)
+	wantContains(t, fmt.Sprint(ticked[0].Triples),
+		`{#1 A|B\C Person works for Orlo Company map[from:1999]} {Orlo Company founded 1999 date`)
 	_, _, err = pipeline.ReadSheet("[x]\n> Ilse works for Orlo.\nIlse works for Orlo\nPiet | works for | Orlo\nIlse | likes | Orlo", schema)
-	wantContains(t, fmt.Sprint(err), "line 3: a fact is written", "line 4: name not in the text", "line 5: relation not in")
+	wantContains(t, fmt.Sprint(err), "line 3: a fact is written", "line 4: name not in the text",
+		"line 5: relation not in")
 }

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -49,9 +48,8 @@ type Options struct {
 	Known func(ctx context.Context, names []string) ([]graph.Entity, error)
 	// Embed, if set, lets samples be found by meaning too. It is told to keep the vectors that will be asked for again.
 	Embed func(ctx context.Context, texts []string, keep bool) ([][]float32, graph.Usage, error)
-	// Encyclopedia, if set, is the address of a MediaWiki API, which HTTPClient reaches if that is set.
+	// Encyclopedia, if set, is the address of a MediaWiki API.
 	Encyclopedia string
-	HTTPClient   *http.Client
 
 	ablation graph.Ablation
 	// unseen is the texts under test.
@@ -111,7 +109,7 @@ func (o Options) parts() agent.Config {
 		c.Knowledge.Hidden = o.unseen.Shared
 	}
 	if o.Encyclopedia != "" {
-		c.Encyclopedia = &retrieve.Encyclopedia{URL: o.Encyclopedia, Client: o.HTTPClient}
+		c.Encyclopedia = &retrieve.Encyclopedia{URL: o.Encyclopedia}
 	}
 	if o.like != nil {
 		c.Shortlist, c.Narrow = o.like.parts.Shortlist, o.like.agent.Narrows()

@@ -32,7 +32,8 @@ func fingerprint(model string, schema graph.Schema) string {
 
 // identify leaves out what a person merely accepted, which is no reason to read a chunk again.
 func identify(g agent.Guidance) string {
-	corrections := slices.DeleteFunc(slices.Clone(g.Memories), func(m graph.Memory) bool { return m.Kind == graph.MemoryCorrect })
+	corrections := slices.DeleteFunc(slices.Clone(g.Memories),
+		func(m graph.Memory) bool { return m.Kind == graph.MemoryCorrect })
 	return digest(slices.Concat(g.Guidelines, memory.Lines(corrections)))
 }
 

@@ -77,7 +77,8 @@ func (t Trial) Learn(ctx context.Context, samples []graph.Sample, plan Course) (
 	for _, id := range stale {
 		gone[id] = true
 	}
-	t.Memories = append(slices.DeleteFunc(slices.Clone(t.Memories), func(m graph.Memory) bool { return gone[m.ID] }), fresh...)
+	t.Memories = append(slices.DeleteFunc(slices.Clone(t.Memories), func(m graph.Memory) bool { return gone[m.ID] }),
+		fresh...)
 	e, err := t.blind(unread)
 	if err != nil {
 		return learnt, err
@@ -143,7 +144,8 @@ func (t Trial) reflect(ctx context.Context, e *Extractor, lesson graph.Memory, s
 	if before == 0 {
 		return nil // there is nothing that it could be seen to mend
 	}
-	guidelines, err := e.parts.Annotation.Search(prompt.Spell(slices.Concat(lesson.Wrong, lesson.Right)...) + " " + lesson.Text)
+	guidelines, err := e.parts.Annotation.Search(prompt.Spell(slices.Concat(lesson.Wrong, lesson.Right)...) + " " +
+		lesson.Text)
 	if err != nil {
 		return err
 	}

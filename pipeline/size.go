@@ -16,7 +16,8 @@ var sizeInName = regexp.MustCompile(`^(\d+(?:\.\d+)?)([mb])$`)
 func small(model string) bool {
 	const contextLength = 20 // "1m" counts tokens
 	most := 0.0
-	for word := range strings.FieldsFuncSeq(strings.ToLower(model), func(r rune) bool { return strings.ContainsRune("-_:/ ", r) }) {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(model),
+		func(r rune) bool { return strings.ContainsRune("-_:/ ", r) }) {
 		if match := sizeInName.FindStringSubmatch(word); match != nil {
 			millions, _ := strconv.ParseFloat(match[1], 64) // the pattern is that of a number
 			if match[2] == "b" {

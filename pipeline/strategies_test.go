@@ -41,7 +41,8 @@ func TestEachStrategyKeepsAStrongModelsFactsAtItsOwnCost(t *testing.T) {
 		reading := extract(t, options, gold[0].Text)
 		estimate, err := newExtractor(t, options).Estimate(t.Context(), graph.Chunk{Text: gold[0].Text})
 		if len(reading.Claims) != 2 || reading.Usage.Calls != calls || estimate.Calls != calls || err != nil {
-			t.Errorf("%q: %v in %d calls, estimated %d; %v", strategy, describe(reading.Claims), reading.Usage.Calls, estimate.Calls, err)
+			t.Errorf("%q: %v in %d calls, estimated %d; %v", strategy, describe(reading.Claims), reading.Usage.Calls,
+				estimate.Calls, err)
 		}
 		if empty := extract(t, options, "Nothing happened."); empty.Usage.Calls != 1 {
 			t.Errorf("%q: an empty passage took %d calls", strategy, empty.Usage.Calls)
@@ -153,7 +154,8 @@ func TestOnlyAWeakModelIsHeldToTheShortlist(t *testing.T) {
 
 func TestAModelThatKeepsInventingIsHeldToTheShortlist(t *testing.T) {
 	m := saying(inventions)
-	e := newExtractor(t, pipeline.Options{Model: m, Schema: graph.Schema{Relations: schema.Relations[:2]}, Samples: patterned(120)})
+	e := newExtractor(t, pipeline.Options{Model: m, Schema: graph.Schema{Relations: schema.Relations[:2]},
+		Samples: patterned(120)})
 	for range 6 {
 		if _, err := e.Extract(t.Context(), graph.Chunk{Text: "Ilse Roth lives near Velm, said Reuters."}); err != nil {
 			t.Fatal(err)
@@ -177,7 +179,8 @@ func TestAStudentGetsOnlyThePassage(t *testing.T) {
 func wide(n int) (s graph.Schema, all []graph.Sample) {
 	for i := range n {
 		name := fmt.Sprint("relation", i)
-		s.Relations = append(s.Relations, graph.Relation{Name: name, Definition: fmt.Sprint("The first has topic", i, " with the second.")})
+		s.Relations = append(s.Relations, graph.Relation{Name: name,
+			Definition: fmt.Sprint("The first has topic", i, " with the second.")})
 		for j := range 3 {
 			all = append(all, graph.Sample{Text: fmt.Sprintf("Ana%d verb%d Orlo today.", j, i),
 				Triples: []graph.Triple{{Subject: fmt.Sprint("Ana", j), Predicate: name, Object: "Orlo"}}})
@@ -190,7 +193,8 @@ func TestALargeSchemaCostsLittleMoreThanASmallOne(t *testing.T) {
 	size := func(n int) int {
 		m := saying(facts(fact("Piet", "relation9", "Orlo")))
 		s, all := wide(n)
-		if reading := extract(t, pipeline.Options{Model: m, Schema: s, Samples: all}, "Piet verb7 Orlo today."); len(reading.Claims) != 1 {
+		if reading := extract(t, pipeline.Options{Model: m, Schema: s, Samples: all},
+			"Piet verb7 Orlo today."); len(reading.Claims) != 1 {
 			t.Errorf("a valid fact was dropped: %v", reading.Rejected)
 		}
 		wantContains(t, whole(m.requests[0]), "relation7 - The first has topic7")
@@ -231,7 +235,8 @@ func TestEmbeddingsFindASampleThatSharesNoWord(t *testing.T) {
 		t.Errorf("an estimate embedded %d texts; %v", kept, err)
 	}
 	for _, tokens := range []int{102, 101} {
-		if reading, err := e.Extract(t.Context(), graph.Chunk{Text: ilse}); err != nil || reading.Usage.InputTokens != tokens {
+		if reading, err := e.Extract(t.Context(), graph.Chunk{Text: ilse}); err != nil ||
+			reading.Usage.InputTokens != tokens {
 			t.Errorf("usage %+v, error %v", reading.Usage, err)
 		}
 	}
@@ -256,7 +261,8 @@ func TestTheEncyclopediaIsSearchedOnlyIfConfigured(t *testing.T) {
 		{wiki.URL, "zebra", "nothing found"}, {wiki.URL, "moved", "not available"}, {"", "Orlo & Co", "no such tool"},
 	} {
 		m := saying(call("SearchEncyclopedia", c[1]), finish)
-		wantClaims(t, extract(t, pipeline.Options{Model: m, Strategy: "react", Schema: schema, Encyclopedia: c[0]}, ilse), ilseClaim)
+		wantClaims(t, extract(t, pipeline.Options{Model: m, Strategy: "react", Schema: schema, Encyclopedia: c[0]}, ilse),
+			ilseClaim)
 		wantContains(t, lastTurn(m.requests[1]), c[2])
 	}
 }
@@ -266,13 +272,15 @@ func TestACorrectionBearsOnSimilarPassagesOnly(t *testing.T) {
 		return graph.Decision{ID: id, Action: graph.Reject, Subject: []graph.Mention{{Name: subject}},
 			Predicate: "works for", Object: []graph.Mention{{Name: object}}, Quote: quote}
 	}
-	decisions := []graph.Decision{reject(1, "Piet once visited Tarn Bank.", "Piet", "Tarn Bank"), reject(2, "王明参观了青山水厂。", "王明", "青山水厂")}
+	decisions := []graph.Decision{reject(1, "Piet once visited Tarn Bank.", "Piet", "Tarn Bank"),
+		reject(2, "王明参观了青山水厂。", "王明", "青山水厂")}
 	shown := func(decisions []graph.Decision, text string) string {
 		m := saying(facts())
 		extract(t, pipeline.Options{Model: m, Memories: pipeline.Taught(decisions)}, text)
 		return lastTurn(m.requests[0])
 	}
-	wantContains(t, shown(decisions, "It rained. Ana visits Orlo Mills."), "Wrong: Piet | works for | Tarn Bank. Right: leave it out.")
+	wantContains(t, shown(decisions, "It rained. Ana visits Orlo Mills."),
+		"Wrong: Piet | works for | Tarn Bank. Right: leave it out.")
 	wantContains(t, shown(decisions, "林小禾参观了青岚茶厂。"), "王明")
 	wantLacks(t, shown(decisions, ilse), "Piet", "王明")
 	accepted := decisions[0]

@@ -29,7 +29,8 @@ type evalFlags struct {
 
 func (a *app) eval() *cobra.Command {
 	var o evalFlags
-	command := a.command("eval GOLD", "Score the extractor on labelled texts, or ask on labelled questions", cobra.ExactArgs(1),
+	command := a.command("eval GOLD", "Score the extractor on labelled texts, or ask on labelled questions",
+		cobra.ExactArgs(1),
 		func(ctx context.Context, w *relata.Workspace, args []string) error {
 			if questions, err := questionsIn(args[0]); err != nil {
 				return err
@@ -41,7 +42,8 @@ func (a *app) eval() *cobra.Command {
 	command.Example = "  relata eval heldout.jsonl --min-f1 0.7\n  relata eval heldout.jsonl --without samples,memory"
 	f := command.Flags()
 	a.extractFlags(f)
-	setting(a, f, f.IntVar, "chunk-size", "the most `bytes` in a chunk (default 4000)", func(c *config.Config) *int { return &c.Corpus.ChunkSize })
+	setting(a, f, f.IntVar, "chunk-size", "the most `bytes` in a chunk (default 4000)",
+		func(c *config.Config) *int { return &c.Corpus.ChunkSize })
 	budgetFlags(command, &o.MaxTokens, &o.MaxCost)
 	f.IntVar(&o.limit, "limit", 0, "take only the first `N`")
 	f.IntVar(&o.votes, "votes", 1, "plan `N` programs for each question")

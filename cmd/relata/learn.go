@@ -11,7 +11,8 @@ import (
 
 func (a *app) learn() *cobra.Command {
 	var options relata.LearnOptions
-	command := a.command("learn SAMPLES", "Teach the extractor from labelled texts, or ask from labelled questions", cobra.ExactArgs(1),
+	command := a.command("learn SAMPLES", "Teach the extractor from labelled texts, or ask from labelled questions",
+		cobra.ExactArgs(1),
 		func(ctx context.Context, w *relata.Workspace, args []string) error {
 			if questions, err := questionsIn(args[0]); err != nil {
 				return err

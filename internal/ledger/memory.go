@@ -49,6 +49,11 @@ func (l *Ledger) Unlearn(ctx context.Context, memories []graph.Memory) error {
 	})
 }
 
+// Spend adds to the workspace's total what was used outside a run.
+func (l *Ledger) Spend(ctx context.Context, usage graph.Usage) error {
+	return l.write(ctx, func(t *tx) { t.spend(usage) })
+}
+
 const traced = "SELECT d.path, text, context, reading FROM " + readable + " JOIN documents d ON d.id = document "
 
 func (t *tx) traces(query string, args []any, visit func(graph.Trace)) {

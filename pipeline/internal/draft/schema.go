@@ -61,7 +61,8 @@ func Relations(read []graph.Sample) []*Relation {
 				r.Arguments = append(r.Arguments, pair)
 			}
 			if quote, _ := memory.Around(sample.Text, t); len(r.Uses) < maxUses {
-				r.Uses = append(r.Uses, prompt.Flat(fmt.Sprintf("\"%s\" gives %s", quote[:sentence.Cut(quote, 300)], prompt.Spell(t))))
+				r.Uses = append(r.Uses, prompt.Flat(fmt.Sprintf("\"%s\" gives %s", quote[:sentence.Cut(quote, 300)],
+					prompt.Spell(t))))
 			}
 		}
 	}

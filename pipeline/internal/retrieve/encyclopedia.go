@@ -25,8 +25,7 @@ const (
 // Encyclopedia searches a MediaWiki site that has the TextExtracts extension, as Wikipedia does.
 type Encyclopedia struct {
 	// URL is that of api.php.
-	URL    string
-	Client *http.Client
+	URL string
 }
 
 type page struct {
@@ -48,8 +47,7 @@ func (e *Encyclopedia) Search(ctx context.Context, words string) ([]string, erro
 		"prop": {"extracts"}, "exintro": {"1"}, "explaintext": {"1"}, "exsentences": {"3"},
 	}.Encode()
 	request.Header.Set("User-Agent", userAgent)
-	client := *cmp.Or(e.Client, http.DefaultClient)
-	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(request)
 	if err != nil {
 		return nil, err
