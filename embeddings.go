@@ -19,10 +19,10 @@ import (
 // sampleVectors is a cache in the workspace's folder. It lies outside the ledger so that readers can fill it too.
 const sampleVectors = "samples.vectors"
 
+type embedder = func(ctx context.Context, texts []string, keep bool) ([][]float32, graph.Usage, error)
+
 // sampleEmbedder embeds under the model's budget, and pays for a sample once. It is nil without an embedding model.
-func (w *Workspace) sampleEmbedder(model llm.Model) func(context.Context, []string, bool) (
-	[][]float32, graph.Usage, error,
-) {
+func (w *Workspace) sampleEmbedder(model llm.Model) embedder {
 	name := w.config.Model.Embedding
 	client, ok := model.(*llm.Client)
 	if name == "" || !ok {

@@ -53,9 +53,11 @@ func (a *app) eval() *cobra.Command {
 	f.Float64Var(&o.minF1, "min-f1", 0, "fail if F1 is below this `value`, from 0 to 1")
 	f.IntVar(&o.Checks, "checks", 0, "swap a name in `N` texts that were read rightly, and negate N")
 	f.StringArrayVar(&o.Symmetric, "symmetric", nil, "take this `relation` as symmetric too; may be repeated")
-	f.StringSliceVar(&o.Without, "without", nil, "switch `parts` off: samples, guidelines, kg, retrieval, memory, shortlist")
+	f.StringSliceVar(&o.Without, "without", nil,
+		"switch `parts` off: samples, guidelines, kg, retrieval, memory, shortlist")
 	f.StringVar(&o.Retrieval, "retrieval", "", "the `way` to find samples: random, lexical, embedding or fused")
-	f.StringVar(&o.Memory, "memory", "", "the `depth` of memory: shallow, or deep with lessons and profiles (default deep)")
+	f.StringVar(&o.Memory, "memory", "",
+		"the `depth` of memory: shallow, or deep with lessons and profiles (default deep)")
 	return command
 }
 

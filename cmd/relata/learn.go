@@ -24,7 +24,8 @@ func (a *app) learn() *cobra.Command {
 	f := command.Flags()
 	a.extractFlags(f)
 	budgetFlags(command, &options.MaxTokens, &options.MaxCost)
-	f.IntVar(&options.Practice, "practice", 100, "have the model read the first `N`, to find its mistakes; 0 calls no model")
+	f.IntVar(&options.Practice, "practice", 100,
+		"have the model read the first `N`, to find its mistakes; 0 calls no model")
 	f.IntVar(&options.Lessons, "lessons", 5, "try at most `N` lessons, at up to five calls each")
 	return command
 }

@@ -34,7 +34,8 @@ func (a *app) initialise() *cobra.Command {
 			if len(paths) == 0 {
 				return a.written(made, "These are starters to edit. `relata init PATH` proposes them from your documents instead.")
 			}
-			return a.written(made, "Edit them. Then `relata label PATH` drafts samples, and `relata ingest PATH` builds the graph.")
+			return a.written(made,
+				"Edit them. Then `relata label PATH` drafts samples, and `relata ingest PATH` builds the graph.")
 		})
 	a.startFlags(command, &options, &dir)
 	return command

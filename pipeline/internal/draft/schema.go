@@ -73,7 +73,8 @@ func Relations(read []graph.Sample) []*Relation {
 // Schema writes a schema file. Go's quoting is valid YAML.
 func Schema(relations []*Relation) string {
 	var b strings.Builder
-	b.WriteString("# A model proposed this from some passages. Delete what you do not need, and sharpen the rest.\nrelations:\n")
+	b.WriteString("# A model proposed this from some passages. Delete what you do not need, and sharpen the rest.\n" +
+		"relations:\n")
 	for _, r := range relations {
 		fmt.Fprintf(&b, "  # For example: %s\n  %s:\n    definition: %s\n",
 			strings.Trim(strconv.QuoteToGraphic(strings.ReplaceAll(r.Uses[0], `"`, "'")), `"`),

@@ -13,7 +13,7 @@ import (
 	"github.com/relata/relata/pipeline/internal/ground"
 )
 
-const instructions = `# A model drafted these labels. Make each list of facts right and complete, and put an x in its box.
+const instructions = `# A model drafted these labels. Make each list right and complete, and put an x in its box.
 # A passage that states no fact is a useful sample too. Those without an x are left out.
 #
 # A fact is:  subject | predicate | object
