@@ -30,6 +30,8 @@ func BenchmarkEdit(b *testing.B) {
 				fill(w, size.documents, size.each)
 				edit := editor(w)
 				edit()
+				// The filler was read by no model, and would otherwise be counted as stale by every run.
+				w.tamper("UPDATE readings SET fingerprint = (SELECT fingerprint FROM readings ORDER BY id DESC LIMIT 1)")
 				for b.Loop() {
 					edit()
 				}
