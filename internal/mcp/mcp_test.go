@@ -224,7 +224,8 @@ func TestLargeResultsAreCutAndSaySo(t *testing.T) {
 	for _, letter := range "abcdefghijklmnopqrstuvwxyz" {
 		wordy = append(wordy, storetest.Claim("Velm Bank", "owns", strings.Repeat(string(letter), 1500)))
 	}
-	c := connect(t, workspace(t, storetest.Parts("parts.txt", 1000), storetest.Says("wordy.txt", wordy...)), mcp.Options{})
+	w := workspace(t, storetest.Parts("parts.txt", 1000), storetest.Says("wordy.txt", wordy...))
+	c := connect(t, w, mcp.Options{})
 
 	found := call[struct {
 		Entities []relata.Profile

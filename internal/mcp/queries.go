@@ -26,8 +26,8 @@ func (t tools) addQueries(server *sdk.Server) {
 	add(server, tool{
 		name: "entity", title: "Look up an entity",
 		description: "Give an entity's type, aliases and facts in both directions, those with most sources first, " +
-			"each with its quotes. Namesakes are all returned. total_facts counts every fact; to filter or count a long " +
-			"list, use run.",
+			"each with its quotes. Namesakes are all returned. total_facts counts every fact; to filter or count " +
+			"a long list, use run.",
 		rules: map[string]rule{"limit": number(1, 25, 100), "sources": sources},
 	}, t.entity)
 	add(server, tool{
