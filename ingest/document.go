@@ -75,14 +75,15 @@ type version struct {
 }
 
 // offer has a document's unknown chunks read. It becomes current when all are, and until then the old version stays.
-func (j *run) offer(ctx context.Context, src *source, doc ledger.Document, hash store.Key) {
+// Size is its share of the source, for the progress display.
+func (j *run) offer(ctx context.Context, src *source, doc ledger.Document, hash store.Key, size int64) {
 	current, err := j.Ledger.Entry(doc.ID)
 	j.abort(ctx, err)
 	same := current.Version == hash && current.Source == doc.Source
 	j.change(func() {
 		if src.documents++; same {
 			j.report.Unchanged++
-			j.advance(src, int64(len(doc.Text)))
+			j.advance(src, size)
 		} else {
 			src.open++
 		}
@@ -94,7 +95,7 @@ func (j *run) offer(ctx context.Context, src *source, doc ledger.Document, hash 
 	for position, piece := range doc.Pieces {
 		then := func(reading graph.Reading, err error) {
 			j.note(doc.Source, ledger.ChunkPlace(doc.ID, doc.Source, position), reading, err)
-			j.advance(src, int64(piece.End-piece.Start))
+			j.advance(src, size*int64(piece.End-piece.Start)/int64(len(doc.Text)))
 			j.arrive(v, err == nil)
 		}
 		switch {

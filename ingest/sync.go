@@ -166,6 +166,7 @@ func (s *syncing) read(ctx context.Context, src *source, items iter.Seq2[read.It
 	if s.retry(src.name); !isFile(src.name) {
 		s.streams = append(s.streams, src.name)
 	}
+	size := src.size
 	src.open = 1
 	whole, rows, bad := true, true, 0
 	for item, err := range items {
@@ -192,7 +193,10 @@ func (s *syncing) read(ctx context.Context, src *source, items iter.Seq2[read.It
 		if len(doc.Pieces) == 0 && !rows {
 			s.warn("%s has no text", doc.ID)
 		}
-		s.offer(ctx, src, doc, version)
+		if !rows {
+			item.Size = size
+		}
+		s.offer(ctx, src, doc, version, item.Size)
 	}
 	if bad > maxBadRows {
 		s.change(func() { s.fail(src.name, "", fmt.Errorf("%d more rows could not be read", bad-maxBadRows)) })

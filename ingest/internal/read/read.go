@@ -34,6 +34,8 @@ type Options struct {
 type Item struct {
 	// Row is the row's id, or "" for a whole file.
 	Row string
+	// Size is about how much of its file a row takes up, unused fields included.
+	Size int64
 	// Document has no ID yet.
 	Document graph.Document
 	Layout   chunk.Layout

@@ -116,7 +116,7 @@ func (o Options) item(rec record) (Item, error) {
 		item.Row, used = strings.TrimSpace(id.value), append(used, id.name)
 	}
 	for _, f := range rec.fields {
-		if !f.nested && !slices.Contains(used, f.name) {
+		if item.Size += int64(len(f.value)); !f.nested && !slices.Contains(used, f.name) {
 			item.Document.Metadata = withField(item.Document.Metadata, f.name, f.value)
 		}
 	}

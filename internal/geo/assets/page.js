@@ -72,7 +72,7 @@
       document.getElementById("places").append(element("li", "", button));
     },
   });
-  if (features.length) map.fitBounds(shapes.getBounds(), { padding: [70, 70], maxZoom: page.tiles ? 12 : 7 });
+  if (features.length) map.fitBounds(shapes.getBounds(), { paddingTopLeft: [70, 70], paddingBottomRight: [150, 70], maxZoom: page.tiles ? 12 : 7 });
   else map.fitWorld();
   shapes.addTo(map).eachLayer((layer) => layer.feature.properties.role === "place" && layer.bringToFront());
 })();
