@@ -226,7 +226,7 @@ func TestWebSearchReachesOnlyItsServer(t *testing.T) {
 
 func TestNamesStayTextInThePage(t *testing.T) {
 	const name = `</script><img src=x onerror=alert(1)>`
-	features, err := geo.GeoJSON([]geo.Feature{{Geometry: orb.Point{1, 2}, Properties: geo.Properties{Name: name}}})
+	features, err := geo.Collect([]geo.Feature{{Geometry: orb.Point{1, 2}, Properties: geo.Properties{Name: name}}})
 	check(t, err)
 	// A map that came by way of another encoder has its brackets unescaped.
 	features = json.RawMessage(strings.NewReplacer(`\u003c`, "<", `\u003e`, ">").Replace(string(features)))

@@ -40,8 +40,8 @@ type Properties struct {
 	Evidence []graph.Citation `json:"evidence,omitempty"`
 }
 
-// GeoJSON encodes the features as a FeatureCollection.
-func GeoJSON(features []Feature) (json.RawMessage, error) {
+// Collect encodes the features as a GeoJSON FeatureCollection.
+func Collect(features []Feature) (json.RawMessage, error) {
 	type geometry struct {
 		Type        string       `json:"type"`
 		Coordinates orb.Geometry `json:"coordinates"`

@@ -165,5 +165,5 @@ func draw(items []*item, areas []geo.Feature, citations map[string][]graph.Citat
 		}
 		features = append(features, feature)
 	}
-	return geo.GeoJSON(features)
+	return geo.Collect(features)
 }
