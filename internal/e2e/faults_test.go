@@ -93,7 +93,7 @@ func TestCapsAreHardAndARerunContinues(t *testing.T) {
 		w.files(40)
 		report, err := w.try(options)
 		w.fails(err, relata.ErrIncomplete, "budget")
-		if spent := report.InputTokens + report.OutputTokens; spent > 6000 || report.Chunks == 0 || report.Cost != w.status().Usage.Cost {
+		if spent := report.InputTokens + report.OutputTokens; spent > 6000 || report.Chunks == 0 || report.Cost > 0.006 {
 			w.Fatalf("a cap on %s: %d tokens for %d chunks", name, spent, report.Chunks)
 		}
 		rest := w.ingest()

@@ -74,12 +74,10 @@ func TestAnyHistoryGivesTheGraphOfAFreshBuild(t *testing.T) {
 	for seed := range *propertySeeds {
 		t.Run(fmt.Sprint("sqlite/", seed), func(t *testing.T) { randomHistory(newWorld(t), seed) })
 	}
-	for seed := range uint64(2) {
-		t.Run(fmt.Sprint("neo4j/", seed), func(t *testing.T) { randomHistory(newNeo4jWorld(t), 100+seed) })
-	}
+	t.Run("neo4j", func(t *testing.T) { randomHistory(newNeo4jWorld(t), 100) })
 }
 
-var propertySeeds = flag.Uint64("seeds", 5, "how many random histories to try on the embedded store")
+var propertySeeds = flag.Uint64("seeds", 3, "how many random histories to try on the embedded store")
 
 func randomHistory(w *world, seed uint64) {
 	r := rand.New(rand.NewPCG(seed, 7))

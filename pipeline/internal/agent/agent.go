@@ -142,11 +142,15 @@ func (a *Agent) Estimate(ctx context.Context, chunk graph.Chunk, guidance Guidan
 	if len(passage.Sentences) == 0 {
 		return graph.Usage{}, nil
 	}
-	whole, err := a.begin(passage).prepare(ctx, guidance, nil)
+	s := a.begin(passage)
+	whole, err := s.prepare(ctx, guidance, nil)
 	if err != nil {
 		return graph.Usage{}, err
 	}
 	exchanges := []exchange{a.strategy.open(whole)}
+	if u, ok := a.strategy.(*auto); ok && u.narrow() {
+		exchanges[0] = u.narrowed(s, exchanges[0])
+	}
 	if staged, ok := a.strategy.(staged); ok {
 		exchanges = append(exchanges, staged.facts.open(whole))
 	}
