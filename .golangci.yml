@@ -17,13 +17,14 @@ linters:
         foundations:
           files:
             - "${base-path}/config/*.go"
-            - "**/internal/{names,value,sentence,decode}/*.go"
+            - "**/internal/{names,value,sentence,decode,strictyaml}/*.go"
             - "!$test"
           list-mode: lax
           allow:
             - github.com/relata/relata/graph
             - github.com/relata/relata/internal/decode
             - github.com/relata/relata/internal/names
+            - github.com/relata/relata/internal/strictyaml
           deny:
             - {pkg: github.com/relata/relata, desc: the foundations know only the vocabulary}
         resolve-and-stores:
