@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/store"
 )
 
@@ -24,18 +25,36 @@ func (w *Workspace) Embed(ctx context.Context) (done Embedded, err error) {
 	if w.config.Model.Embedding == "" {
 		return done, usagef("no embedding model is set; set RELATA_EMBEDDING_MODEL, or model.embedding in relata.yaml")
 	}
-	err = w.write(ctx, need{}, func(s *session) error { return w.embed(ctx, s, &done, true) })
+	client, err := w.client()
+	if err != nil {
+		return done, err
+	}
+	err = w.write(ctx, need{}, func(s *session) error { return w.embed(ctx, s, client, &done, true) })
 	return done, err
 }
 
+// embedNew follows an ingest with the vectors that it left missing, under the run's own caps.
+func (w *Workspace) embedNew(ctx context.Context, s *session, model llm.Model, report *Report) error {
+	client, ok := model.(*llm.Client)
+	if !ok || w.config.Model.Embedding == "" {
+		return nil
+	}
+	missing, _, err := s.ledger.Unembedded(ctx, "", 1)
+	if err != nil || len(missing)+report.Added+report.Changed == 0 {
+		return err
+	}
+	var done Embedded
+	err = w.embed(ctx, s, client, &done, false)
+	if report.Add(done.Usage); err != nil && !errors.Is(err, ErrIncomplete) {
+		return fmt.Errorf("%w: the facts are in, but not the chunks' vectors: %w", ErrIncomplete, err)
+	}
+	return err
+}
+
 // vectorize also returns what made the vectors.
-func (w *Workspace) vectorize(ctx context.Context, usage *graph.Usage, texts ...string) (
+func (w *Workspace) vectorize(ctx context.Context, client *llm.Client, usage *graph.Usage, texts ...string) (
 	[][]float32, store.Embedding, error,
 ) {
-	client, err := w.client()
-	if err != nil {
-		return nil, store.Embedding{}, err
-	}
 	vectors, spent, err := client.Embed(ctx, w.config.Model.Embedding, texts)
 	if usage.Add(spent); err != nil {
 		return nil, store.Embedding{}, fmt.Errorf("embed with %s: %w", w.config.Model.Embedding, err)
@@ -49,11 +68,11 @@ func changedEmbedding(old, now store.Embedding) string {
 }
 
 // embed makes the missing vectors. Without replace it leaves those of another embedding alone, and says so.
-func (w *Workspace) embed(ctx context.Context, s *session, done *Embedded, replace bool) error {
+func (w *Workspace) embed(ctx context.Context, s *session, client *llm.Client, done *Embedded, replace bool) error {
 	const page = 256
 	// One word shows a change of size before the corpus is paid for.
 	var usage graph.Usage
-	_, now, err := w.vectorize(ctx, &usage, "size")
+	_, now, err := w.vectorize(ctx, client, &usage, "size")
 	if done.Usage.Add(usage); err != nil {
 		return err
 	}
@@ -78,7 +97,7 @@ func (w *Workspace) embed(ctx context.Context, s *session, done *Embedded, repla
 			break
 		}
 		var usage graph.Usage
-		vectors, made, err := w.vectorize(ctx, &usage, texts...)
+		vectors, made, err := w.vectorize(ctx, client, &usage, texts...)
 		if done.Usage.Add(usage); err == nil && made != now {
 			err = errors.New("the size of the embeddings changed during the run")
 		}
@@ -130,7 +149,11 @@ func (h hybrid) Passages(ctx context.Context, words string, limit int) ([]graph.
 		w.notice("The chunks have no vectors yet, so this search goes by words alone; run `relata embed`.")
 		return store.Fuse(limit, byWords), nil
 	}
-	query, now, err := w.vectorize(ctx, new(graph.Usage), words)
+	client, err := w.client()
+	if err != nil {
+		return nil, err
+	}
+	query, now, err := w.vectorize(ctx, client, new(graph.Usage), words)
 	if err != nil {
 		return nil, err
 	} else if old != now {

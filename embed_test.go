@@ -12,6 +12,7 @@ import (
 
 	"github.com/relata/relata"
 	"github.com/relata/relata/config"
+	"github.com/relata/relata/internal/standin"
 	"github.com/relata/relata/internal/store/neo4j/neo4jtest"
 	"github.com/relata/relata/internal/store/storetest"
 )
@@ -103,4 +104,30 @@ func TestPassagesAreFoundByMeaningAndEmbeddedAgainWhenTheModelChanges(t *testing
 			search([]string{"Ilse Roth runs Orlo Mills."}, "")
 		})
 	}
+}
+
+func TestAnIngestEmbedsItsNewChunksOnceAndSearchUsesThem(t *testing.T) {
+	ctx, topics := t.Context(), new(topicModel)
+	topics.size.Store(4)
+	settings, docs, cleanUp := exampleProject()
+	defer cleanUp()
+	routes := http.NewServeMux()
+	routes.Handle("/embeddings", topics)
+	routes.Handle("/", standin.New(nil))
+	server := httptest.NewServer(routes)
+	defer server.Close()
+	settings.Model.BaseURL, settings.Model.Embedding = server.URL, "topics"
+	w, err := relata.Open(settings)
+	storetest.Must(t, err)
+	defer func() { storetest.Must(t, w.Close()) }()
+
+	// Two chunks, the probe of the vectors' size, and the batch of both; then nothing.
+	for _, calls := range []int{4, 0} {
+		report, err := w.Ingest(ctx, []string{docs}, relata.RunOptions{})
+		storetest.Must(t, err)
+		storetest.Equal(t, "calls", report.Calls, calls)
+	}
+	hits, err := w.Search(ctx, "headquarters", relata.QueryOptions{Limit: 1})
+	storetest.Must(t, err)
+	storetest.Equal(t, "the passage", hits.Passages[0].Text, "Orlo Mills is based in Velm.")
 }

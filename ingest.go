@@ -56,7 +56,13 @@ func (w *Workspace) Ingest(ctx context.Context, paths []string, options RunOptio
 		return Report{}, usagef(`the path "-" needs standard input`)
 	}
 	n.create = true
-	return w.job(ctx, n, nil, func(s *session) (Report, error) { return s.runner(true).Sync(ctx, paths, options) })
+	return w.job(ctx, n, nil, func(s *session) (Report, error) {
+		report, err := s.runner(true).Sync(ctx, paths, options)
+		if report.Added+report.Changed+report.Unchanged > 0 && report.Stopped == "" && !options.DryRun && options.Sample == 0 {
+			err = errors.Join(err, w.embedNew(ctx, s, n.model, &report))
+		}
+		return report, err
+	})
 }
 
 // Watch ingests the paths now and whenever they change, and hands each run's result to done. It returns nil when the

@@ -162,7 +162,7 @@ func (w *Workspace) Search(ctx context.Context, text string, options QueryOption
 	if hits.Entities, err = profiles(ctx, r, entities, factsEach, options.Sources); err != nil {
 		return Hits{}, err
 	}
-	passages, err := r.Passages(ctx, text, options.Limit)
+	passages, err := w.byMeaning(r).Passages(ctx, text, options.Limit)
 	hits.Passages = orEmpty(passages)
 	return hits, err
 }
