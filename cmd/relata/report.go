@@ -95,6 +95,9 @@ func (p printer) triples(r relata.Report) {
 	for _, reason := range reasons {
 		p.line("           %s: %s", reason, number(r.Rejected[reason]))
 	}
+	if r.Claims > r.Facts && r.Pending == 0 {
+		p.line("           those that repeat a fact, under any name of its entities, count once in the graph")
+	}
 }
 
 func failureWords(f graph.Failure) string {
