@@ -37,12 +37,8 @@ type Status struct {
 
 // Status sums up the workspace.
 func (w *Workspace) Status(ctx context.Context) (_ Status, err error) {
-	l, err := w.openLedger()
+	l, last, err := w.recallExisting(ctx)
 	if err != nil {
-		return Status{}, err
-	}
-	var last remembered
-	if err := l.Setting(ctx, keySettings, &last); err != nil {
 		return Status{}, err
 	}
 	in, err := w.loadInputs(ctx, l, last, false)
@@ -100,12 +96,8 @@ func (w *Workspace) Backup(ctx context.Context, dir string) error {
 // shows as differences.
 func (w *Workspace) Check(ctx context.Context) ([]string, error) {
 	const limit = 50
-	l, err := w.openLedger()
+	l, last, err := w.recallExisting(ctx)
 	if err != nil {
-		return nil, err
-	}
-	var last remembered
-	if err := l.Setting(ctx, keySettings, &last); err != nil {
 		return nil, err
 	}
 	problems, err := l.Check(ctx, limit)

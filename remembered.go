@@ -36,14 +36,20 @@ type remembered struct {
 	Known       []config.KnownNodes `json:"neo4j_known,omitempty"`
 }
 
-// recall returns the ledger for reading and what it remembers. The ledger is nil if there is no workspace yet.
-func (w *Workspace) recall(ctx context.Context) (l *ledger.Ledger, last remembered, err error) {
-	if l, err = w.openLedger(); errors.Is(err, ErrNoWorkspace) {
-		return nil, last, nil
-	} else if err != nil {
-		return nil, last, err
+// recallExisting returns the ledger for reading and what it remembers, or ErrNoWorkspace.
+func (w *Workspace) recallExisting(ctx context.Context) (l *ledger.Ledger, last remembered, err error) {
+	if l, err = w.openLedger(); err == nil {
+		err = l.Setting(ctx, keySettings, &last)
 	}
-	err = l.Setting(ctx, keySettings, &last)
+	return l, last, err
+}
+
+// recall is recallExisting for callers that can do without a workspace. The ledger is then nil.
+func (w *Workspace) recall(ctx context.Context) (*ledger.Ledger, remembered, error) {
+	l, last, err := w.recallExisting(ctx)
+	if errors.Is(err, ErrNoWorkspace) {
+		err = nil
+	}
 	return l, last, err
 }
 

@@ -6,16 +6,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/store"
 )
 
 const (
 	// statementBytes bounds what the server parses at once, and pendingBytes the rows that wait for a statement.
 	statementBytes = 128 << 10
 	pendingBytes   = 8 << 20
-	maxTokenRunes  = 100
 )
 
 // The script has labels and ids of its own, so Relata never takes its nodes for those of a graph that it manages.
@@ -77,7 +76,7 @@ func (e *cypher) fact(f graph.Fact) {
 		cells = append(cells, q.Quote, string(q.Document),
 			strconv.Itoa(q.Start), strconv.Itoa(q.End), strconv.Itoa(q.Page))
 	}
-	e.add(mergeSubject+object+"MERGE (s)-[r:`"+relationshipType(f.Predicate)+"` {id: c[0]}]->(o) "+setEdge, cells)
+	e.add(mergeSubject+object+"MERGE (s)-[r:`"+store.RelationshipType(f.Predicate)+"` {id: c[0]}]->(o) "+setEdge, cells)
 }
 
 // mark is empty for false, which the Neo4j store leaves out too.
@@ -118,31 +117,11 @@ var reservedLabel = regexp.MustCompile(
 	`^(Exported(Entity|Value)|Document|Chunk|__Entity__|.*Relata(Graph|Document|Chunk|Entity|Value))$`)
 
 func setLabel(entityType string) string {
-	label := token(entityType)
+	label := store.Token(entityType)
 	if label == "" {
 		return ""
 	} else if reservedLabel.MatchString(label) {
 		label += "_"
 	}
 	return ", n:`" + label + "`"
-}
-
-// relationshipType is the type that the Neo4j store gives, so that one query suits both.
-func relationshipType(predicate string) string {
-	switch name := strings.ToUpper(token(predicate)); name {
-	case "":
-		return "RELATED_TO"
-	case "FROM_DOCUMENT", "FROM_CHUNK", "NEXT_CHUNK":
-		return name + "_"
-	default:
-		return name
-	}
-}
-
-// token joins the words of s with underscores, so that nothing in it can end a quoted name.
-func token(s string) string {
-	runes := []rune(strings.Join(strings.FieldsFunc(s, func(r rune) bool {
-		return r != '_' && !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
-	}), "_"))
-	return string(runes[:min(len(runes), maxTokenRunes)])
 }

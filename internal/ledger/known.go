@@ -5,7 +5,6 @@ import (
 	"iter"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
 	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store"
 )
@@ -49,8 +48,7 @@ func (l *Ledger) Known(ctx context.Context, wanted []string) (nodes []graph.Enti
 	err = l.read(ctx, func(t *tx) {
 		seen := map[graph.Match]bool{}
 		for _, name := range wanted {
-			stem, _ := names.Stem(names.Fold(name))
-			for _, k := range t.known(stemKey(stem)) {
+			for _, k := range t.known(stemKey(resolve.StemOf(name))) {
 				if !seen[k.Match] {
 					seen[k.Match] = true
 					nodes = append(nodes, graph.Entity{Name: k.Name, Type: k.Type, Matches: []graph.Match{k.Match}})

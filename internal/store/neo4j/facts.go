@@ -29,7 +29,7 @@ func (s *Store) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhoo
 	if len(hop.Predicates) > 0 {
 		types := make([]string, len(hop.Predicates))
 		for i, predicate := range hop.Predicates {
-			types[i] = relationshipType(predicate)
+			types[i] = store.RelationshipType(predicate)
 		}
 		p["types"], p["predicates"] = types, texts(hop.Predicates)
 		edges += ` AND type(r) IN $types AND r.predicate IN $predicates`

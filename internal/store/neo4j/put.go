@@ -74,7 +74,7 @@ func (w *Writer) PutFacts(ctx context.Context, facts []graph.Fact) error {
 	for i, f := range facts {
 		old[i] = [3]store.Key{store.ParseKey(f.ID), store.ParseKey(f.SubjectID), store.ParseKey(f.ObjectID)}
 		properties, bytes := edgeProperties(f)
-		cells := []any{relationshipType(f.Predicate), string(f.SubjectID), string(f.ObjectID), properties}
+		cells := []any{store.RelationshipType(f.Predicate), string(f.SubjectID), string(f.ObjectID), properties}
 		if f.Value == nil {
 			edges = append(edges, row{cells, bytes})
 			continue

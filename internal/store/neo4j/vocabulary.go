@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/relata/relata/internal/store"
 )
 
 // Relata knows its nodes by labels of its own, and its constraints and indexes cover only those. Document, Chunk,
@@ -12,22 +13,18 @@ import (
 var (
 	ownLabels    = []string{"RelataGraph", "RelataDocument", "RelataChunk", "RelataEntity", "RelataValue"}
 	sharedLabels = []string{"Document", "Chunk", "__Entity__"}
-	ownTypes     = []string{"FROM_DOCUMENT", "FROM_CHUNK", "NEXT_CHUNK"}
 )
 
-const (
-	maxPrefixLength = 60
-	maxTokenRunes   = 100
-)
+const maxPrefixLength = 60
 
-// vocabulary is the one place where users' words become labels and relationship types.
+// vocabulary turns entity types into labels, and puts the prefix before them and our own.
 type vocabulary struct {
 	prefix   string
 	replacer *strings.Replacer
 }
 
 func newVocabulary(prefix string) (vocabulary, error) {
-	if len([]rune(prefix)) > maxPrefixLength || strings.ContainsFunc(prefix, separator) {
+	if len([]rune(prefix)) > maxPrefixLength || strings.ContainsFunc(prefix, store.Separator) {
 		return vocabulary{}, fmt.Errorf("neo4j.label_prefix %q must be up to %d letters, digits or underscores",
 			prefix, maxPrefixLength)
 	}
@@ -51,7 +48,7 @@ func (v vocabulary) index(name string) string { return "relata_" + v.prefix + na
 
 // typeLabel is the label for an entity type, or "" if the type has no letters or digits.
 func (v vocabulary) typeLabel(entityType string) string {
-	label := token(entityType)
+	label := store.Token(entityType)
 	if label == "" {
 		return ""
 	}
@@ -61,28 +58,6 @@ func (v vocabulary) typeLabel(entityType string) string {
 		label += "_"
 	}
 	return v.prefix + label
-}
-
-// relationshipType is the type for a predicate. Several predicates may share one; the edge keeps the original.
-func relationshipType(predicate string) string {
-	name := strings.ToUpper(token(predicate))
-	switch {
-	case name == "":
-		return "RELATED_TO"
-	case slices.Contains(ownTypes, name):
-		return name + "_"
-	}
-	return name
-}
-
-// token joins the words of s with underscores, so that it holds nothing that Cypher could read as syntax.
-func token(s string) string {
-	runes := []rune(strings.Join(strings.FieldsFunc(s, separator), "_"))
-	return string(runes[:min(len(runes), maxTokenRunes)])
-}
-
-func separator(r rune) bool {
-	return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
 }
 
 // quote makes an identifier of a name without backslashes, which Cypher would read as escapes even here.
