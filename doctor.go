@@ -45,7 +45,7 @@ func (w *Workspace) checkInputs(ctx context.Context, l *ledger.Ledger, last reme
 	if err != nil {
 		return "", err
 	}
-	extractor, err := w.newExtractor(in, nil, nil, nil)
+	extractor, err := newExtractor(w.extracting(in, nil))
 	if err != nil {
 		return "", err
 	}

@@ -121,17 +121,6 @@ func (w *Workspace) trial(in inputs, model llm.Model, l *ledger.Ledger,
 	}
 }
 
-// extracting returns the extractor's options, other than the graph.
-func (w *Workspace) extracting(in inputs, model llm.Model) pipeline.Options {
-	c := w.config
-	return pipeline.Options{
-		Model: model, ModelName: in.model, MaxReplyTokens: c.Model.MaxReplyTokens,
-		Strategy: c.Extract.Strategy, Shortlist: c.Extract.Shortlist, Encyclopedia: c.Extract.Encyclopedia,
-		Schema: in.schema.value, Samples: in.samples.value, Guidelines: in.guidelines.value, Memories: in.memories,
-		Embed: w.sampleEmbedder(model),
-	}
-}
-
 // partly marks an error that came after some work was kept.
 func partly(err error, some bool) error {
 	if err = classify(err); err != nil && some && !errors.Is(err, ErrUsage) {

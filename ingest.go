@@ -37,8 +37,8 @@ func (w *Workspace) reading(options RunOptions) (need, error) {
 	if options.Sample < 0 || options.Sample > 0 && options.DryRun {
 		return need{}, usagef("--sample takes a number above 0, and calls the model, so it cannot go with --dry-run")
 	}
-	model, err := w.model(options.MaxTokens, options.MaxCost)
-	return need{inputs: true, model: model, dryRun: options.DryRun}, err
+	budget, err := w.budget(options.MaxTokens, options.MaxCost)
+	return need{inputs: true, model: w.modelWithin(budget), budget: budget, dryRun: options.DryRun}, err
 }
 
 // Ingest makes the graph hold the current documents under the paths: files, folders, URLs, or "-" for

@@ -114,13 +114,18 @@ func (w *Workspace) portable(path string) string {
 	return path
 }
 
-// newExtractor wires the agent. The model, graph and known nodes may be nil.
-func (w *Workspace) newExtractor(in inputs, model llm.Model, g store.Reader, known *ledger.Ledger) (*pipeline.Extractor, error) {
-	options := w.extracting(in, model)
-	options.Graph = g
-	if known != nil {
-		options.Known = known.Known
+// extracting is how the settings and inputs ask for chunks to be read. The model may be nil.
+func (w *Workspace) extracting(in inputs, model llm.Model) pipeline.Options {
+	c := w.config
+	return pipeline.Options{
+		Model: model, ModelName: in.model, MaxReplyTokens: c.Model.MaxReplyTokens,
+		Strategy: c.Extract.Strategy, Shortlist: c.Extract.Shortlist, Encyclopedia: c.Extract.Encyclopedia,
+		Schema: in.schema.value, Samples: in.samples.value, Guidelines: in.guidelines.value, Memories: in.memories,
+		Embed: w.sampleEmbedder(model),
 	}
+}
+
+func newExtractor(options pipeline.Options) (*pipeline.Extractor, error) {
 	extractor, err := pipeline.NewExtractor(options)
 	if err != nil {
 		return nil, usageError{err}

@@ -45,7 +45,7 @@ func (w *Workspace) Status(ctx context.Context) (_ Status, err error) {
 	if err != nil {
 		return Status{}, err
 	}
-	extractor, err := w.newExtractor(in, nil, nil, nil)
+	extractor, err := newExtractor(w.extracting(in, nil))
 	if err != nil {
 		return Status{}, err
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/mirror"
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/remote"
 	"github.com/relata/relata/internal/store/neo4j"
 	"github.com/relata/relata/pipeline"
 )
@@ -24,6 +24,7 @@ type need struct {
 	// inputs reads the schema, samples and guidelines afresh, and makes an extractor with the model, which may be nil.
 	inputs bool
 	model  llm.Model
+	budget *llm.Budget
 	// dryRun changes nothing, takes no lock and needs no server.
 	dryRun   bool
 	takeOver bool
@@ -35,7 +36,8 @@ type session struct {
 	settings  remembered
 	inputs    inputs
 	extractor *pipeline.Extractor
-	mirror    *mirror.Mirror // nil on the embedded store
+	workers   *remote.Coordinator // nil unless chunks are read elsewhere
+	mirror    *mirror.Mirror      // nil on the embedded store
 	config    config.Config
 }
 
@@ -83,17 +85,23 @@ func (w *Workspace) write(ctx context.Context, n need, do func(*session) error) 
 		defer func() { err = errors.Join(err, s.ledger.Close()) }()
 	}
 	if n.inputs {
-		var live store.Reader = s.ledger.Graph()
-		var known *ledger.Ledger
+		options := w.extracting(s.inputs, n.model)
+		options.Graph = s.ledger.Graph()
 		if server != nil {
-			if live = server; len(s.settings.Known) > 0 {
-				known = s.ledger
+			if options.Graph, options.Copy = server, options.Graph; len(s.settings.Known) > 0 {
+				options.Known = s.ledger.Known
 			}
 		}
-		if s.extractor, err = w.newExtractor(s.inputs, n.model, live, known); err != nil {
+		if s.extractor, err = newExtractor(options); err != nil {
 			return err
 		}
 		defer func() { err = errors.Join(err, s.extractor.Close()) }()
+		if queue := remote.QueueOf(ctx); queue != nil && n.model != nil && !n.dryRun {
+			if s.workers, err = w.coordinate(queue, s, options, n.budget); err != nil {
+				return err
+			}
+			defer s.workers.Close(ctx)
+		}
 	}
 	if !n.dryRun {
 		if err := w.adopt(ctx, s, server, last, n); err != nil {
@@ -132,6 +140,11 @@ func (w *Workspace) adopt(ctx context.Context, s *session, server *neo4j.Store, 
 		r.Schema, r.Samples, r.Guidelines = w.portable(in.schema.path), w.portable(in.samples.path), w.portable(in.guidelines.path)
 		r.Guidance, r.Model = in.guidance(), in.model
 	}
+	if server != nil {
+		if err := s.mirror.Prime(ctx); err != nil {
+			return err
+		}
+	}
 	return s.ledger.Remember(ctx, keySettings, s.settings)
 }
 
@@ -150,7 +163,9 @@ func knownNodes(ctx context.Context, server *neo4j.Store, labels []config.KnownN
 // runner returns a runner that, without a model, asks about no near matches.
 func (s *session) runner(withModel bool) *ingest.Runner {
 	r := &ingest.Runner{Ledger: s.ledger, Config: s.config}
-	if withModel {
+	if withModel && s.workers != nil {
+		r.Extractor = s.workers
+	} else if withModel {
 		r.Extractor = s.extractor
 	}
 	if s.mirror != nil {

@@ -11,22 +11,24 @@ import (
 )
 
 const (
-	// maxWeight bounds a batch, in claims or their like in text. Past it, workers wait for the committer.
-	maxWeight = 6000
+	// A batch is weighed in claims, or their like in text. One of fullWeight is committed at once, and past maxWeight
+	// the workers wait for the committer.
+	fullWeight, maxWeight = 3000, 4000
 	// gather is how long the committer lets a batch grow: many small transactions cost far more than one large.
-	gather = 100 * time.Millisecond
+	gather = 500 * time.Millisecond
 	// storeRest is the pause after the store fails, before it is tried again.
 	storeRest = time.Second
 )
 
 // committer is the part of a run that writes.
 type committer struct {
-	work, landed chan struct{} // each holds at most one nudge
-	quit         chan struct{}
-	loops        sync.WaitGroup
+	work, full, landed chan struct{} // each holds at most one nudge
+	quit               chan struct{}
+	loops              sync.WaitGroup
 
 	committing sync.Mutex
 	broken     error // set under mu when a commit fails
+	draining   bool  // under mu
 
 	catching  sync.Mutex
 	storeDown atomic.Bool
@@ -39,16 +41,28 @@ func nudge(c chan struct{}) {
 	}
 }
 
-func (c *committer) wake() { nudge(c.work) }
+// wake is called under mu.
+func (j *run) wake() {
+	if nudge(j.work); j.weight >= fullWeight || j.draining {
+		nudge(j.full)
+	}
+}
+
+// drain waits for the workers, and meanwhile commits without gathering, so that little is left for after the last.
+func (j *run) drain() {
+	j.change(func() { j.draining = true })
+	_ = j.workers.Wait() // they report through the run
+}
 
 func (j *run) start(ctx context.Context) {
-	j.work, j.landed, j.quit = make(chan struct{}, 1), make(chan struct{}, 1), make(chan struct{})
-	j.loop(j.work, func() time.Duration {
+	j.work, j.full, j.landed = make(chan struct{}, 1), make(chan struct{}, 1), make(chan struct{}, 1)
+	j.quit = make(chan struct{})
+	j.loop(j.work, j.full, func() time.Duration {
 		began := time.Now()
 		j.flush(ctx)
 		return gather - time.Since(began)
 	})
-	j.loop(j.landed, func() time.Duration {
+	j.loop(j.landed, nil, func() time.Duration {
 		if j.catchUp(ctx) == nil {
 			return 0
 		}
@@ -58,8 +72,8 @@ func (j *run) start(ctx context.Context) {
 	nudge(j.landed)
 }
 
-// loop runs step after each nudge, and rests for as long as step says.
-func (j *run) loop(nudges chan struct{}, step func() time.Duration) {
+// loop runs step after each nudge, and rests for as long as step says or until it is hurried.
+func (j *run) loop(nudges, hurry chan struct{}, step func() time.Duration) {
 	j.loops.Go(func() {
 		for {
 			select {
@@ -71,6 +85,7 @@ func (j *run) loop(nudges chan struct{}, step func() time.Duration) {
 			case <-j.quit:
 				return
 			case <-time.After(step()):
+			case <-hurry:
 			}
 		}
 	})
@@ -88,6 +103,10 @@ func (j *run) flush(ctx context.Context) {
 	b, broken := j.batch, j.broken != nil
 	j.batch, j.weight = newBatch(), 0
 	j.room.Broadcast()
+	select {
+	case <-j.full: // it was about this batch
+	default:
+	}
 	j.mu.Unlock()
 	size := len(b.Readings) + len(b.Documents) + len(b.Removed) + len(b.Retried) + len(b.Failures) + len(b.Stamps)
 	if broken || j.options.DryRun || size == 0 && b.Usage == (graph.Usage{}) {

@@ -23,8 +23,10 @@ type run struct {
 	options Options
 	started time.Time
 	workers errgroup.Group
-	diff    *ledger.Diff
-	plan    *plan // set while chunks are only being counted
+	// turns holds a token for each chunk from its first call until it is spooled, which bounds what a kill can cost.
+	turns chan struct{}
+	diff  *ledger.Diff
+	plan  *plan // set while chunks are only being counted
 
 	mu       sync.Mutex
 	room     *sync.Cond // signalled when the batch is taken, or the run stops
@@ -53,9 +55,11 @@ func (r *Runner) do(ctx context.Context, options Options, diff *ledger.Diff, fee
 	j := &run{
 		Runner: r, options: options, diff: diff, started: time.Now(), report: newReport(), batch: newBatch(),
 		tasks: map[graph.ChunkID]*task{}, troubled: map[string]bool{},
+		turns: make(chan struct{}, r.Config.Extract.Concurrency),
 	}
 	j.room = sync.NewCond(&j.mu)
-	j.workers.SetLimit(r.Config.Extract.Concurrency)
+	// The spare workers have the next prompts ready, so that the model never waits.
+	j.workers.SetLimit(r.Config.Extract.Concurrency * 3 / 2)
 	j.report.DryRun = options.DryRun
 	if options.DryRun || options.Sample > 0 {
 		j.plan = newPlan(options.Sample)
@@ -71,7 +75,7 @@ func (r *Runner) do(ctx context.Context, options Options, diff *ledger.Diff, fee
 
 	j.start(ctx)
 	err = feed(j)
-	_ = j.workers.Wait() // they report through the run
+	j.drain()
 	j.flush(ctx)
 	if j.plan == nil && r.Extractor != nil && !r.Config.Extract.SkipNearMatches {
 		j.judge(ctx)
@@ -192,7 +196,18 @@ func (j *run) dispatch(ctx context.Context, id graph.ChunkID, chunk graph.Chunk,
 }
 
 func (j *run) extract(ctx context.Context, id graph.ChunkID, chunk graph.Chunk) (graph.Reading, error) {
-	reading, err := j.Extractor.Extract(ctx, chunk)
+	inTurn := false
+	reading, err := j.Extractor.ExtractInTurn(ctx, chunk, func() error {
+		if j.turns <- struct{}{}; !j.going() {
+			<-j.turns
+			return errSkipped
+		}
+		inTurn = true
+		return nil
+	})
+	if inTurn {
+		defer func() { <-j.turns }()
+	}
 	if err != nil {
 		return reading, err
 	}

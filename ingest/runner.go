@@ -14,7 +14,8 @@ import (
 
 // extractor takes and returns plain values and writes nothing, so it may as well run elsewhere.
 type extractor interface {
-	Extract(ctx context.Context, chunk graph.Chunk) (graph.Reading, error)
+	// ExtractInTurn prepares what it can, calls turn once, and unless that fails goes on to the model.
+	ExtractInTurn(ctx context.Context, chunk graph.Chunk, turn func() error) (graph.Reading, error)
 	Estimate(ctx context.Context, chunk graph.Chunk) (graph.Usage, error)
 	Judge(ctx context.Context, pairs [][2]graph.Mention) (same []bool, usage graph.Usage, err error)
 }

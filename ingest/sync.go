@@ -83,7 +83,7 @@ func (r *Runner) Sync(ctx context.Context, paths []string, options Options) (_ R
 			j.conclude(ctx)
 		}
 		// A deletion waits for the workers, so that a run which stops early has removed nothing.
-		_ = j.workers.Wait()
+		j.drain()
 		if !j.going() || options.Sample > 0 {
 			return nil
 		}

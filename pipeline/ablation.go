@@ -59,7 +59,7 @@ func (o Options) ablated() Options {
 		o.Guidelines = nil
 	}
 	if o.without(withoutKG, withoutRetrieval) {
-		o.Graph, o.Known = nil, nil
+		o.Graph, o.Copy, o.Known = nil, nil, nil
 	}
 	if o.without(withoutRetrieval) {
 		o.Encyclopedia = ""

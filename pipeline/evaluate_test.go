@@ -248,7 +248,7 @@ func TestAStudentIsAskedAsItWasTrained(t *testing.T) {
 	if made.Validation != 2 || made.Training != 76 {
 		t.Errorf("%+v", made)
 	}
-	wantContains(t, training, `"{\"facts\"`, `Relations: works for.`, `Names: Ann`)
+	wantContains(t, training, `"content":"- `, `Relations: works for.`, `Names: Ann`)
 	for line := range strings.Lines(training + validation) {
 		var row struct{ Messages []llm.Message }
 		if err := json.Unmarshal([]byte(line), &row); err != nil {

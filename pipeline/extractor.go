@@ -44,6 +44,8 @@ type Options struct {
 
 	// Graph, if set, is consulted on the entities that a chunk names.
 	Graph store.Reader
+	// Copy, if set, is a nearer copy of Graph for what every first prompt is told. SearchKG still asks Graph.
+	Copy store.Reader
 	// Known, if set, returns the user's own nodes that have one of the names.
 	Known func(ctx context.Context, names []string) ([]graph.Entity, error)
 	// Embed, if set, lets samples be found by meaning too. It is told to keep the vectors that will be asked for again.
@@ -98,9 +100,10 @@ func (o Options) parts() agent.Config {
 		Samples:    retrieve.NewSamples(samples, o.ablation.Retrieval, o.Embed),
 		Relations:  &retrieve.Relations{Listed: o.Schema.Relations},
 		Annotation: retrieve.NewAnnotation(o.Guidelines, o.Schema),
-		Knowledge:  &retrieve.Knowledge{Graph: o.Graph, Known: o.Known, Shallow: o.ablation.Memory == shallow},
-		Memory:     memory.NewBank(o.Memories, o.unseen != nil),
-		Narrow:     o.Shortlist == "always" || small(o.ModelName), Blind: o.unseen != nil,
+		Knowledge: &retrieve.Knowledge{Graph: o.Graph, Copy: cmp.Or(o.Copy, o.Graph), Known: o.Known,
+			Shallow: o.ablation.Memory == shallow},
+		Memory: memory.NewBank(o.Memories, o.unseen != nil),
+		Narrow: o.Shortlist == "always" || small(o.ModelName), Blind: o.unseen != nil,
 	}
 	if !o.without(withoutRetrieval) {
 		c.Relations = retrieve.NewRelations(vocabulary, samples)
@@ -125,11 +128,16 @@ func (e *Extractor) Close() error { return e.agent.Close() }
 // Extract reads a chunk. A reading without claims means that the model found none that passed the checks, or that the
 // provider declined, which Refusal then says. Any failure is an error, and the reading still has its Usage.
 func (e *Extractor) Extract(ctx context.Context, chunk graph.Chunk) (graph.Reading, error) {
+	return e.ExtractInTurn(ctx, chunk, func() error { return nil })
+}
+
+// ExtractInTurn is Extract, but between gathering its advice and asking the model it waits for turn.
+func (e *Extractor) ExtractInTurn(ctx context.Context, chunk graph.Chunk, turn func() error) (graph.Reading, error) {
 	guidance, err := e.guidance(chunk)
 	if err != nil {
 		return graph.Reading{}, err
 	}
-	reading, err := e.agent.Read(ctx, chunk, guidance)
+	reading, err := e.agent.Read(ctx, chunk, guidance, turn)
 	if err != nil {
 		return reading, fmt.Errorf("extract: %w", err)
 	}

@@ -166,12 +166,23 @@ func TestAModelThatKeepsInventingIsHeldToTheShortlist(t *testing.T) {
 }
 
 func TestAStudentGetsOnlyThePassage(t *testing.T) {
-	m := saying(ilseReply)
+	m := saying("- Ilse Roth | works for | Orlo Mills")
 	options := pipeline.Options{Model: m, ModelName: "mine-relata-student-12", Schema: schema, Samples: samples,
 		Guidelines: guidelines, Graph: newHub("Orlo Mills")}
 	wantClaims(t, extract(t, options, ilse), ilseClaim)
-	if got := whole(m.requests[0]); got != "Extract the facts as JSON.\nPassage:\n[1] "+ilse+"\n" {
+	if got := whole(m.requests[0]); got != "List the facts.\nPassage:\n[1] "+ilse+"\n" {
 		t.Errorf("prompt %q", got)
+	}
+}
+
+func TestAStudentMustSayThatThereAreNoFacts(t *testing.T) {
+	for reply, fails := range map[string]bool{"- none": false, "Names: none.\n- none\n": false, "": true,
+		"I found nothing.": true, "- Ilse works for Orlo Mills": true} {
+		extractor := newExtractor(t, pipeline.Options{Model: saying(reply), Strategy: "student", Schema: schema})
+		reading, err := extractor.Extract(t.Context(), graph.Chunk{Text: ilse})
+		if (err != nil) != fails || len(reading.Claims) > 0 {
+			t.Errorf("%q gave %v, %v", reply, reading.Claims, err)
+		}
 	}
 }
 

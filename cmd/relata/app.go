@@ -57,6 +57,19 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 // action is the body of a command.
 type action func(ctx context.Context, w *relata.Workspace, args []string) error
 
+// settings reads the file and the environment, and puts the flags on top.
+func (a *app) settings() (config.Config, error) {
+	a.began = true
+	settings, err := config.Load(a.file)
+	if err != nil {
+		return settings, usageError{err}
+	}
+	for _, override := range a.overrides {
+		override(&settings)
+	}
+	return settings, nil
+}
+
 // command makes a command that runs with the workspace open.
 func (a *app) command(use, short string, args cobra.PositionalArgs, do action) *cobra.Command {
 	return &cobra.Command{
@@ -68,13 +81,9 @@ func (a *app) command(use, short string, args cobra.PositionalArgs, do action) *
 			return nil
 		},
 		RunE: func(command *cobra.Command, args []string) (err error) {
-			a.began = true
-			settings, err := config.Load(a.file)
+			settings, err := a.settings()
 			if err != nil {
-				return usageError{err}
-			}
-			for _, override := range a.overrides {
-				override(&settings)
+				return err
 			}
 			w, err := relata.Open(settings)
 			if err != nil {

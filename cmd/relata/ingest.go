@@ -9,13 +9,15 @@ import (
 
 	"github.com/relata/relata"
 	"github.com/relata/relata/config"
+	"github.com/relata/relata/internal/temporal"
 )
 
 func (a *app) ingest() *cobra.Command {
 	options := relata.RunOptions{Stdin: os.Stdin}
 	var watch bool
+	var place temporal.Place
 	command := a.command("ingest PATH...", "Read files, folders, URLs or standard input (-), and sync the graph with them",
-		cobra.MinimumNArgs(1), func(ctx context.Context, w *relata.Workspace, paths []string) error {
+		cobra.MinimumNArgs(1), a.withWorkers(&place, &options, func(ctx context.Context, w *relata.Workspace, paths []string) error {
 			if watch {
 				a.say("Watching for changes. Ctrl-C stops.")
 				return w.Watch(ctx, paths, options, func(r relata.Report, err error) {
@@ -29,11 +31,12 @@ func (a *app) ingest() *cobra.Command {
 			r, err := w.Ingest(ctx, paths, options)
 			stop()
 			return a.report(r, err)
-		})
+		}))
 	command.Example = "  relata ingest docs --schema schema.yaml --dry-run\n  relata ingest docs --schema schema.yaml --max-tokens 500000"
 	f := command.Flags()
 	a.runFlags(f, &options)
 	a.corpusFlags(f)
+	a.coordinatorFlags(f, &place)
 	f.IntVar(&options.Sample, "sample", 0, "read only `N` chunks, show their facts, and project the whole run")
 	f.BoolVar(&options.KeepMissing, "keep-missing", false, "keep documents whose files are gone")
 	f.BoolVarP(&options.Yes, "yes", "y", false, "allow most of the corpus to be removed")
@@ -52,6 +55,10 @@ func (a *app) runFlags(f *pflag.FlagSet, options *relata.RunOptions) {
 
 func (a *app) extractFlags(f *pflag.FlagSet) {
 	setting(a, f, f.StringVar, "strategy", "the `way` to read: auto (default), direct, staged, cot, react or student", func(c *config.Config) *string { return &c.Extract.Strategy })
+	a.concurrencyFlag(f)
+}
+
+func (a *app) concurrencyFlag(f *pflag.FlagSet) {
 	setting(a, f, f.IntVar, "concurrency", "read `N` chunks at once (default 8)", func(c *config.Config) *int { return &c.Extract.Concurrency })
 }
 

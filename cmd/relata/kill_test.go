@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
@@ -32,6 +34,8 @@ type victim struct {
 	calls   atomic.Int64
 	trigger atomic.Int64
 	reached chan struct{}
+
+	lastRequest atomic.Pointer[string]
 }
 
 func newVictim(t *testing.T) *victim {
@@ -47,6 +51,9 @@ func newVictim(t *testing.T) *victim {
 	model := standin.New(gold)
 	model.Latency = 20 * time.Millisecond
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body) // the stand-in refuses one that was cut short
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		v.lastRequest.Store(new(string(body)))
 		if v.calls.Add(1) == v.trigger.Load() {
 			v.reached <- struct{}{}
 		}

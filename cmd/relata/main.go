@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -28,6 +29,7 @@ const (
 func main() { os.Exit(execute()) }
 
 func execute() int {
+	tuneRuntime()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// The first Ctrl-C stops cleanly; a second one kills.
@@ -51,6 +53,17 @@ func execute() int {
 	return exitFailed
 }
 
+// tuneRuntime yields to GOMAXPROCS and GOGC. The library leaves the runtime to its caller.
+func tuneRuntime() {
+	if os.Getenv("GOMAXPROCS") == "" {
+		// On few cores a commit keeps replies waiting for Go's scheduler, while the system runs a woken thread at once.
+		runtime.GOMAXPROCS(max(3, runtime.GOMAXPROCS(0)))
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(70)
+	}
+}
+
 func (a *app) commands() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
@@ -72,7 +85,7 @@ func (a *app) commands() *cobra.Command {
 		}
 	}
 	group("Build the graph",
-		a.ingest(), a.refresh(), a.remove(), a.importTriples(),
+		a.ingest(), a.refresh(), a.remove(), a.importTriples(), a.worker(),
 	)
 	group("Ask it", a.ask(), a.run(), a.verify(), a.programs(), a.embed())
 	group("Query it",

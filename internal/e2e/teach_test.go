@@ -116,7 +116,7 @@ func TestDistillTakesOnlyWhatWasReviewed(t *testing.T) {
 		return all
 	}
 	reviewed := rows(relata.DistillOptions{})
-	w.holds(reviewed, `Piet visited Tarn Bank."},{"role":"assistant","content":"{\"facts\":[]}"`, `\"predicate\":\"runs\"`)
+	w.holds(reviewed, `Piet visited Tarn Bank."},{"role":"assistant","content":"- none"`, `| runs |`)
 	w.equal("the unreviewed chunk is there", strings.Contains(reviewed, "Velm"), false)
 	w.holds(rows(relata.DistillOptions{Unreviewed: true}), "Velm")
 }

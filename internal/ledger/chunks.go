@@ -19,6 +19,12 @@ func (l *Ledger) Seen(id graph.ChunkID) (seen bool, refusal string, err error) {
 	return seen, refusal, err
 }
 
+// Revision changes whenever a chunk is read again, and is 0 for a chunk that has no reading.
+func (l *Ledger) Revision(id graph.ChunkID) (revision int64, err error) {
+	err = l.look(func(t *tx) { t.query("SELECT id FROM readings WHERE chunk = ?", id).one(&revision) })
+	return revision, err
+}
+
 // Placed is a chunk and one of its places.
 type Placed struct {
 	graph.Chunk
@@ -80,7 +86,7 @@ func (l *Ledger) Mentioning(ctx context.Context, name string, entities []graph.E
 
 func (t *tx) spellings(n *resolve.Name, within map[string]keySet) {
 	users := keySet{}
-	users.add(column[store.Key](t.query("SELECT document FROM mentions WHERE stem = ?", stemKey(n.Stem)))...)
+	users.add(t.mentioning(stemKey(n.Stem))...)
 	for _, s := range n.Spellings {
 		documents, listed := within[s.Text]
 		switch {

@@ -77,7 +77,7 @@ func (t *tx) affected(decision graph.Decision) []string {
 	documents := func(stems []string) (total int) {
 		for _, stem := range stems {
 			var n int
-			t.query("SELECT count(*) FROM mentions WHERE stem = ?", stemKey(stem)).one(&n)
+			t.query("SELECT count(*) FROM mentions(?)", stemKey(stem).String()).one(&n)
 			total += n
 		}
 		return total

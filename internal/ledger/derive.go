@@ -3,14 +3,19 @@ package ledger
 import (
 	"context"
 	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store"
 )
 
-// roundSize is about how many statements are held in memory at once.
-const roundSize = 20_000
+// roundSize is about how many statements are held in memory at once, or their like in text.
+const roundSize, bytesPerClaim = 20_000, 1000
 
 // derivation brings the derived tables up to date within one transaction. Its one move is to resolve a document
 // again and write the difference. When that hands a name to another entity, the other documents that use the name
@@ -34,7 +39,7 @@ func (t *tx) derivation() *derivation {
 // round is a derivation's work on one bounded set of documents.
 type round struct {
 	*derivation
-	documents  []resolved
+	documents  []*resolved
 	stems      map[store.Key]*stem
 	predicates map[resolve.Predicate]int // changes in the number of documents
 	changes    Changes
@@ -47,7 +52,7 @@ type resolved struct {
 	key        store.Key
 	exists     bool
 	statements []resolve.Statement
-	share      resolve.Share
+	share, old resolve.Share
 	oldFacts   []store.Key
 }
 
@@ -55,9 +60,11 @@ func (d *derivation) run() {
 	for len(d.queue)+len(d.seeds) > 0 && d.ok(d.ctx.Err()) {
 		for keys := sortedKeys(d.queue); len(keys)+len(d.seeds) > 0 && d.ok(d.ctx.Err()); {
 			r := &round{derivation: d, stems: map[store.Key]*stem{}, predicates: map[resolve.Predicate]int{}}
-			for size := 0; len(keys) > 0 && size < roundSize; keys = keys[1:] {
-				size += 1 + r.recount(keys[0])
+			keys = r.resolve(keys)
+			for _, doc := range r.documents {
+				r.recount(doc)
 			}
+			r.writeMentions()
 			r.cluster()
 			r.namePredicates()
 			r.writeFacts()
@@ -80,18 +87,35 @@ func (d *derivation) run() {
 	}
 }
 
-// recount replaces a document's share of the names, and returns its number of statements.
-func (r *round) recount(key store.Key) int {
-	var old resolve.Share
-	var oldFacts []byte
-	r.query("SELECT names, facts FROM shares WHERE document = ?", key).one(decoded(&old), &oldFacts)
-	now := resolved{key: key, oldFacts: unpack(oldFacts)}
-	var doc resolve.Document
-	if doc, now.exists = r.claims(key); now.exists {
-		now.statements, now.share = r.rules().Read(doc)
+// resolve takes a round's worth of documents, and returns the rest. Each is resolved while the next are loaded.
+func (r *round) resolve(keys []store.Key) []store.Key {
+	var resolving errgroup.Group
+	resolving.SetLimit(max(1, runtime.GOMAXPROCS(0)-1))
+	rules := r.rules()
+	for size := 0; len(keys) > 0 && size < roundSize; keys = keys[1:] {
+		now := &resolved{key: keys[0]}
+		var oldFacts []byte
+		r.query("SELECT names, facts FROM shares WHERE document = ?", now.key).one(decoded(&now.old), &oldFacts)
+		now.oldFacts, r.documents = unpack(oldFacts), append(r.documents, now)
+		size += 1 + len(now.oldFacts)
+		var doc resolve.Document
+		if doc, now.exists = r.claims(now.key); now.exists {
+			for _, chunk := range doc.Chunks {
+				size += len(chunk.Claims) + len(chunk.Text)/bytesPerClaim
+			}
+			resolving.Go(func() error {
+				now.statements, now.share = rules.Read(doc)
+				return nil
+			})
+		}
 	}
-	r.documents = append(r.documents, now)
+	_ = resolving.Wait() // resolving cannot fail
+	return keys
+}
 
+// recount replaces a document's share of the names.
+func (r *round) recount(now *resolved) {
+	key, old := now.key, now.old
 	for _, use := range old.Uses {
 		r.name(use.NameID).Count(use.Spelling, -1)
 	}
@@ -104,19 +128,35 @@ func (r *round) recount(key store.Key) int {
 	for _, p := range now.share.Predicates {
 		r.predicates[p]++
 	}
-	for _, stem := range without(old.Stems, now.share.Stems) {
-		r.exec("DELETE FROM mentions WHERE stem = ? AND document = ?", stemKey(stem), key)
-	}
-	for _, stem := range without(now.share.Stems, old.Stems) {
-		r.exec("INSERT INTO mentions VALUES (?, ?)", stemKey(stem), key)
-	}
 	for _, link := range without(old.Links, now.share.Links) {
 		r.link("DELETE FROM links WHERE stem = ? AND origin = ? AND link = ?", link, key)
 	}
 	for _, link := range without(now.share.Links, old.Links) {
 		r.link(insertLink, link, key)
 	}
-	return len(now.statements) + len(now.oldFacts)
+}
+
+// writeMentions has no other statement among its own, since one could make the index write out what it has gathered.
+func (r *round) writeMentions() {
+	for _, doc := range r.documents {
+		if slices.Equal(doc.old.Stems, doc.share.Stems) {
+			continue
+		}
+		if len(doc.old.Stems) > 0 {
+			r.exec("INSERT INTO mentions (mentions, rowid, stems) VALUES ('delete', ?, ?)", doc.key, printedKeys(doc.old.Stems))
+		}
+		if len(doc.share.Stems) > 0 {
+			r.exec("INSERT INTO mentions (rowid, stems) VALUES (?, ?)", doc.key, printedKeys(doc.share.Stems))
+		}
+	}
+}
+
+func printedKeys(stems []string) string {
+	keys := make([]string, len(stems))
+	for i, stem := range stems {
+		keys[i] = stemKey(stem).String()
+	}
+	return strings.Join(keys, " ")
 }
 
 const insertLink = "INSERT OR IGNORE INTO links VALUES (?, ?, ?)"
@@ -156,9 +196,9 @@ func (l *Ledger) Rebuild(ctx context.Context) error {
 }
 
 func (t *tx) rebuild() {
-	t.script(`DELETE FROM shares; DELETE FROM mentions; DELETE FROM stems; DELETE FROM links; DELETE FROM blocks;
+	t.script(`DELETE FROM shares; DELETE FROM stems; DELETE FROM links; DELETE FROM blocks;
 		DELETE FROM unjudged; DELETE FROM entities; DELETE FROM entity_terms; DELETE FROM predicates; DELETE FROM facts;
-		DELETE FROM supports`)
+		DELETE FROM supports; INSERT INTO mentions (mentions) VALUES ('delete-all')`)
 	t.set(keyTypes, map[string]int{})
 	t.set(keyFacts, 0)
 	d := t.derivation()

@@ -102,10 +102,30 @@ func (f *factRow) count(extra supportExtra, n int) {
 	}
 }
 
+// insertFact writes a fact with its supports counted, unless it exists.
+func (r *round) insertFact(fact store.Key, row factRow, supports []*support) bool {
+	for _, s := range supports {
+		row.count(s.supportExtra, 1)
+	}
+	return r.exec("INSERT OR IGNORE INTO facts VALUES (?, ?, ?, ?, ?, ?, 0, ?)",
+		fact, row.subject, row.predicate, row.object, row.sources, row.accepted, r.details(row)) > 0
+}
+
+func (t *tx) details(row factRow) (encoded sql.NullString) {
+	if len(row.details) > 0 {
+		encoded = t.encode(row.details)
+	}
+	return encoded
+}
+
 func (r *round) writeFact(fact store.Key, c *factChange, contests map[contest]bool) {
 	row := factRow{subject: c.subject, predicate: predicateKey(c.predicate), object: c.object}
-	existed := r.query("SELECT subject, predicate, object, sources, accepted, details FROM facts WHERE id = ?", fact).
-		one(&row.subject, &row.predicate, &row.object, &row.sources, &row.accepted, decoded(&row.details))
+	// Most facts are new, and one statement both finds that out and writes them.
+	added := len(c.lost) == 0 && r.insertFact(fact, row, c.gained)
+	if !added {
+		r.query("SELECT subject, predicate, object, sources, accepted, details FROM facts WHERE id = ?", fact).
+			one(&row.subject, &row.predicate, &row.object, &row.sources, &row.accepted, decoded(&row.details))
+	}
 	for _, document := range c.lost {
 		var extra supportExtra
 		r.query("DELETE FROM supports WHERE fact = ? AND document = ? RETURNING extra", fact, document).one(decoded(&extra))
@@ -128,13 +148,11 @@ func (r *round) writeFact(fact store.Key, c *factChange, contests map[contest]bo
 		r.exec("DELETE FROM facts WHERE id = ?", fact)
 		r.changes.Dropped = append(r.changes.Dropped, [3]store.Key{fact, row.subject, row.object})
 		r.tally(fact, -1)
-	case existed:
-		r.exec("UPDATE facts SET sources = ?, accepted = ?, details = ? WHERE id = ?",
-			row.sources, row.accepted, r.encode(row.details), fact)
-	default:
-		r.exec("INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?, 0, ?)",
-			fact, row.subject, row.predicate, row.object, row.sources, row.accepted, r.encode(row.details))
+	case added:
 		r.tally(fact, 1)
+	default:
+		r.exec("UPDATE facts SET sources = ?, accepted = ?, details = ? WHERE id = ?",
+			row.sources, row.accepted, r.details(row), fact)
 	}
 	if row.sources > 0 {
 		r.changes.Facts = append(r.changes.Facts, fact)

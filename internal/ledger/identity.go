@@ -121,23 +121,27 @@ func (r *round) writeStem(key store.Key, s *stem) {
 		r.exec("DELETE FROM blocks WHERE block = ? AND stem = ?", block, key)
 	}
 	for _, block := range without(blocks, s.blocks) {
-		r.exec("INSERT INTO blocks VALUES (?, ?)", block, key)
+		r.exec("INSERT INTO blocks VALUES (?, ?, ?)", block, key, s.names[0].Stem)
 	}
 	fresh, moved := len(blocks) > len(s.blocks), false
 	for _, n := range s.names {
 		entity, existed := s.before[n.NameID]
 		fresh, moved = fresh || !existed, moved || existed && entity != n.Entity
 	}
-	if fresh && len(blocks) > 0 {
-		r.exec("INSERT OR IGNORE INTO unjudged VALUES (?)", key)
+	for i := 0; fresh && i < len(blocks); i++ {
+		// The first of a block needs no turn of its own: each later one is compared with it.
+		r.exec(`INSERT OR IGNORE INTO unjudged SELECT ?1, ?2
+			WHERE EXISTS (SELECT 1 FROM blocks WHERE block = ?1 AND stem != ?2)`, blocks[i], key)
 	}
 	if moved {
 		r.queueMentions(key)
 	}
 }
 
-func (d *derivation) queueMentions(stem store.Key) {
-	d.queue.add(column[store.Key](d.query("SELECT document FROM mentions WHERE stem = ?", stem))...)
+func (d *derivation) queueMentions(stem store.Key) { d.queue.add(d.mentioning(stem)...) }
+
+func (t *tx) mentioning(stem store.Key) (documents []store.Key) {
+	return column[store.Key](t.query("SELECT rowid FROM mentions(?)", stem.String()))
 }
 
 // entityExtra is the part of an entity that has no column.

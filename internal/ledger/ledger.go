@@ -86,7 +86,7 @@ func Open(dir string, mode Mode) (_ *Ledger, err error) {
 	} else if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w in %s", ErrMissing, dir)
 	}
-	if l.db, err = connect(path, "query_only(1)", "cache_size(-4096)"); err != nil {
+	if l.db, err = connect(path, "query_only(1)", "cache_size(-1024)"); err != nil {
 		return nil, err
 	}
 	l.db.SetMaxOpenConns(maxReaders)

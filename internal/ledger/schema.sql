@@ -74,13 +74,15 @@ CREATE TABLE shares (
     facts    BLOB NOT NULL, -- keys, 8 bytes each, big-endian
     names    TEXT NOT NULL  -- JSON
 );
-CREATE TABLE mentions (stem INTEGER NOT NULL, document INTEGER NOT NULL, PRIMARY KEY (stem, document)) WITHOUT ROWID;
+-- rowid is a document, and stems its stems' keys as they are printed. This kind of index appends, where a B-tree would
+-- change a page for each stem.
+CREATE VIRTUAL TABLE mentions USING fts5 (stems, content = '', columnsize = 0, detail = none, tokenize = 'ascii');
 CREATE TABLE stems (id INTEGER PRIMARY KEY, names TEXT NOT NULL); -- JSON list of resolve.Name
 -- Reasons to join names of different stems, stored under both. origin is a document, or 0 for a verdict.
 CREATE TABLE links (stem INTEGER NOT NULL, origin INTEGER NOT NULL, link TEXT NOT NULL, PRIMARY KEY (stem, origin, link)) WITHOUT ROWID;
--- Names that share a block are compared; those in unjudged are yet to be.
-CREATE TABLE blocks (block INTEGER NOT NULL, stem INTEGER NOT NULL, PRIMARY KEY (block, stem)) WITHOUT ROWID;
-CREATE TABLE unjudged (stem INTEGER PRIMARY KEY);
+-- Names that share a block are compared; those in unjudged are yet to be. name is the stem's text.
+CREATE TABLE blocks (block INTEGER NOT NULL, stem INTEGER NOT NULL, name TEXT NOT NULL, PRIMARY KEY (block, stem)) WITHOUT ROWID;
+CREATE TABLE unjudged (block INTEGER NOT NULL, stem INTEGER NOT NULL, PRIMARY KEY (block, stem)) WITHOUT ROWID;
 
 -- The graph, which the embedded store reads.
 

@@ -15,8 +15,9 @@ type writer struct {
 	statements map[string]*sql.Stmt
 }
 
+// newWriter keeps the cache small, since the driver's allocator takes twice its size and the system caches the file.
 func newWriter(path string) (*writer, error) {
-	db, err := connect(path, "journal_mode(wal)", "synchronous(full)", "cache_size(-24576)", "wal_autocheckpoint(8000)")
+	db, err := connect(path, "journal_mode(wal)", "synchronous(full)", "cache_size(-6144)", "wal_autocheckpoint(8000)")
 	if err != nil {
 		return nil, err
 	}

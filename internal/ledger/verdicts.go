@@ -15,26 +15,25 @@ const maxBlock = 32
 // Questions is near matches that have no verdict yet.
 type Questions struct {
 	Pairs [][2]graph.Mention
-	// through is the last stem whose near matches are all here or judged.
+	// through is the last block whose near matches are all here or judged.
 	through store.Key
 }
 
 // Questions returns about limit pairs, or fewer at the end; done is set once there is nothing left to compare.
 func (l *Ledger) Questions(ctx context.Context, limit int) (q Questions, done bool, err error) {
-	const page = 1000
 	err = l.read(ctx, func(t *tx) {
 		asked := map[resolve.Link]bool{}
-		for t.ok(ctx.Err()) {
-			keys := column[store.Key](t.query("SELECT stem FROM unjudged WHERE stem > ? ORDER BY stem LIMIT ?", q.through, page))
-			for _, key := range keys {
-				if len(q.Pairs) >= limit {
-					return
-				}
-				q.Pairs, q.through = append(q.Pairs, t.nearMatches(key, asked)...), key
-			}
-			if len(keys) < page {
+		for len(q.Pairs) < limit && t.ok(ctx.Err()) {
+			var block store.Key
+			var newcomers []blocked
+			var b blocked
+			t.query(`SELECT block, stem, coalesce(name, '') FROM unjudged LEFT JOIN blocks USING (block, stem)
+				WHERE block = (SELECT min(block) FROM unjudged WHERE block > ?)`, q.through).
+				each(func() { newcomers = append(newcomers, b) }, &block, &b.key, &b.stem)
+			if len(newcomers) == 0 {
 				return
 			}
+			q.Pairs, q.through = append(q.Pairs, t.nearMatches(block, newcomers, asked)...), block
 		}
 	})
 	return q, q.through == 0, err
@@ -45,28 +44,45 @@ func (t *tx) names(stem store.Key) (all []*resolve.Name) {
 	return all
 }
 
-func (t *tx) nearMatches(key store.Key, asked map[resolve.Link]bool) (pairs [][2]graph.Mention) {
-	own := t.names(key)
-	for _, block := range resolve.Blocks(own) {
-		others := t.query("SELECT stem FROM blocks WHERE block = ? AND stem != ? LIMIT ?", block, key, maxBlock)
-		for _, other := range column[store.Key](others) {
-			for _, b := range t.names(other) {
-				i := slices.IndexFunc(own, func(a *resolve.Name) bool { return resolve.Near(a, b) })
-				if i < 0 {
-					continue
-				}
-				link := resolve.Verdict(own[i].Stem, b.Stem)
-				if !asked[link] && !t.query("SELECT 1 FROM verdicts WHERE a = ? AND b = ?", link.A, link.B).one(new(int)) {
-					pair := [2]graph.Mention{own[i].Mention(), b.Mention()}
-					if link.A == b.Stem {
-						pair[0], pair[1] = pair[1], pair[0]
-					}
-					asked[link], pairs = true, append(pairs, pair)
-				}
+// blocked is a member of a block. One that has left it has no stem.
+type blocked struct {
+	key  store.Key
+	stem string
+}
+
+// nearMatches compares the stems' texts first, and so reads the names of very few.
+func (t *tx) nearMatches(block store.Key, newcomers []blocked, asked map[resolve.Link]bool) (pairs [][2]graph.Mention) {
+	var members []blocked
+	var shapes []resolve.Shape
+	var b blocked
+	t.query("SELECT stem, name FROM blocks WHERE block = ? LIMIT ?", block, maxBlock+1).each(func() {
+		members, shapes = append(members, b), append(shapes, resolve.ShapeOf(b.stem))
+	}, &b.key, &b.stem)
+	for _, own := range newcomers {
+		shape := resolve.ShapeOf(own.stem)
+		for i, other := range members {
+			if own.stem == "" || other.key == own.key || !shape.Like(shapes[i], true) {
+				continue
+			}
+			link := resolve.Verdict(own.stem, other.stem)
+			if asked[link] || t.query("SELECT 1 FROM verdicts WHERE a = ? AND b = ?", link.A, link.B).one(new(int)) {
+				continue
+			}
+			if pair, ok := nearPair(t.names(stemKey(link.A)), t.names(stemKey(link.B))); ok {
+				asked[link], pairs = true, append(pairs, pair)
 			}
 		}
 	}
 	return pairs
+}
+
+func nearPair(first, second []*resolve.Name) ([2]graph.Mention, bool) {
+	for _, a := range first {
+		if i := slices.IndexFunc(second, func(b *resolve.Name) bool { return resolve.Near(a, b) }); i >= 0 {
+			return [2]graph.Mention{a.Mention(), second[i].Mention()}, true
+		}
+	}
+	return [2]graph.Mention{}, false
 }
 
 // Answer records the model's verdict on each of the pairs, and joins the names that it took for one.
@@ -86,5 +102,5 @@ func (l *Ledger) Answer(ctx context.Context, pairs [][2]graph.Mention, same []bo
 
 // Answered moves past questions that all have their verdicts.
 func (l *Ledger) Answered(ctx context.Context, q Questions) error {
-	return l.write(ctx, func(t *tx) { t.exec("DELETE FROM unjudged WHERE stem <= ?", q.through) })
+	return l.write(ctx, func(t *tx) { t.exec("DELETE FROM unjudged WHERE block <= ?", q.through) })
 }

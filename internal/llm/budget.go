@@ -21,7 +21,7 @@ func Cost(p config.Prices, u graph.Usage) float64 {
 // budgeted sends an attempt only if its worst case fits the budget.
 type budgeted struct {
 	next   sender
-	budget *budget
+	budget *Budget
 }
 
 func (s budgeted) send(ctx context.Context, c *call) (result, error) {
@@ -60,8 +60,8 @@ type amount struct {
 
 func (a amount) plus(b amount) amount { return amount{a.tokens + b.tokens, a.cost + b.cost} }
 
-// budget is one run's caps; 0 means none.
-type budget struct {
+// Budget is one run's hard caps on tokens and money.
+type Budget struct {
 	maxTokens int
 	maxCost   float64
 	prices    config.Prices
@@ -69,13 +69,71 @@ type budget struct {
 	mu              sync.Mutex
 	settled         signal
 	spent, reserved amount
+	holders         int // of what is reserved
 }
 
-func (b *budget) fits(a amount) bool {
+// NewBudget takes 0 for no cap, and returns nil for none at all.
+func NewBudget(maxTokens int, maxCost float64, prices config.Prices) *Budget {
+	if maxTokens <= 0 && maxCost <= 0 {
+		return nil
+	}
+	return &Budget{maxTokens: maxTokens, maxCost: maxCost, prices: prices}
+}
+
+// Loan is a part of a budget, for another process to keep to. Its caps are 0 where the budget has none.
+type Loan struct {
+	MaxTokens int     `json:"max_tokens,omitempty"`
+	MaxCost   float64 `json:"max_cost,omitempty"`
+	// Last is set if the loan is all that was left, which is less than was wanted.
+	Last bool `json:"-"`
+}
+
+// Lend sets aside enough for the wanted tokens, once other loans leave room, or else all that is left.
+func (b *Budget) Lend(ctx context.Context, wanted graph.Usage) (Loan, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for {
+		var loan Loan
+		if b.maxTokens > 0 {
+			tokens := wanted.InputTokens + wanted.OutputTokens
+			loan.MaxTokens = min(tokens, b.maxTokens-b.spent.tokens)
+			loan.Last = loan.MaxTokens < tokens
+		}
+		if b.maxCost > 0 {
+			cost := Cost(b.prices, wanted)
+			loan.MaxCost = min(cost, b.maxCost-b.spent.cost)
+			loan.Last = loan.Last || loan.MaxCost < cost
+		}
+		if b.maxTokens > 0 && loan.MaxTokens <= 0 || b.maxCost > 0 && loan.MaxCost <= 0 {
+			return Loan{}, ErrBudget
+		}
+		lent := b.reserved.plus(amount{loan.MaxTokens, loan.MaxCost})
+		if b.holders == 0 || b.fits(b.spent.plus(lent)) {
+			b.reserved = lent
+			b.holders++
+			return loan, nil
+		}
+		if err := b.settled.wait(ctx, &b.mu); err != nil {
+			return Loan{}, err
+		}
+	}
+}
+
+// Repay ends a loan. If what was spent is not known, all of it counts as spent.
+func (b *Budget) Repay(loan Loan, spent *graph.Usage) {
+	lent := amount{loan.MaxTokens, loan.MaxCost}
+	if spent == nil {
+		b.settle(lent, lent)
+	} else {
+		b.settle(lent, amount{spent.InputTokens + spent.OutputTokens, spent.Cost})
+	}
+}
+
+func (b *Budget) fits(a amount) bool {
 	return (b.maxTokens <= 0 || a.tokens <= b.maxTokens) && (b.maxCost <= 0 || a.cost <= b.maxCost)
 }
 
-func (b *budget) reserve(ctx context.Context, need amount) error {
+func (b *Budget) reserve(ctx context.Context, need amount) error {
 	if b.maxCost > 0 && b.prices.Input <= 0 && b.prices.Output <= 0 {
 		return fmt.Errorf("%w: --max-cost cannot be kept without model.prices", ErrBudget)
 	}
@@ -85,6 +143,7 @@ func (b *budget) reserve(ctx context.Context, need amount) error {
 		switch alone := b.spent.plus(need); {
 		case b.fits(alone.plus(b.reserved)):
 			b.reserved = b.reserved.plus(need)
+			b.holders++
 			return nil
 		case !b.fits(amount{tokens: alone.tokens}):
 			return fmt.Errorf("%w: the next call needs room for %d tokens, and %d of --max-tokens %d are left",
@@ -99,12 +158,12 @@ func (b *budget) reserve(ctx context.Context, need amount) error {
 	}
 }
 
-func (b *budget) settle(reserved, spent amount) {
+func (b *Budget) settle(reserved, spent amount) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.spent = b.spent.plus(spent)
 	b.reserved = b.reserved.plus(amount{-reserved.tokens, -reserved.cost})
-	if b.reserved.tokens == 0 {
+	if b.holders--; b.holders == 0 {
 		b.reserved.cost = 0 // a rounding error would leave a call waiting for nobody
 	}
 	b.settled.broadcast()

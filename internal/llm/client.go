@@ -66,20 +66,12 @@ func New(settings config.Model, concurrency int) (*Client, error) {
 		return nil, err
 	}
 	c := Client{settings: settings, wire: w, dialects: newAdapting(w), limits: newLimits(settings, concurrency)}
-	return c.run(0, 0), nil
+	return c.Within(nil), nil
 }
 
-// Within returns the client for one run, under hard caps on tokens and money; 0 means no cap. It shares c's limits
-// and what c has learnt of the server, but not an earlier finding that the server is unavailable.
-func (c *Client) Within(maxTokens int, maxCost float64) Model {
-	return c.run(maxTokens, maxCost)
-}
-
-func (c *Client) run(maxTokens int, maxCost float64) *Client {
-	var caps *budget
-	if maxTokens > 0 || maxCost > 0 {
-		caps = &budget{maxTokens: maxTokens, maxCost: maxCost, prices: c.settings.Prices}
-	}
+// Within returns the client for one run, under a budget, which may be nil. It shares c's limits and what c has learnt
+// of the server, but not an earlier finding that the server is unavailable.
+func (c *Client) Within(caps *Budget) *Client {
 	wrap := func(s sender) sender {
 		s = limited{&breaker{next: s}, c.limits}
 		if caps != nil {

@@ -52,7 +52,7 @@ func TestFormatStepsDownOnceAndIsRemembered(t *testing.T) {
 	} {
 		client, s := listening(t, config.Model{Attempts: 1}, c.serve)
 		mustAsk(t, client, question("first"))
-		mustAsk(t, client.Within(0, 0), question("second"))
+		mustAsk(t, client.Within(nil), question("second"))
 		equal(t, "formats", formats(s), c.want)
 		for _, r := range s.seen() {
 			equal(t, "tools sent", r.Fields["tools"] != nil, false)

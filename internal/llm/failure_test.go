@@ -83,11 +83,11 @@ func TestLostKeyOrQuotaStopsAtOnceUntilTheNextRun(t *testing.T) {
 			}
 			succeed(w, r)
 		})
-		failed := askAll(t.Context(), client.Within(0, 0), 10, 1)
+		failed := askAll(t.Context(), client.Within(nil), 10, 1)
 		equal(t, "failures", len(failed), 7)
 		wantError(t, failed[9], llm.ErrUnavailable, message, "run the command again")
 		equal(t, "requests", len(s.seen()), 4)
-		mustAsk(t, client.Within(0, 0), question("q"))
+		mustAsk(t, client.Within(nil), question("q"))
 	}
 }
 

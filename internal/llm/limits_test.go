@@ -226,7 +226,7 @@ func TestCancellingEndsEveryWait(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		defer time.AfterFunc(time.Second, cancel).Stop()
 		start := time.Now()
-		failed := askAll(ctx, client.Within(2000, 0), 12, 12)
+		failed := askAll(ctx, client.Within(llm.NewBudget(2000, 0, config.Prices{})), 12, 12)
 		equal(t, "took", time.Since(start), time.Second)
 		for i := range 12 {
 			equal(t, "cancelled", errors.Is(failed[i], context.Canceled), true)
@@ -248,7 +248,7 @@ func TestBudgetCountsCallsInFlight(t *testing.T) {
 				complete(w, each-100, 100)
 			})
 			for run := 1; run <= 2; run++ {
-				failed := askAll(t.Context(), client.Within(c.tokens, c.cost), 40, 40)
+				failed := askAll(t.Context(), client.Within(llm.NewBudget(c.tokens, c.cost, settings.Prices)), 40, 40)
 				equal(t, "requests", len(s.seen()), 10*run)
 				equal(t, "failures", len(failed), 30)
 				for _, err := range failed {
@@ -262,7 +262,7 @@ func TestBudgetCountsCallsInFlight(t *testing.T) {
 func TestCallWaitsForRoomThatOthersHold(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		client, s := inMemory(t, config.Model{}, 10, slow)
-		equal(t, "failures", len(askAll(t.Context(), client.Within(650, 0), 10, 10)), 0)
+		equal(t, "failures", len(askAll(t.Context(), client.Within(llm.NewBudget(650, 0, config.Prices{})), 10, 10)), 0)
 		equal(t, "calls at once", s.takePeak(), 1)
 	})
 }
@@ -271,7 +271,7 @@ func TestRetriesDrawOnTheBudget(t *testing.T) {
 	for status, want := range map[int]int{dropped: 2, 500: 8} { // a lost reply may have been charged for
 		synctest.Test(t, func(t *testing.T) {
 			client, _ := inMemory(t, config.Model{}, 1, always(status, ""))
-			reply, err := client.Within(800, 0).Complete(t.Context(), question("q"))
+			reply, err := client.Within(llm.NewBudget(800, 0, config.Prices{})).Complete(t.Context(), question("q"))
 			equal(t, "calls", reply.Usage.Calls, want)
 			equal(t, "over budget", errors.Is(err, llm.ErrBudget), status == dropped)
 		})
@@ -280,7 +280,7 @@ func TestRetriesDrawOnTheBudget(t *testing.T) {
 
 func TestMoneyCapNeedsPrices(t *testing.T) {
 	client, s := inMemory(t, config.Model{}, 1, succeed)
-	_, err := client.Within(0, 5).Complete(t.Context(), question("q"))
+	_, err := client.Within(llm.NewBudget(0, 5, config.Prices{})).Complete(t.Context(), question("q"))
 	wantError(t, err, llm.ErrBudget, "model.prices")
 	equal(t, "requests", len(s.seen()), 0)
 }

@@ -29,7 +29,7 @@ func (c *Client) Probe(ctx context.Context) (Report, error) {
 		MaxTokens: 32,
 	})
 	probe.attempts = min(probe.attempts, 3)
-	r, err := c.run(0, 0).chat.send(ctx, probe)
+	r, err := c.Within(nil).chat.send(ctx, probe)
 	if errors.Is(err, errNoModel) {
 		if name := c.wire.nearestModel(ctx); name != "" {
 			err = fmt.Errorf("%w: the nearest that the server has is %q", err, name)

@@ -1,30 +1,37 @@
 package llm
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
-	"sync/atomic"
+	"sync"
 )
 
-// strictness remembers the answer for the last schema, which is usually the next one too.
-type strictness struct{ last atomic.Pointer[judgedSchema] }
-
-type judgedSchema struct {
-	schema []byte
-	strict bool
+// strictness remembers the answers for recent schemas. A run has a few, unless each chunk brings its own.
+type strictness struct {
+	mu     sync.Mutex
+	judged map[string]bool
 }
+
+const judgedSchemas = 16
 
 // of reports whether OpenAI's strict mode takes the schema. Asking for that mode with any other is an error.
 func (s *strictness) of(schema json.RawMessage) bool {
-	if last := s.last.Load(); last != nil && bytes.Equal(last.schema, schema) {
-		return last.strict
+	s.mu.Lock()
+	strict, known := s.judged[string(schema)]
+	s.mu.Unlock()
+	if known {
+		return strict
 	}
 	var root map[string]any
 	room := schemaRoom{properties: 5000, values: 1000}
-	strict := json.Unmarshal(schema, &root) == nil && root["type"] == "object" && root["anyOf"] == nil &&
+	strict = json.Unmarshal(schema, &root) == nil && root["type"] == "object" && root["anyOf"] == nil &&
 		room.admits(root, 10)
-	s.last.Store(&judgedSchema{bytes.Clone(schema), strict})
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.judged == nil || len(s.judged) == judgedSchemas {
+		s.judged = map[string]bool{}
+	}
+	s.judged[string(schema)] = strict
 	return strict
 }
 

@@ -11,10 +11,11 @@ import (
 	"github.com/relata/relata/internal/store/sqlite"
 )
 
-// What is held in memory at once.
+// What is held in memory at once. A page is read without a context, which would cost the driver more than the rows do.
 const (
-	pageKeys  = 4000
-	pageBytes = 4 << 20
+	pageKeys      = 1000
+	pageDocuments = 500
+	pageBytes     = 256 << 10
 )
 
 // refill clears the graph and copies all of the ledger's. What changes meanwhile is in the log after the sequence
@@ -89,7 +90,7 @@ func (c copier) entities(ctx context.Context, keys []store.Key) error {
 	for i, key := range keys {
 		ids[i] = graph.EntityID(key.String())
 	}
-	entities, err := c.from.Entities(ctx, ids)
+	entities, err := c.from.Entities(context.WithoutCancel(ctx), ids)
 	if err != nil {
 		return err
 	}
@@ -106,7 +107,7 @@ func (c copier) entities(ctx context.Context, keys []store.Key) error {
 
 // facts passes over absent facts: the change that dropped one knows its ends.
 func (c copier) facts(ctx context.Context, keys []store.Key) error {
-	facts, err := c.from.Facts(ctx, keys, neo4j.QuotedSources)
+	facts, err := c.from.Facts(context.WithoutCancel(ctx), keys, neo4j.QuotedSources)
 	if err != nil {
 		return err
 	}
@@ -115,30 +116,20 @@ func (c copier) facts(ctx context.Context, keys []store.Key) error {
 
 func (c copier) documents(ctx context.Context, keys []store.Key) error {
 	var absent []store.Key
-	var page []*store.Document
-	bytes := 0
-	for _, key := range keys {
-		d, err := c.from.Document(ctx, key)
+	for len(keys) > 0 {
+		page, err := c.from.Documents(context.WithoutCancel(ctx), keys[:min(len(keys), pageDocuments)], pageBytes)
 		if err != nil {
 			return err
 		}
-		if d == nil {
-			absent = append(absent, key)
-			continue
-		}
-		page = append(page, d)
-		for _, chunk := range d.Chunks {
-			bytes += len(chunk.Text)
-		}
-		if bytes >= pageBytes || len(page) >= pageKeys {
-			if err := c.to.PutDocuments(ctx, page); err != nil {
-				return err
+		for i, d := range page {
+			if d == nil {
+				absent = append(absent, keys[i])
 			}
-			page, bytes = nil, 0
 		}
-	}
-	if err := c.to.PutDocuments(ctx, page); err != nil {
-		return err
+		keys = keys[len(page):]
+		if err := c.to.PutDocuments(ctx, slices.DeleteFunc(page, func(d *store.Document) bool { return d == nil })); err != nil {
+			return err
+		}
 	}
 	return c.to.DeleteDocuments(ctx, absent)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/store/neo4j"
+	"github.com/relata/relata/internal/store/sqlite"
 )
 
 // ErrForeign marks a graph that another workspace wrote.
@@ -33,6 +34,18 @@ func New(l *ledger.Ledger, s *neo4j.Store) *Mirror { return &Mirror{ledger: l, s
 // takeOver is replaced at the next Sync.
 func (m *Mirror) Claim(ctx context.Context, takeOver bool) error {
 	_, err := m.claim(ctx, takeOver)
+	return err
+}
+
+// Prime fills the graph at once if the ledger is still empty. A fill beside the first commits would write them twice.
+func (m *Mirror) Prime(ctx context.Context) error {
+	if documents, err := m.ledger.Graph().Keys(ctx, sqlite.Documents, 0, 1); err != nil || len(documents) > 0 {
+		return err
+	}
+	state, logged, err := m.state(ctx)
+	if err == nil && !logged {
+		_, err = m.refill(ctx, state)
+	}
 	return err
 }
 

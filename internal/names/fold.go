@@ -14,11 +14,31 @@ import (
 // C from C++.
 func Fold(name string) string {
 	if ascii(name) {
-		name = strings.ToLower(name)
-	} else {
-		name = strings.Map(plain, norm.NFKC.String(cases.Fold().String(norm.NFKC.String(name))))
+		if name = strings.ToLower(name); singleSpaced(name) {
+			return name
+		}
+		return strings.Join(strings.Fields(name), " ")
 	}
-	return strings.Join(strings.Fields(name), " ")
+	// Word by word, since a long text may have only a few that need Unicode's tables.
+	words := strings.Split(name, " ")
+	for i, word := range words {
+		if ascii(word) {
+			words[i] = strings.ToLower(word)
+		} else {
+			words[i] = strings.Map(plain, norm.NFKC.String(cases.Fold().String(norm.NFKC.String(word))))
+		}
+	}
+	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
+}
+
+// singleSpaced reports whether ASCII text has no white space but single spaces between words.
+func singleSpaced(s string) bool {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] == ' ' && (i == 0 || i == len(s)-1 || s[i-1] == ' ') {
+			return false
+		}
+	}
+	return true
 }
 
 // plain undoes what word processors do to typed text.

@@ -46,12 +46,19 @@ type Statement struct {
 // Fact returns the key of the fact that a statement supports, and that fact's ends, given the entities of its names.
 func (r *Rules) Fact(s Statement, subject, object store.Key) (fact, from, to store.Key) {
 	if s.Value != nil {
-		return store.Hash("fact", subject.String(), s.Predicate.Key, store.ValueKey(*s.Value)), subject, 0
+		return factKey(subject, s.Predicate.Key, store.ValueKey(*s.Value)), subject, 0
 	}
 	if object < subject && r.Relation(s.Predicate.Key).Symmetric {
 		subject, object = object, subject
 	}
-	return store.Hash("fact", subject.String(), s.Predicate.Key, object.String()), subject, object
+	return factKey(subject, s.Predicate.Key, object.String()), subject, object
+}
+
+// factKey starts with the first 14 bits of its subject's key, so that an entity's facts are stored side by side and
+// are written a page at a time. The 49 bits left keep apart a million facts of one subject, 999 times in 1,000.
+func factKey(subject store.Key, predicate, object string) store.Key {
+	const own = 1<<49 - 1
+	return max(1, subject&^own|store.Hash("fact", subject.String(), predicate, object)&own)
 }
 
 // Share is the names that a document puts into the graph. Each list is sorted and distinct.

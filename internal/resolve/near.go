@@ -71,28 +71,46 @@ func consonant(r rune) rune {
 	return r
 }
 
-// Near reports whether two names of different stems are alike enough to ask the model about. Names that differ in
-// a number, a symbol or a short word, such as Plant A and Plant E, never are.
+// Near reports whether two names of different stems are alike enough to ask the model about.
 func Near(a, b *Name) bool {
-	if !compatible(a.Family, b.Family) || a.Scope != "" || b.Scope != "" || a.Literal() || b.Literal() ||
-		!slices.Equal(numbers(a.Stem), numbers(b.Stem)) {
-		return false
-	}
-	x, y := plainWords(a.Stem), plainWords(b.Stem)
-	joined := strings.Join(x, "")
+	return compatible(a.Family, b.Family) && a.Scope == "" && b.Scope == "" && !a.Literal() && !b.Literal() &&
+		ShapeOf(a.Stem).Like(ShapeOf(b.Stem), a.Family == person && b.Family == person)
+}
+
+// Shape is a stem, ready to be compared with many.
+type Shape struct {
+	words, sorted, numbers []string
+	joined                 string
+}
+
+// ShapeOf takes a stem apart.
+func ShapeOf(stem string) Shape {
+	words := plainWords(stem)
+	return Shape{words, slices.Sorted(slices.Values(words)), numbers(stem), strings.Join(words, "")}
+}
+
+// Like is the part of Near that the stems decide. Those that differ in a number, a symbol or a short word, such as
+// Plant A and Plant E, are never alike. Persons may also be alike by their initials.
+func (a Shape) Like(b Shape, persons bool) bool {
+	x, y := a.words, b.words
 	switch {
-	case joined == strings.Join(y, ""):
-		return len(joined) > 3
-	case len(x) > 1 && len(numbers(a.Stem)) == 0 && slices.Equal(slices.Sorted(slices.Values(x)), slices.Sorted(slices.Values(y))):
+	case !slices.Equal(a.numbers, b.numbers):
+		return false
+	case a.joined == b.joined:
+		return len(a.joined) > 3
+	case len(x) > 1 && len(a.numbers) == 0 && slices.Equal(a.sorted, b.sorted):
 		return true
-	case a.Family == person && b.Family == person && len(x) > 1 && len(y) > 1 && (personShortens(x, y) || personShortens(y, x)):
+	case persons && len(x) > 1 && len(y) > 1 && (personShortens(x, y) || personShortens(y, x)):
 		return true
 	case len(x) != len(y):
 		return false
 	}
 	const shortestWord, shortestName = 4, 8
+	if min(utf8.RuneCountInString(a.joined), utf8.RuneCountInString(b.joined)) < shortestName {
+		return false
+	}
 	slips := 0
-	for i := range x {
+	for i := 0; i < len(x) && slips < 2; i++ {
 		if x[i] != y[i] {
 			if min(len(x[i]), len(y[i])) < shortestWord || strings.ContainsFunc(x[i]+y[i], unicode.IsNumber) {
 				return false
@@ -100,5 +118,5 @@ func Near(a, b *Name) bool {
 			slips += levenshtein.ComputeDistance(x[i], y[i])
 		}
 	}
-	return slips == 1 && min(utf8.RuneCountInString(joined), utf8.RuneCountInString(strings.Join(y, ""))) >= shortestName
+	return slips == 1
 }

@@ -18,6 +18,7 @@ const anchorBytes = 12
 type gold struct {
 	samples []graph.Sample
 	texts   []string
+	ends    [][][2]string       // each triple's names
 	holders map[string][]int    // sentence to samples
 	anchors map[string][]string // start to sentences
 }
@@ -28,6 +29,11 @@ func newGold(samples []graph.Sample) *gold {
 	g := &gold{samples: samples, holders: map[string][]int{}, anchors: map[string][]string{}}
 	for i, sample := range samples {
 		g.texts = append(g.texts, squeeze(sample.Text))
+		ends := make([][2]string, len(sample.Triples))
+		for j, t := range sample.Triples {
+			ends[j] = [2]string{squeeze(t.Subject), squeeze(t.Object)}
+		}
+		g.ends = append(g.ends, ends)
 		for _, span := range sentence.Split(sample.Text) {
 			key := squeeze(sample.Text[span.Start:span.End])
 			if !strings.ContainsFunc(key, unicode.IsLetter) {
@@ -118,8 +124,8 @@ func (g *gold) facts(p passage) []fact {
 	}
 	facts, seen := []fact{}, map[[6]string]bool{}
 	for _, sample := range slices.Sorted(maps.Keys(shared)) {
-		for _, t := range g.samples[sample].Triples {
-			subject, object := squeeze(t.Subject), squeeze(t.Object)
+		for j, t := range g.samples[sample].Triples {
+			subject, object := g.ends[sample][j][0], g.ends[sample][j][1]
 			if !strings.Contains(whole, subject) || !strings.Contains(whole, object) {
 				continue
 			}

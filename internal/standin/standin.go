@@ -99,12 +99,33 @@ func (s *Server) answer(req request) string {
 		}
 		slices.Sort(relations)
 		return `{"relations":` + encode(slices.Compact(relations)) + "}"
+	case req.instructs("List the facts."):
+		return rows(facts)
 	case req.instructs(`{"lesson":""}`):
 		return `{"lesson":"Give only what the passage states."}`
 	case req.instructs("\n- Finish:"):
 		return `{"thought":"","tool":"Finish","query":"","facts":` + encode(facts) + "}"
 	}
 	return `{"facts":` + encode(facts) + "}"
+}
+
+// rows is a student's reply.
+func rows(facts []fact) string {
+	if len(facts) == 0 {
+		return "- none"
+	}
+	var lines []string
+	for _, f := range facts {
+		fields := []string{f.Subject, f.Predicate, f.Object, f.SubjectType, f.ObjectType}
+		for _, q := range f.Qualifiers {
+			fields = append(fields, q.Name+"="+q.Value)
+		}
+		for i, field := range fields {
+			fields[i] = strings.NewReplacer(`\`, `\\`, "|", `\|`, "\n", " ").Replace(field)
+		}
+		lines = append(lines, "- "+strings.Join(fields, " | "))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (r request) instructs(words string) bool {

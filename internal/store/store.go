@@ -51,6 +51,9 @@ type Hop struct {
 	Predicates []string
 	// Limit caps the facts at each entity; 0 means all.
 	Limit int
+	// Among, if above 0, makes a hub cost no more than any entity: only that many of its facts are ranked, which ones
+	// is the store's choice, and Total counts only those returned.
+	Among int
 }
 
 // Neighbourhood is the facts at one entity, those with most sources first and then by id.

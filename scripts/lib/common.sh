@@ -31,6 +31,18 @@ install_tool() {
 }
 PATH=$cache/tools/bin:$cache/tools/lib/jvm/bin:$PATH
 
+# check_port VARIABLE VALUE
+check_port() {
+	[[ $2 =~ ^[1-9][0-9]{0,4}$ ]] && [ "$2" -le 65535 ] || die "$1 is \"$2\"; give a number from 1 to 65535"
+}
+
+# free_port FROM prints the first port that nothing listens on.
+free_port() {
+	local port=$1
+	while listening "$port"; do port=$((port + 1)); done
+	echo "$port"
+}
+
 # listening PORT succeeds if something accepts connections on that loopback port.
 listening() { (exec 3<>"/dev/tcp/127.0.0.1/$1") 2>/dev/null; }
 

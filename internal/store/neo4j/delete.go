@@ -51,10 +51,10 @@ func (w *Writer) deleteChunks(ctx context.Context, documents []store.Key) error 
 
 // Clear deletes the whole graph but for its state, which it sets to Unfilled. The Write must be through Unfilled.
 func (w *Writer) Clear(ctx context.Context) error {
-	if _, err := w.write(ctx, 0, `MATCH (g:RelataGraph) SET g.applied = g.begun`, nil); err != nil {
+	state, err := w.write(ctx, 0, setState, params{"state": params{"applied": w.begun}})
+	if w.applied = w.begun; err != nil || asInt(state[0][2]) == 0 {
 		return err
 	}
-	w.applied = w.begun
 	for _, label := range []string{"RelataChunk", "RelataDocument", "RelataValue", "RelataEntity"} {
 		if err := w.deleteNodes(ctx, label, `MATCH (n:`+label+`)`, params{}); err != nil {
 			return err

@@ -34,11 +34,14 @@ func (s *Store) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhoo
 		p["types"], p["predicates"] = types, texts(hop.Predicates)
 		edges += ` AND type(r) IN $types AND r.predicate IN $predicates`
 	}
-	rank := ""
-	if hop.Limit > 0 {
-		rank = ` ORDER BY r.sources DESC, r.relata_id LIMIT $limit`
+	chosen := ` RETURN r`
+	if hop.Among > 0 {
+		p["among"], chosen = hop.Among, ` WITH r LIMIT $among`+chosen
 	}
-	rows, err := s.read(ctx, frontier+`CALL (i) { `+edges+` RETURN r`+rank+` }
+	if hop.Limit > 0 {
+		chosen += ` ORDER BY r.sources DESC, r.relata_id LIMIT $limit`
+	}
+	rows, err := s.read(ctx, frontier+`CALL (i) { `+edges+chosen+` }
 		WITH i, r, startNode(r) AS s, endNode(r) AS o`+returnFact, p)
 	if err != nil {
 		return nil, err
@@ -58,7 +61,7 @@ func (s *Store) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhoo
 	for i := range around {
 		store.SortFacts(around[i].Facts)
 		around[i].Entity, around[i].Total = hop.From[i], len(around[i].Facts)
-		if hop.Limit > 0 && around[i].Total == hop.Limit {
+		if hop.Limit > 0 && hop.Among == 0 && around[i].Total == hop.Limit {
 			full, places = append(full, hop.From[i]), append(places, i)
 		}
 	}

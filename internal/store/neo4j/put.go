@@ -16,7 +16,8 @@ import (
 
 // PutEntities creates or updates entities. Properties and edges that a user added to them stay.
 func (w *Writer) PutEntities(ctx context.Context, entities []graph.Entity) error {
-	rows, types := make([]row, len(entities)), make([]row, len(entities))
+	rows, ids := make([]row, len(entities)), make([]row, len(entities))
+	types := make(map[string]string, len(entities))
 	for i, e := range entities {
 		var aliases, reasons, labels, keys []string
 		for _, alias := range e.Aliases {
@@ -30,7 +31,7 @@ func (w *Writer) PutEntities(ctx context.Context, entities []graph.Entity) error
 			label = w.store.prefix + "RelataEntity" // adds nothing
 		}
 		terms := strings.Join(store.Terms(e), " ")
-		types[i] = row{cells: []any{string(e.ID), text(e.Type)}}
+		ids[i], types[string(e.ID)], w.created[e.ID] = row{cells: string(e.ID)}, text(e.Type), true
 		rows[i] = row{bytes: bytesPerRow + 4*len(terms), cells: []any{label, string(e.ID), params{
 			"name": text(e.Name), "type": text(e.Type), "terms": terms,
 			"aliases": orNull(aliases), "alias_reasons": orNull(reasons),
@@ -39,15 +40,16 @@ func (w *Writer) PutEntities(ctx context.Context, entities []graph.Entity) error
 	}
 
 	// An old label goes first, while the node's type still tells which it is.
-	retyped, err := w.unwind(ctx, seek("e", "RelataEntity", "row[0]")+
-		`WHERE e.type <> row[1] RETURN row[0], e.type`, types)
+	existing, err := w.unwind(ctx, seek("e", "RelataEntity", "row")+`RETURN row, e.type`, ids)
 	if err != nil {
 		return err
 	}
 	var old []row
-	for _, r := range retyped {
-		if label := w.store.typeLabel(as[string](r[1])); label != "" {
-			old = append(old, row{cells: []any{label, r[0]}})
+	for _, r := range existing {
+		id, was := as[string](r[0]), as[string](r[1])
+		delete(w.created, graph.EntityID(id))
+		if label := w.store.typeLabel(was); label != "" && was != types[id] {
+			old = append(old, row{cells: []any{label, id}})
 		}
 	}
 	if _, err := w.unwindTokens(ctx, seek("e", "RelataEntity", "row[1]")+`REMOVE e:`+dynamicToken, old); err != nil {
@@ -67,12 +69,15 @@ func (w *Writer) shared(label, own string) string {
 }
 
 // PutFacts replaces the facts' edges. Their Evidence must be that of their first QuotedSources. A fact whose entities
-// are absent is left out.
+// are absent is left out. One Write may put a fact only once.
 func (w *Writer) PutFacts(ctx context.Context, facts []graph.Fact) error {
 	var edges, values []row
-	old := make([][3]store.Key, len(facts))
-	for i, f := range facts {
-		old[i] = [3]store.Key{store.ParseKey(f.ID), store.ParseKey(f.SubjectID), store.ParseKey(f.ObjectID)}
+	var old [][3]store.Key
+	for _, f := range facts {
+		// A value's node outlives a subject that someone deleted, so it is always looked for.
+		if f.Value != nil || !w.created[f.SubjectID] && !w.created[f.ObjectID] {
+			old = append(old, [3]store.Key{store.ParseKey(f.ID), store.ParseKey(f.SubjectID), store.ParseKey(f.ObjectID)})
+		}
 		properties, bytes := edgeProperties(f)
 		cells := []any{store.RelationshipType(f.Predicate), string(f.SubjectID), string(f.ObjectID), properties}
 		if f.Value == nil {
@@ -163,11 +168,9 @@ func nativeDate(date string) any {
 
 // PutDocuments replaces documents and their chunks. It links a chunk to those of its entities that exist.
 func (w *Writer) PutDocuments(ctx context.Context, documents []*store.Document) error {
-	var keys []store.Key
 	var nodes, chunks, sequence, mentions []row
 	for _, d := range documents {
 		key := store.DocumentKey(d.ID)
-		keys = append(keys, key)
 		properties := params{"path": text(d.ID), "metadata": nil}
 		encoded, _ := json.Marshal(d.Metadata) // strings always marshal
 		if len(d.Metadata) > 0 {
@@ -192,15 +195,22 @@ func (w *Writer) PutDocuments(ctx context.Context, documents []*store.Document) 
 			}
 		}
 	}
-	if err := w.deleteChunks(ctx, keys); err != nil {
+	existing, err := w.unwind(ctx, `MERGE (d:RelataDocument {relata_id: row[0]}) WITH d, row, d.path AS was
+		SET d += row[1], d`+w.shared("Document", "RelataDocument")+` WITH row WHERE was IS NOT NULL RETURN row[0]`, nodes)
+	if err != nil {
+		return err
+	}
+	replaced := make([]store.Key, len(existing))
+	for i, r := range existing {
+		replaced[i] = store.ParseKey(as[string](r[0]))
+	}
+	if err := w.deleteChunks(ctx, replaced); err != nil {
 		return err
 	}
 	for _, step := range []struct {
 		statement string
 		rows      []row
 	}{
-		{`MERGE (d:RelataDocument {relata_id: row[0]}) SET d += row[1], d` +
-			w.shared("Document", "RelataDocument"), nodes},
 		{seek("d", "RelataDocument", "row[0]") + `CREATE (d)<-[:FROM_DOCUMENT]-(c:RelataChunk` +
 			w.shared("Chunk", "RelataChunk") + `) SET c = row[1]`, chunks},
 		{seek("a", "RelataChunk", "row[0]") + seek("b", "RelataChunk", "row[1]") +

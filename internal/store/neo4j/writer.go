@@ -28,6 +28,8 @@ type Writer struct {
 	applied, begun int64
 	weight         int
 	guarded        map[string]bool
+	// created holds the entities that this writer made. They have no old edges to look for.
+	created map[graph.EntityID]bool
 }
 
 // Write runs change as a step from the given state to the sequence through. It may run it more than once, and fails
@@ -42,6 +44,7 @@ func (s *Store) Write(ctx context.Context, from State, through int64, change fun
 			w := &Writer{
 				transaction: transaction{store: s},
 				workspace:   from.Workspace, applied: from.Applied, begun: through, guarded: guarded,
+				created: map[graph.EntityID]bool{},
 			}
 			defer w.close(ctx)
 			if err := change(w); err != nil {
@@ -57,12 +60,15 @@ func (s *Store) Write(ctx context.Context, from State, through int64, change fun
 	}
 }
 
+// setState is one statement for every change of state, since planning one takes longer than running it a hundred times.
+// Its last cell counts the other nodes.
+const setState = `MATCH (g:RelataGraph) SET g += $state RETURN g.workspace, g.applied, COUNT { () } - 1`
+
 // Finish records that the step is whole, and the schema that the graph now has.
 func (w *Writer) Finish(ctx context.Context, schema graph.Schema) error {
 	encoded, err := json.Marshal(schema)
 	if err == nil {
-		_, err = w.write(ctx, 0, `MATCH (g:RelataGraph) SET g.applied = g.begun, g.schema = $schema`,
-			params{"schema": string(encoded)})
+		_, err = w.write(ctx, 0, setState, params{"state": params{"applied": w.begun, "schema": string(encoded)}})
 	}
 	return err
 }
@@ -76,8 +82,7 @@ func (w *Writer) write(ctx context.Context, weight int, statement string, p para
 	}
 	if w.tx == nil {
 		// Setting a property locks the node, so nobody takes the graph over between this check and the commit.
-		rows, err := w.run(ctx, `MATCH (g:RelataGraph) SET g.begun = $begun RETURN g.workspace, g.applied`,
-			params{"begun": w.begun})
+		rows, err := w.run(ctx, setState, params{"state": params{"begun": w.begun}})
 		if err != nil {
 			return nil, err
 		}

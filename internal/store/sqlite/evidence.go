@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/relata/relata/graph"
@@ -19,6 +20,25 @@ func (s span) start() int    { return s[0] }
 func (s span) end() int      { return s[1] }
 func (s span) page() int     { return s[2] }
 func (s span) position() int { return s[3] }
+
+// spans scans supports.spans. They are read for every fact that goes to Neo4j, where encoding/json is too slow.
+type spans []span
+
+func (list *spans) Scan(src any) error {
+	text, _ := src.(string)
+	var s span
+	n := 0
+	for digits := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < '0' || r > '9' }) {
+		var err error
+		if s[n%len(s)], err = strconv.Atoi(digits); err != nil {
+			return err
+		}
+		if n++; n%len(s) == 0 {
+			*list = append(*list, s)
+		}
+	}
+	return nil
+}
 
 // Cite implements store.Reader.
 func (s *Store) Cite(ctx context.Context, facts []graph.Fact, sources int) error {
@@ -37,16 +57,16 @@ func cite(ctx context.Context, q querier, facts []graph.Fact, sources int) error
 	for i := range facts {
 		keys[i], facts[i].Evidence = store.ParseKey(facts[i].ID), nil
 	}
-	var found []unquoted
+	found := make([]unquoted, 0, 2*len(facts))
 	err := each(ctx, q, `SELECT j.key, d.id, d.path, s.spans FROM json_each(?1) j
 		CROSS JOIN supports s ON s.fact = j.value AND s.document <= coalesce(
 			(SELECT document FROM supports WHERE ?2 > 0 AND fact = j.value ORDER BY document LIMIT 1 OFFSET ?2 - 1),
 			0x7fffffffffffffff)
 		CROSS JOIN documents d ON d.id = s.document`, []any{keyList(keys), sources}, func(rows *sql.Rows) error {
 		var u unquoted
-		var spans []span
-		err := rows.Scan(&u.fact, &u.document, &u.Document, fromJSON{&spans})
-		for _, s := range spans {
+		var cited spans
+		err := rows.Scan(&u.fact, &u.document, &u.Document, &cited)
+		for _, s := range cited {
 			u.Start, u.End, u.Page = s.start(), s.end(), s.page()
 			found = append(found, u)
 		}
@@ -93,7 +113,13 @@ func quote(ctx context.Context, q querier, found []unquoted) error {
 			if u.document != document || u.Start < start || u.End < u.Start || u.End > start+len(text) {
 				break
 			}
-			u.Quote = strings.Clone(text[u.Start-start : u.End-start])
+			// Facts that cite one sentence share one copy of it.
+			if before := found[max(0, next-1)]; before.document == document && before.Start == u.Start && before.End == u.End {
+				u.Quote = before.Quote
+			}
+			if u.Quote == "" {
+				u.Quote = strings.Clone(text[u.Start-start : u.End-start])
+			}
 		}
 		return err
 	})

@@ -3,6 +3,7 @@ package sqlite
 import (
 	"context"
 	"database/sql"
+	"strconv"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/store"
@@ -60,6 +61,9 @@ func (s *Store) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhoo
 		}
 	}
 	matching, predicates := `FROM facts WHERE `+hopCondition(hop), textList(hop.Predicates)
+	if hop.Among > 0 {
+		matching = `FROM (SELECT id, sources ` + matching + ` LIMIT ` + strconv.Itoa(hop.Among) + `)`
+	}
 	err := s.snapshot(ctx, func(q querier) error {
 		query := selectFacts + `ON f.id IN (SELECT id ` + matching + ` ORDER BY sources DESC, id LIMIT ?3)` + joinNames
 		err := each(ctx, q, query, []any{keyList(keys), predicates, orAll(hop.Limit)}, func(rows *sql.Rows) error {
@@ -76,7 +80,8 @@ func (s *Store) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhoo
 		var places []int
 		for i := range around {
 			store.SortFacts(around[i].Facts)
-			if around[i].Total = len(around[i].Facts); hop.Limit > 0 && around[i].Total == hop.Limit {
+			around[i].Total = len(around[i].Facts)
+			if hop.Limit > 0 && hop.Among == 0 && around[i].Total == hop.Limit {
 				full, places = append(full, keys[i]), append(places, i)
 			}
 		}

@@ -13,12 +13,12 @@ import (
 )
 
 // Store reads a ledger's graph. Each call sees one snapshot, whatever a writer does meanwhile.
-type Store struct{ db *sql.DB }
+type Store struct{ db *statements }
 
 var _ store.Reader = (*Store)(nil)
 
 // New returns a store over a ledger's database, which stays the caller's to close.
-func New(db *sql.DB) *Store { return &Store{db: db} }
+func New(db *sql.DB) *Store { return &Store{db: &statements{db: db}} }
 
 // Counts implements store.Reader.
 func (s *Store) Counts(ctx context.Context) (store.Counts, error) {
@@ -60,23 +60,9 @@ func (s *Store) Keys(ctx context.Context, table Table, after store.Key, limit in
 	return keys, err
 }
 
-type querier interface {
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-}
-
-// snapshot runs several queries against one state of the ledger.
-func (s *Store) snapshot(ctx context.Context, read func(querier) error) error {
-	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
-	if err != nil {
-		return fmt.Errorf("read the graph: %w", err)
-	}
-	defer func() { _ = tx.Rollback() }()
-	return read(tx)
-}
-
 // each calls scan for every row.
 func each(ctx context.Context, q querier, query string, args []any, scan func(*sql.Rows) error) error {
-	rows, err := q.QueryContext(ctx, query, args...)
+	rows, err := q.query(ctx, query, args)
 	if err == nil {
 		defer func() { _ = rows.Close() }()
 		for err == nil && rows.Next() {

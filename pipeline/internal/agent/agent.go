@@ -105,14 +105,18 @@ type Guidance struct {
 	Memories   []graph.Memory
 }
 
-// Read returns a chunk's claims, with the guidance in the prompt. With an error the reading has only its Usage.
-func (a *Agent) Read(ctx context.Context, chunk graph.Chunk, guidance Guidance) (graph.Reading, error) {
+// Read returns a chunk's claims, with the guidance in the prompt. It calls turn before the model. With an error the
+// reading has only its Usage.
+func (a *Agent) Read(ctx context.Context, chunk graph.Chunk, guidance Guidance, turn func() error) (graph.Reading, error) {
 	passage := ground.NewPassage(chunk)
 	if len(passage.Sentences) == 0 {
 		return graph.Reading{Claims: []graph.Claim{}}, nil
 	}
 	s := a.begin(passage)
 	whole, err := s.prepare(ctx, guidance, &s.usage)
+	if err == nil {
+		err = turn()
+	}
 	if err != nil {
 		return graph.Reading{Usage: s.usage}, err
 	}

@@ -118,8 +118,11 @@ func (s *session) ask(ctx context.Context, x exchange) (last prompt.Step, err er
 	}()
 	a := s.agent
 	limit, decode := a.allow(x.part), prompt.ReadStep
-	if x.shape.Style == prompt.Relations {
+	switch x.shape.Style {
+	case prompt.Relations:
 		decode = prompt.ReadRelations
+	case prompt.Student:
+		decode = prompt.ReadRows
 	}
 	if n := len(x.shape.Shortlist); n >= limit.facts {
 		limit = a.allowFacts(n + 1)
@@ -137,7 +140,7 @@ func (s *session) ask(ctx context.Context, x exchange) (last prompt.Step, err er
 			err = fmt.Errorf("the model called %.40q when it had to give the facts", step.Tool)
 		}
 		switch raised := a.allowFacts(4 * limit.facts); {
-		case err == nil && !s.full(step, limit):
+		case err == nil && (request.Schema == nil || !s.full(step, limit)):
 			return step, nil
 		case err == nil && raised.facts > limit.facts:
 			limit = raised

@@ -92,7 +92,7 @@ func (w Writer) row(format *prompt.Format, item Item, turn int) Row {
 	return Row{[]llm.Message{
 		{Role: llm.System, Content: format.System(prompt.Student)},
 		{Role: llm.User, Content: example.Question},
-		{Role: llm.Assistant, Content: example.Because(thought)},
+		{Role: llm.Assistant, Content: format.Rows(thought, item.Text, claims)},
 	}}
 }
 

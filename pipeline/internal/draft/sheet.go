@@ -11,6 +11,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/pipeline/internal/ground"
+	"github.com/relata/relata/pipeline/internal/prompt"
 )
 
 const instructions = `# A model drafted these labels. Make each list right and complete, and put an x in its box.
@@ -20,8 +21,6 @@ const instructions = `# A model drafted these labels. Make each list right and c
 # It may go on:  | subject's type | object's type | qualifier=words
 # Names must be as the passage writes them. Write \| for a bar in a name.
 `
-
-var escaper = strings.NewReplacer(`\`, `\\`, "|", `\|`)
 
 // Sheet writes drafts for a person to correct.
 func Sheet(drafts []graph.Sample) string {
@@ -33,17 +32,11 @@ func Sheet(drafts []graph.Sample) string {
 			b.WriteString("> " + line + "\n")
 		}
 		for _, t := range d.Triples {
-			fields := []string{t.Subject, t.Predicate, t.Object, t.SubjectType, t.ObjectType}
-			for _, name := range slices.Sorted(maps.Keys(t.Qualifiers)) {
-				fields = append(fields, name+"="+t.Qualifiers[name])
-			}
-			for i, field := range fields {
-				fields[i] = escaper.Replace(strings.Join(strings.Fields(field), " "))
-			}
-			if strings.ContainsAny(fields[0][:1], "#>[") {
+			row := prompt.Row(t)
+			if strings.ContainsAny(row[:1], "#>[") {
 				b.WriteString(`\`)
 			}
-			b.WriteString(strings.Join(fields, " | ") + "\n")
+			b.WriteString(row + "\n")
 		}
 	}
 	return b.String()
@@ -93,21 +86,10 @@ func ReadSheet(text string, v *ground.Vocabulary) (ticked []graph.Sample, untick
 
 // readFact holds a person's fact to the checks that a model's must pass.
 func readFact(line, text string, v *ground.Vocabulary) (t graph.Triple, reason string) {
-	fields := split(line)
-	if len(fields) < 3 {
-		return t, "a fact is written as subject | predicate | object"
+	t, err := prompt.ReadRow(line)
+	if err != nil {
+		return t, err.Error()
 	}
-	t = graph.Triple{Subject: fields[0], Predicate: fields[1], Object: fields[2], Qualifiers: map[string]string{}}
-	var types []string
-	for _, field := range fields[3:] {
-		if name, words, ok := strings.Cut(field, "="); ok {
-			t.Qualifiers[strings.TrimSpace(name)] = strings.TrimSpace(words)
-		} else if types = append(types, field); len(types) > 2 && field != "" {
-			return t, fmt.Sprintf("%q follows the two types; write a qualifier as name=words", field)
-		}
-	}
-	types = append(types, "", "")
-	t.SubjectType, t.ObjectType = types[0], types[1]
 	claims, rejected := v.Check(ground.NewPassage(graph.Chunk{Text: text}), ground.Propose([]graph.Triple{t}))
 	if len(claims) == 0 {
 		return t, cmp.Or(slices.Collect(maps.Keys(rejected))...) + ": " + line
@@ -115,26 +97,4 @@ func readFact(line, text string, v *ground.Vocabulary) (t graph.Triple, reason s
 		return t, "a qualifier is not the relation's, or its words are not in the text: " + line
 	}
 	return ground.Triples(claims)[0], ""
-}
-
-// split takes the full-width bar too, which Chinese and Japanese keyboards type.
-func split(line string) []string {
-	if !strings.Contains(line, "|") {
-		line = strings.ReplaceAll(line, "｜", "|")
-	}
-	fields, escaped := []string{""}, false
-	for _, r := range line {
-		switch {
-		case !escaped && r == '\\':
-			escaped = true
-		case !escaped && r == '|':
-			fields = append(fields, "")
-		default:
-			fields[len(fields)-1], escaped = fields[len(fields)-1]+string(r), false
-		}
-	}
-	for i := range fields {
-		fields[i] = strings.TrimSpace(fields[i])
-	}
-	return fields
 }

@@ -32,6 +32,9 @@ type Shape struct {
 // Schema returns the JSON Schema of a reply with at most the given number of facts. Every object requires all of its
 // properties, as OpenAI's strict mode demands.
 func (f *Format) Schema(shape Shape, facts int) json.RawMessage {
+	if shape.Style == Student {
+		return nil
+	}
 	if len(shape.Predicates)+len(shape.Shortlist) > 0 {
 		return f.schema(shape, facts)
 	}
@@ -91,8 +94,6 @@ func reply(shape Shape, list string) string {
 		return object(thought, property{"tool", enum(shape.Tools)}, property{"query", text}, facts)
 	case Reasoned:
 		return object(thought, facts)
-	case Student:
-		return `{"anyOf":[` + object(facts) + "," + object(thought, facts) + "]}"
 	}
 	return object(facts)
 }

@@ -17,7 +17,7 @@ const (
 	Reasoned               // a thought, then facts
 	Steps                  // a thought, then a tool call or facts
 	Relations              // predicates alone
-	Student                // Bare or Reasoned, as it was trained
+	Student                // rows, after a thought if it was trained so
 )
 
 // Answer is the example's reply in a style.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/relata/relata/graph"
@@ -15,53 +14,33 @@ import (
 )
 
 const (
-	// A store that does not answer within lookupTimeout is left out of prefetching for rest, so that it cannot slow
-	// every chunk.
 	lookupTimeout = 5 * time.Second
-	rest          = 30 * time.Second
 	// checkedSources is the most sources of a fact that are searched for a text under test.
 	checkedSources = 100
 )
 
 // extent bounds what is said about the graph.
-type extent struct{ entities, facts, bytes int }
+type extent struct{ entities, facts, among, bytes int }
+
+type entityFacts = map[graph.EntityID][]graph.Fact
 
 var (
-	prefetched = extent{entities: 6, facts: 3, bytes: 600}
+	prefetched = extent{entities: 6, facts: 3, among: 16, bytes: 600}
 	searched   = extent{entities: 3, facts: 12, bytes: 2000}
 )
 
 // Knowledge describes entities from the live graph and from the user's own nodes. Either source may be nil.
 type Knowledge struct {
 	Graph store.Reader
+	// Copy is Graph, or a copy of it that is quicker to ask for every chunk.
+	Copy  store.Reader
 	Known func(ctx context.Context, names []string) ([]graph.Entity, error)
 	// Shallow leaves out the entities' facts.
 	Shallow bool
 	// Hidden, if set, picks the texts under test. What the graph has from them is left out.
 	Hidden func(quote string) bool
 
-	restUntil atomic.Int64 // Unix nanoseconds
-}
-
-// For describes the entities that a chunk names. It is only advice, so a store that fails yields less or none.
-func (k *Knowledge) For(ctx context.Context, chunk graph.Chunk) []string {
-	if k.Graph == nil && k.Known == nil || time.Now().UnixNano() < k.restUntil.Load() {
-		return nil
-	}
-	names := candidates(strings.Join(chunk.Context, ".\n") + ".\n" + chunk.Text)
-	if len(names) == 0 {
-		return nil
-	}
-	lookup, cancel := context.WithTimeout(ctx, lookupTimeout)
-	defer cancel()
-	entities, own, _ := k.named(lookup, names)
-	// Long names are the specific ones; short ones are often a part of them.
-	slices.SortStableFunc(entities, func(a, b graph.Entity) int { return cmp.Compare(len(b.Name), len(a.Name)) })
-	lines, _ := k.describe(lookup, entities, own, prefetched)
-	if lookup.Err() != nil && ctx.Err() == nil {
-		k.restUntil.Store(time.Now().Add(rest).UnixNano())
-	}
-	return lines
+	prefetcher prefetcher
 }
 
 // Search describes the entities with a name, or failing that with a name like it.
@@ -72,8 +51,9 @@ func (k *Knowledge) Search(ctx context.Context, name string) ([]string, error) {
 	if err == nil && len(entities) == 0 && k.Graph != nil {
 		entities, err = k.Graph.Search(ctx, name, searched.entities)
 	}
-	lines, describeErr := k.describe(ctx, entities, own, searched)
-	return lines, cmp.Or(err, describeErr)
+	entities = entities[:min(len(entities), searched.entities)]
+	facts, factsErr := k.facts(ctx, k.Graph, entities, searched)
+	return k.describe(entities, own, facts, searched), cmp.Or(err, factsErr)
 }
 
 func (k *Knowledge) named(ctx context.Context, names []string) (entities, own []graph.Entity, err error) {
@@ -87,10 +67,9 @@ func (k *Knowledge) named(ctx context.Context, names []string) (entities, own []
 	return entities, own, cmp.Or(err, ownErr)
 }
 
-// describe gives a line to each entity. With an error, the lines lack their facts.
-func (k *Knowledge) describe(ctx context.Context, entities, own []graph.Entity, limit extent) ([]string, error) {
-	entities, own = entities[:min(len(entities), limit.entities)], own[:min(len(own), limit.entities)]
-	facts, err := k.facts(ctx, entities, limit.facts)
+// describe gives a line to each entity.
+func (k *Knowledge) describe(entities, own []graph.Entity, facts entityFacts, limit extent) []string {
+	own = own[:min(len(own), limit.entities)]
 	var lines []string
 	room, shown := limit.bytes, map[[3]string]bool{}
 	for _, entity := range slices.Concat(own, entities) {
@@ -108,22 +87,22 @@ func (k *Knowledge) describe(ctx context.Context, entities, own []graph.Entity, 
 		}
 		lines, room = append(lines, line), room-len(line)
 	}
-	return lines, err
+	return lines
 }
 
-func (k *Knowledge) facts(ctx context.Context, of []graph.Entity, limit int) (map[graph.EntityID][]graph.Fact, error) {
+func (k *Knowledge) facts(ctx context.Context, from store.Reader, of []graph.Entity, limit extent) (entityFacts, error) {
 	if len(of) == 0 {
 		return nil, nil
 	}
-	hop := store.Hop{Limit: limit}
+	hop := store.Hop{Limit: limit.facts, Among: limit.among}
 	for _, entity := range of {
 		hop.From = append(hop.From, entity.ID)
 	}
-	around, err := k.Graph.Around(ctx, hop)
-	facts := map[graph.EntityID][]graph.Fact{}
+	around, err := from.Around(ctx, hop)
+	facts := entityFacts{}
 	for _, neighbourhood := range around {
 		if k.Hidden != nil {
-			if err := k.Graph.Cite(ctx, neighbourhood.Facts, checkedSources); err != nil {
+			if err := from.Cite(ctx, neighbourhood.Facts, checkedSources); err != nil {
 				return nil, err
 			}
 			neighbourhood.Facts = slices.DeleteFunc(neighbourhood.Facts, func(f graph.Fact) bool {

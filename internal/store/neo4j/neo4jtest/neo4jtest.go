@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -34,36 +35,67 @@ func Settings(t testing.TB) config.Server {
 		t.Skip("needs Neo4j: run scripts/test, or set RELATA_TEST_NEO4J_URI to a database that may be emptied")
 	}
 	takeTurn(t, server.URI)
-	Run(t, server, `MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 500 ROWS`,
-		`MATCH (n) CALL (n) { DELETE n } IN TRANSACTIONS OF 100 ROWS`)
 	// Relata's own indexes are slow to make and now empty, so they stay.
-	drop(t, server, `NOT name STARTS WITH 'relata_'`)
+	ctx := context.Background()
+	must(t, errors.Join(empty(ctx, server), drop(ctx, server, `NOT name STARTS WITH 'relata_'`)))
 	return server
 }
 
 // DropIndexes removes Relata's constraints and indexes too, as on a server that was just installed.
 func DropIndexes(t testing.TB, server config.Server) {
 	t.Helper()
-	drop(t, server, `true`)
+	must(t, drop(context.Background(), server, `true`))
 }
 
-func drop(t testing.TB, server config.Server, where string) {
-	t.Helper()
-	for _, row := range Run(t, server, `SHOW CONSTRAINTS YIELD name WHERE `+where) {
-		Run(t, server, fmt.Sprintf("DROP CONSTRAINT `%s`", row[0]))
+// Erase leaves a database without data, indexes or cached plans.
+func Erase(ctx context.Context, server config.Server) error {
+	err := errors.Join(drop(ctx, server, `true`), empty(ctx, server))
+	if err == nil {
+		_, err = run(ctx, server, `CALL db.clearQueryCaches()`)
 	}
-	for _, row := range Run(t, server, `SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP' AND `+where) {
-		Run(t, server, fmt.Sprintf("DROP INDEX `%s`", row[0]))
-	}
+	return err
 }
 
 // Run runs statements as the database's owner would, each in its own transaction, and returns the last one's rows.
-func Run(t testing.TB, server config.Server, statements ...string) (rows [][]any) {
+func Run(t testing.TB, server config.Server, statements ...string) [][]any {
 	t.Helper()
-	ctx := context.Background()
-	driver, err := neo4j.NewDriverWithContext(server.URI, neo4j.BasicAuth(server.Username, server.Password, ""))
+	rows, err := run(context.Background(), server, statements...)
+	must(t, err)
+	return rows
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func empty(ctx context.Context, server config.Server) error {
+	_, err := run(ctx, server, `MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 500 ROWS`,
+		`MATCH (n) CALL (n) { DELETE n } IN TRANSACTIONS OF 100 ROWS`)
+	return err
+}
+
+func drop(ctx context.Context, server config.Server, where string) error {
+	for _, kind := range []string{"CONSTRAINT", "INDEX"} {
+		rows, err := run(ctx, server, `SHOW `+kind+` YIELD name, type WHERE type <> 'LOOKUP' AND `+where)
+		for _, row := range rows {
+			if err == nil {
+				_, err = run(ctx, server, fmt.Sprintf("DROP %s `%s`", kind, row[0]))
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func run(ctx context.Context, server config.Server, statements ...string) (rows [][]any, _ error) {
+	driver, err := neo4j.NewDriverWithContext(server.URI, neo4j.BasicAuth(server.Username, server.Password, ""))
+	if err != nil {
+		return nil, err
 	}
 	defer func() { _ = driver.Close(ctx) }()
 	session := driver.NewSession(ctx, neo4j.SessionConfig{})
@@ -72,14 +104,14 @@ func Run(t testing.TB, server config.Server, statements ...string) (rows [][]any
 		result, err := session.Run(ctx, statement, nil)
 		records, err := neo4j.CollectWithContext(ctx, result, err)
 		if err != nil {
-			t.Fatalf("%s: %v", statement, err)
+			return nil, fmt.Errorf("%s: %w", statement, err)
 		}
 		rows = nil
 		for _, record := range records {
 			rows = append(rows, record.Values)
 		}
 	}
-	return rows
+	return rows, nil
 }
 
 // holders has the names of the tests that hold the lock, so that a test or its subtest can ask again.

@@ -1,0 +1,122 @@
+package remote
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ledger"
+	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/pipeline"
+)
+
+// A worker must hold back a token for each byte of a prompt, and the whole cap of its reply. This many times the
+// estimate leaves room for that and for some bad replies.
+const loanFactor = 12
+
+// Coordinator reads chunks through a queue. It is safe for concurrent use.
+type Coordinator struct {
+	queue    Queue
+	snapshot Snapshot
+	local    *pipeline.Extractor
+	ledger   *ledger.Ledger
+	budget   *llm.Budget
+
+	sharing  sync.Once
+	name     string
+	withdraw func(context.Context)
+	err      error
+}
+
+// NewCoordinator shares the snapshot only once there is a task. Local makes the estimates, and budget may be nil.
+func NewCoordinator(q Queue, s Snapshot, local *pipeline.Extractor, l *ledger.Ledger, budget *llm.Budget) *Coordinator {
+	return &Coordinator{queue: q, snapshot: s, local: local, ledger: l, budget: budget}
+}
+
+// Close withdraws the snapshot.
+func (c *Coordinator) Close(ctx context.Context) {
+	if c.withdraw != nil {
+		c.withdraw(ctx)
+	}
+}
+
+// Estimate calls no model, so it is done here.
+func (c *Coordinator) Estimate(ctx context.Context, chunk graph.Chunk) (graph.Usage, error) {
+	return c.local.Estimate(ctx, chunk)
+}
+
+// ExtractInTurn has a worker read a chunk.
+func (c *Coordinator) ExtractInTurn(ctx context.Context, chunk graph.Chunk, turn func() error) (graph.Reading, error) {
+	var guess graph.Usage
+	revision, err := c.ledger.Revision(chunk.ID())
+	if err == nil && c.budget != nil {
+		guess, err = c.Estimate(ctx, chunk)
+	}
+	if err == nil {
+		err = turn()
+	}
+	if err != nil {
+		return graph.Reading{}, err
+	}
+	// A rerun finds what a killed run asked for under the same id, while a refresh asks anew.
+	result, err := c.do(ctx, fmt.Sprint(chunk.ID(), "/", revision), Task{Chunk: chunk}, guess)
+	return result.Reading, err
+}
+
+// Judge has a worker say whether the two names of each pair are one entity.
+func (c *Coordinator) Judge(ctx context.Context, pairs [][2]graph.Mention) ([]bool, graph.Usage, error) {
+	question, _ := json.Marshal(pairs) // strings always encode
+	guess := graph.Usage{InputTokens: 500 + llm.EstimateTokens(string(question)), OutputTokens: 20 * len(pairs)}
+	result, err := c.do(ctx, hash(question), Task{Pairs: pairs}, guess)
+	if err == nil && len(result.Same) != len(pairs) {
+		err = fmt.Errorf("a worker judged %d pairs of %d", len(result.Same), len(pairs))
+	}
+	return result.Same, result.Reading.Usage, err
+}
+
+// do sets the result's Usage even with an error.
+func (c *Coordinator) do(ctx context.Context, id string, task Task, guess graph.Usage) (result Result, err error) {
+	c.sharing.Do(func() {
+		var data []byte
+		if c.name, data, c.err = c.snapshot.pack(); c.err == nil {
+			c.withdraw, c.err = c.queue.Share(ctx, c.name, data)
+		}
+	})
+	if c.err != nil {
+		return result, &Failure{Message: "share the settings with the workers: " + c.err.Error(), Unavailable: true}
+	}
+	task.Snapshot = c.name
+	var spent graph.Usage
+	for factor := loanFactor; ; factor *= 4 {
+		if c.budget != nil {
+			wanted := graph.Usage{InputTokens: factor * guess.InputTokens, OutputTokens: factor * guess.OutputTokens}
+			if task.Loan, err = c.budget.Lend(ctx, wanted); err != nil {
+				break
+			}
+		}
+		result, err = c.queue.Do(ctx, c.name+"/"+id, task)
+		used := &result.Reading.Usage
+		if failure, ok := errors.AsType[*Failure](err); ok {
+			used = &failure.Usage
+		} else if err != nil {
+			used = nil
+		}
+		if used != nil {
+			spent.Add(*used)
+		}
+		if c.budget == nil {
+			break
+		}
+		if c.budget.Repay(task.Loan, used); !errors.Is(err, llm.ErrBudget) {
+			break
+		} else if task.Loan.Last {
+			err = fmt.Errorf("%w: what is left of it is too little for the next call", llm.ErrBudget)
+			break
+		}
+	}
+	result.Reading.Usage = spent
+	return result, err
+}

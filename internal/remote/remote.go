@@ -1,0 +1,76 @@
+// Package remote has chunks read by processes that share nothing with the run but a queue. A Coordinator stands in for
+// the run's extractor, and a Worker does what it asks.
+package remote
+
+import (
+	"context"
+	"errors"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/llm"
+)
+
+// Queue is the coordinator's end. It is safe for concurrent use.
+type Queue interface {
+	// Share makes bytes of any size available to the workers, until withdraw is called.
+	Share(ctx context.Context, name string, data []byte) (withdraw func(context.Context), err error)
+	// Do has a worker do a task, unless one has done or is doing a task of that id, and returns that one's result.
+	// A task that a worker failed at is a *Failure, and may be done again.
+	Do(ctx context.Context, id string, task Task) (Result, error)
+}
+
+// Fetch returns what was shared under a name.
+type Fetch func(ctx context.Context, name string) ([]byte, error)
+
+type queueKey struct{}
+
+// WithQueue has the runs under a context read by the queue's workers. It travels so, and not as an option, to keep
+// the protocol out of the library's promises and the queue's client out of programs that import it.
+func WithQueue(ctx context.Context, q Queue) context.Context {
+	return context.WithValue(ctx, queueKey{}, q)
+}
+
+// QueueOf returns the context's queue, or nil.
+func QueueOf(ctx context.Context) Queue {
+	q, _ := ctx.Value(queueKey{}).(Queue)
+	return q
+}
+
+// Task is a chunk to read, or else pairs of names to judge.
+type Task struct {
+	// Snapshot names the settings to work under.
+	Snapshot string             `json:"snapshot"`
+	Chunk    graph.Chunk        `json:"chunk,omitzero"`
+	Pairs    [][2]graph.Mention `json:"pairs,omitempty"`
+	Loan     llm.Loan           `json:"loan,omitzero"`
+}
+
+// Once reports whether a task must not be tried again. Under a budget, a second attempt could spend the loan twice.
+func (t Task) Once() bool { return t.Loan != llm.Loan{} }
+
+// Result answers a task. Of a judgement's Reading, only the Usage is set.
+type Result struct {
+	Reading graph.Reading `json:"reading"`
+	Same    []bool        `json:"same,omitempty"`
+}
+
+// Failure is an error in a form that crosses the queue.
+type Failure struct {
+	Message string      `json:"message"`
+	Usage   graph.Usage `json:"usage"`
+	// Unavailable says that the fault is the worker's, and that another may do better.
+	Unavailable bool `json:"unavailable,omitempty"`
+	OverBudget  bool `json:"over_budget,omitempty"`
+}
+
+func newFailure(err error, usage graph.Usage) *Failure {
+	return &Failure{Message: err.Error(), Usage: usage,
+		Unavailable: errors.Is(err, llm.ErrUnavailable), OverBudget: errors.Is(err, llm.ErrBudget)}
+}
+
+func (f *Failure) Error() string { return f.Message }
+
+// Is lets a run stop on a worker's failure as it would on its own.
+func (f *Failure) Is(target error) bool {
+	return f.Unavailable && target == llm.ErrUnavailable || f.OverBudget && target == llm.ErrBudget
+}

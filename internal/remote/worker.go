@@ -1,0 +1,176 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/relata/relata/config"
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/internal/store/neo4j"
+	"github.com/relata/relata/pipeline"
+)
+
+// keptSnapshots is how many snapshots a worker holds before it lets go of those that no task is using.
+const keptSnapshots = 4
+
+// Worker does tasks. It writes nothing, and is safe for concurrent use.
+type Worker struct {
+	// Config says how to reach the model's server and Neo4j.
+	Config config.Config
+	Fetch  Fetch
+	Notice func(message string)
+
+	mu      sync.Mutex
+	readers map[string]*reader
+}
+
+// reader is a snapshot, ready for use.
+type reader struct {
+	users int // under the worker's mu
+
+	loading   sync.Mutex
+	prices    config.Prices
+	client    *llm.Client
+	graph     *neo4j.Store
+	extractor *pipeline.Extractor
+}
+
+// Do does a task. Its error is a *Failure.
+func (w *Worker) Do(ctx context.Context, task Task) (result Result, _ error) {
+	r := w.hold(task.Snapshot)
+	defer w.release(r)
+	if err := w.load(ctx, r, task.Snapshot); err != nil {
+		return result, &Failure{Message: "a worker cannot begin: " + err.Error(), Unavailable: true}
+	}
+	client := r.client
+	if task.Once() {
+		client = client.Within(llm.NewBudget(task.Loan.MaxTokens, task.Loan.MaxCost, r.prices))
+	}
+	ctx = context.WithValue(ctx, clientKey{}, client)
+	var err error
+	if len(task.Pairs) > 0 {
+		result.Same, result.Reading.Usage, err = r.extractor.Judge(ctx, task.Pairs)
+	} else {
+		result.Reading, err = r.extractor.Extract(ctx, task.Chunk)
+	}
+	if err != nil {
+		return Result{}, newFailure(err, result.Reading.Usage)
+	}
+	return result, nil
+}
+
+// Close frees the snapshots, once no task is under way.
+func (w *Worker) Close() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.dropIdle()
+}
+
+func (w *Worker) hold(name string) *reader {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.readers == nil {
+		w.readers = map[string]*reader{}
+	}
+	if w.readers[name] == nil {
+		if len(w.readers) >= keptSnapshots {
+			w.dropIdle()
+		}
+		w.readers[name] = &reader{}
+	}
+	w.readers[name].users++
+	return w.readers[name]
+}
+
+func (w *Worker) release(r *reader) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	r.users--
+}
+
+func (w *Worker) dropIdle() {
+	for name, r := range w.readers {
+		if r.users > 0 {
+			continue
+		}
+		// Neither has anything unwritten to lose.
+		if r.extractor != nil {
+			_ = r.extractor.Close()
+		}
+		if r.graph != nil {
+			_ = r.graph.Close()
+		}
+		delete(w.readers, name)
+	}
+}
+
+// load keeps no failure, so the next task tries again.
+func (w *Worker) load(ctx context.Context, r *reader, name string) error {
+	r.loading.Lock()
+	defer r.loading.Unlock()
+	if r.extractor != nil {
+		return nil
+	}
+	data, err := w.Fetch(ctx, name)
+	var s Snapshot
+	if err == nil {
+		s, err = unpack(name, data)
+	}
+	if err != nil {
+		return fmt.Errorf("snapshot %s: %w", name, err)
+	}
+	if r.client, err = llm.New(s.over(w.Config.Model), w.Config.Extract.Concurrency); err != nil {
+		return err
+	}
+	options := s.options()
+	options.Model, r.prices = taskModel{}, s.Prices
+	if s.Embedding != "" {
+		options.Embed = func(ctx context.Context, texts []string, _ bool) ([][]float32, graph.Usage, error) {
+			return clientOf(ctx).Embed(ctx, s.Embedding, texts)
+		}
+	}
+	if s.Graph != nil && r.graph == nil {
+		if r.graph, err = w.openGraph(ctx, s); err != nil {
+			w.Notice(fmt.Sprintf("Reading without the graph: %v", err))
+		}
+	}
+	if r.graph != nil {
+		options.Graph = r.graph
+	}
+	if r.extractor, err = pipeline.NewExtractor(options); err == nil {
+		w.Notice(fmt.Sprintf("Reading with %s for workspace %s (snapshot %s).", s.Model, s.Workspace, name))
+	}
+	return err
+}
+
+// openGraph refuses another workspace's graph, whose facts would otherwise go into this one's prompts.
+func (w *Worker) openGraph(ctx context.Context, s Snapshot) (*neo4j.Store, error) {
+	server := w.Config.Neo4j
+	server.Database, server.LabelPrefix = s.Graph.Database, s.Graph.LabelPrefix
+	store, err := neo4j.Open(ctx, server)
+	if err != nil {
+		return nil, err
+	}
+	state, err := store.State(ctx)
+	if err == nil && state.Workspace != s.Workspace {
+		err = errors.New("the server at this worker's NEO4J_URI is not the one that the run writes to")
+	}
+	if err != nil {
+		return nil, errors.Join(err, store.Close())
+	}
+	return store, nil
+}
+
+type clientKey struct{}
+
+func clientOf(ctx context.Context) *llm.Client { return ctx.Value(clientKey{}).(*llm.Client) }
+
+// taskModel lets tasks share an extractor while each keeps to its own loan.
+type taskModel struct{}
+
+func (taskModel) Complete(ctx context.Context, request llm.Request) (llm.Reply, error) {
+	return clientOf(ctx).Complete(ctx, request)
+}

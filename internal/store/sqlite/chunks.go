@@ -1,0 +1,105 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"encoding/binary"
+	"errors"
+	"slices"
+	"sort"
+
+	"github.com/relata/relata/internal/store"
+)
+
+var errEnough = errors.New("enough rows")
+
+// Documents returns the first of the documents, with their chunks and their part in the graph, up to about the given
+// bytes of text. It returns one at least. One that does not exist is nil.
+func (s *Store) Documents(ctx context.Context, keys []store.Key, bytes int) ([]*store.Document, error) {
+	documents := make([]*store.Document, len(keys))
+	err := s.snapshot(ctx, func(q querier) error {
+		err := each(ctx, q, `SELECT j.key, p.start, p.page, p.text FROM json_each(?) j
+			CROSS JOIN placements p ON p.document = j.value`, []any{keyList(keys)}, func(rows *sql.Rows) error {
+			var i int
+			var c store.Chunk
+			if err := rows.Scan(&i, &c.Start, &c.Page, &c.Text); err != nil {
+				return err
+			}
+			if documents[i] == nil && bytes <= 0 {
+				documents, keys = documents[:i], keys[:i]
+				return errEnough
+			} else if documents[i] == nil {
+				documents[i] = &store.Document{}
+			}
+			documents[i].Chunks, bytes = append(documents[i].Chunks, c), bytes-len(c.Text)
+			return nil
+		})
+		if err != nil && !errors.Is(err, errEnough) {
+			return err
+		}
+		return complete(ctx, q, keys, documents)
+	})
+	return documents, err
+}
+
+// complete adds all but their chunks' text to the documents.
+func complete(ctx context.Context, q querier, keys []store.Key, documents []*store.Document) error {
+	var facts []store.Key
+	var owners []int
+	err := each(ctx, q, `SELECT j.key, d.path, d.metadata, s.facts FROM json_each(?) j
+		CROSS JOIN documents d ON d.id = j.value LEFT JOIN shares s ON s.document = d.id`, []any{keyList(keys)},
+		func(rows *sql.Rows) error {
+			var i int
+			var d store.Document
+			var share []byte
+			err := rows.Scan(&i, &d.ID, fromJSON{&d.Metadata}, &share)
+			if documents[i] != nil {
+				d.Chunks = documents[i].Chunks
+			}
+			slices.SortFunc(d.Chunks, func(a, b store.Chunk) int { return a.Start - b.Start })
+			documents[i] = &d
+			for packed := range slices.Chunk(share, 8) {
+				facts, owners = append(facts, store.Key(binary.BigEndian.Uint64(packed)), keys[i]), append(owners, i)
+			}
+			return err
+		})
+	if err != nil {
+		return err
+	}
+	err = each(ctx, q, `SELECT j.key, f.subject, f.object, s.spans FROM json_each(?) j
+		CROSS JOIN supports s ON s.fact = j.value ->> 0 AND s.document = j.value ->> 1
+		CROSS JOIN facts f ON f.id = s.fact`, []any{pairList(facts)}, func(rows *sql.Rows) error {
+		var i int
+		var subject, object store.Key
+		var cited spans
+		if err := rows.Scan(&i, &subject, &object, &cited); err != nil {
+			return err
+		}
+		return addSupport(documents[owners[i]], facts[2*i], subject, object, cited)
+	})
+	for _, d := range documents {
+		for i := 0; d != nil && i < len(d.Chunks); i++ {
+			slices.Sort(d.Chunks[i].Entities)
+			d.Chunks[i].Entities = slices.Compact(d.Chunks[i].Entities)
+		}
+	}
+	return err
+}
+
+// addSupport hands each of a fact's spans to the chunk that covers it, and its entities to the chunk that made the
+// claim.
+func addSupport(d *store.Document, fact, subject, object store.Key, cited spans) error {
+	for _, s := range cited {
+		i := sort.Search(len(d.Chunks), func(i int) bool { return d.Chunks[i].Start > s.start() }) - 1
+		if i < 0 || s.position() < 0 || s.position() >= len(d.Chunks) {
+			return strayEvidence(d.ID, s.start(), s.end())
+		}
+		covering, claiming := &d.Chunks[i], &d.Chunks[s.position()]
+		covering.Citations = append(covering.Citations,
+			store.Citation{Fact: fact, Start: s.start(), End: s.end(), Page: s.page()})
+		if claiming.Entities = append(claiming.Entities, subject); object != 0 {
+			claiming.Entities = append(claiming.Entities, object)
+		}
+	}
+	return nil
+}
