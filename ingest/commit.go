@@ -2,6 +2,8 @@ package ingest
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,6 +16,8 @@ const (
 	// A batch is weighed in claims, or their like in text. One of fullWeight is committed at once, and past maxWeight
 	// the workers wait for the committer.
 	fullWeight, maxWeight = 3000, 4000
+	// Commits take longer as a run goes on, so a tenth of what it has read, up to maxSlack, may wait beyond that.
+	maxSlack = 8000
 	// gather is how long the committer lets a batch grow: many small transactions cost far more than one large.
 	gather = 500 * time.Millisecond
 	// storeRest is the pause after the store fails, before it is tried again.
@@ -27,7 +31,7 @@ type committer struct {
 	loops              sync.WaitGroup
 
 	committing sync.Mutex
-	broken     error // set under mu when a commit fails
+	broken     error // set under both locks when a commit fails
 	draining   bool  // under mu
 
 	catching  sync.Mutex
@@ -95,33 +99,60 @@ func newBatch() ledger.Batch {
 	return ledger.Batch{Readings: map[graph.ChunkID]graph.Reading{}, Stamps: map[string]string{}}
 }
 
-// flush commits what has been gathered.
-func (j *run) flush(ctx context.Context) {
-	j.committing.Lock()
-	defer j.committing.Unlock()
+// take hands over what has been gathered.
+func (j *run) take() ledger.Batch {
 	j.mu.Lock()
-	b, broken := j.batch, j.broken != nil
+	defer j.mu.Unlock()
+	b := j.batch
 	j.batch, j.weight = newBatch(), 0
 	j.room.Broadcast()
 	select {
 	case <-j.full: // it was about this batch
 	default:
 	}
-	j.mu.Unlock()
+	b.Diff = j.diff
+	return b
+}
+
+// applied lets go of a batch's claims, and reports whether the workers are so far ahead that its transaction should
+// take the next batch too.
+func (j *run) applied(b ledger.Batch) (behind bool) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for id := range b.Readings {
+		if t := j.tasks[id]; t != nil {
+			t.reading.Claims = nil
+		}
+	}
+	return j.weight >= fullWeight/3 && !j.draining
+}
+
+// flush commits what has been gathered.
+func (j *run) flush(ctx context.Context) {
+	j.committing.Lock()
+	defer j.committing.Unlock()
+	b := j.take()
 	size := len(b.Readings) + len(b.Documents) + len(b.Removed) + len(b.Retried) + len(b.Failures) + len(b.Stamps)
-	if broken || j.options.DryRun || size == 0 && b.Usage == (graph.Usage{}) {
+	if j.broken != nil || j.options.DryRun || size == 0 && b.Usage == (graph.Usage{}) {
 		return
 	}
-	b.Diff = j.diff
+	var read []graph.ChunkID
 	// What has been paid for is committed even after Ctrl-C.
-	err := j.Ledger.Commit(context.WithoutCancel(ctx), b)
+	err := j.Ledger.CommitAll(context.WithoutCancel(ctx), func(yield func(ledger.Batch) bool) {
+		for ; ; b = j.take() {
+			read = slices.AppendSeq(read, maps.Keys(b.Readings))
+			if !yield(b) || !j.applied(b) {
+				return
+			}
+		}
+	})
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.broken = err; err != nil {
 		j.stopLocked(err)
 		return
 	}
-	for id := range b.Readings {
+	for _, id := range read {
 		delete(j.tasks, id)
 	}
 	nudge(j.landed)

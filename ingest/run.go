@@ -120,7 +120,7 @@ func (j *run) stopLocked(reason error) {
 func (j *run) going() bool {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	for j.weight > maxWeight && j.stopped == nil {
+	for j.weight > maxWeight+min(j.report.Claims/10, maxSlack) && j.stopped == nil {
 		j.room.Wait()
 	}
 	return j.stopped == nil

@@ -3,6 +3,8 @@ package ledger
 import (
 	"context"
 	"encoding/json"
+	"iter"
+	"slices"
 	"strings"
 
 	"github.com/relata/relata/graph"
@@ -63,16 +65,38 @@ func (d Document) Version() store.Key {
 
 // Commit applies all of a batch or none, and brings the graph up to date with it.
 func (l *Ledger) Commit(ctx context.Context, b Batch) error {
+	return l.CommitAll(ctx, slices.Values([]Batch{b}))
+}
+
+// A transaction writes each page that it changed once, however often it changed it, and keys are hashes, so even a small
+// one changes pages all over a large graph. Letting it grow with the graph keeps the cost of a fact level. The limit
+// bounds what a kill leaves in the spool.
+const growthShare, mostClaims = 3, 250_000
+
+// CommitAll is Commit for one batch or more in one transaction. It stops asking for them once it has enough.
+func (l *Ledger) CommitAll(ctx context.Context, batches iter.Seq[Batch]) error {
 	err := l.write(ctx, func(t *tx) {
-		d := t.derivation()
-		d.apply(b)
-		d.run()
-		d.report(b.Diff)
+		var facts int
+		t.get(keyFacts, &facts)
+		room := min(facts/growthShare, mostClaims)
+		for b := range batches {
+			d := t.derivation()
+			d.apply(b)
+			d.run()
+			d.report(b.Diff)
+			size := len(b.Documents)
+			for _, reading := range b.Readings {
+				size += len(reading.Claims)
+			}
+			if room -= size; room < size || t.err != nil {
+				return
+			}
+		}
 	})
 	if err != nil {
 		return err
 	}
-	return l.spool.settle(b.Readings)
+	return l.spool.settle()
 }
 
 func (d *derivation) apply(b Batch) {
@@ -108,7 +132,7 @@ func (t *tx) spend(usage graph.Usage) {
 }
 
 func (d *derivation) putReading(id graph.ChunkID, r graph.Reading) {
-	encoded := d.ledger.spool.encoded(id)
+	encoded := d.ledger.spool.take(id)
 	if encoded == "" {
 		encoded = d.encode(r).String
 	}

@@ -68,6 +68,7 @@ func (d *derivation) run() {
 			r.cluster()
 			r.namePredicates()
 			r.writeFacts()
+			d.writePostponed(mostPostponed)
 			for _, doc := range r.documents {
 				delete(d.queue, doc.key)
 				r.changes.Documents = append(r.changes.Documents, doc.key)
@@ -196,6 +197,7 @@ func (l *Ledger) Rebuild(ctx context.Context) error {
 }
 
 func (t *tx) rebuild() {
+	t.later = postponed{}
 	t.script(`DELETE FROM shares; DELETE FROM stems; DELETE FROM links; DELETE FROM blocks;
 		DELETE FROM unjudged; DELETE FROM entities; DELETE FROM entity_terms; DELETE FROM predicates; DELETE FROM facts;
 		DELETE FROM supports; INSERT INTO mentions (mentions) VALUES ('delete-all')`)

@@ -127,9 +127,7 @@ func (r *round) writeFact(fact store.Key, c *factChange, contests map[contest]bo
 			one(&row.subject, &row.predicate, &row.object, &row.sources, &row.accepted, decoded(&row.details))
 	}
 	for _, document := range c.lost {
-		var extra supportExtra
-		r.query("DELETE FROM supports WHERE fact = ? AND document = ? RETURNING extra", fact, document).one(decoded(&extra))
-		row.count(extra, -1)
+		row.count(r.removeSupport(supportKey{fact, document}), -1)
 	}
 	for _, s := range c.gained {
 		slices.SortFunc(s.citations, func(a, b resolve.Citation) int {
@@ -139,7 +137,7 @@ func (r *round) writeFact(fact store.Key, c *factChange, contests map[contest]bo
 		if s.Accepted || len(s.Details) > 0 {
 			extra = r.encode(s.supportExtra)
 		}
-		r.exec("INSERT INTO supports VALUES (?, ?, ?, ?)", fact, s.document, r.encode(slices.Compact(s.citations)).String, extra)
+		r.addSupport(supportKey{fact, s.document}, supportRow{r.encode(slices.Compact(s.citations)).String, extra})
 		row.count(s.supportExtra, 1)
 	}
 

@@ -118,20 +118,17 @@ func (r *round) writeStem(key store.Key, s *stem) {
 
 	blocks := resolve.Blocks(s.names)
 	for _, block := range without(s.blocks, blocks) {
-		r.exec("DELETE FROM blocks WHERE block = ? AND stem = ?", block, key)
-	}
-	for _, block := range without(blocks, s.blocks) {
-		r.exec("INSERT INTO blocks VALUES (?, ?, ?)", block, key, s.names[0].Stem)
+		r.later.blocks = append(r.later.blocks, blockChange{block: block, stem: key})
 	}
 	fresh, moved := len(blocks) > len(s.blocks), false
 	for _, n := range s.names {
 		entity, existed := s.before[n.NameID]
 		fresh, moved = fresh || !existed, moved || existed && entity != n.Entity
 	}
-	for i := 0; fresh && i < len(blocks); i++ {
-		// The first of a block needs no turn of its own: each later one is compared with it.
-		r.exec(`INSERT OR IGNORE INTO unjudged SELECT ?1, ?2
-			WHERE EXISTS (SELECT 1 FROM blocks WHERE block = ?1 AND stem != ?2)`, blocks[i], key)
+	for _, block := range blocks {
+		if joins := !slices.Contains(s.blocks, block); joins || fresh {
+			r.later.blocks = append(r.later.blocks, blockChange{block, key, s.names[0].Stem, joins, fresh})
+		}
 	}
 	if moved {
 		r.queueMentions(key)
@@ -187,10 +184,10 @@ func (r *round) writeEntities(old keySet, entities map[store.Key]graph.Entity) {
 			r.exec("DELETE FROM entities WHERE id = ?", key)
 		}
 		for _, term := range without(oldTerms, terms) {
-			r.exec("DELETE FROM entity_terms WHERE term = ? AND entity = ?", term, key)
+			r.later.terms = append(r.later.terms, termChange{term, key, true})
 		}
 		for _, term := range without(terms, oldTerms) {
-			r.exec("INSERT INTO entity_terms VALUES (?, ?)", term, key)
+			r.later.terms = append(r.later.terms, termChange{term, key, false})
 		}
 		r.changes.Entities = append(r.changes.Entities, key)
 	}

@@ -1,11 +1,13 @@
 package ledger
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -25,6 +27,8 @@ type spool struct {
 	file    *os.File
 	size    int
 	waiting map[graph.ChunkID]string // JSON
+	// taken is set while the file has readings that are neither waiting nor committed.
+	taken bool
 }
 
 // Spool saves a reading until Commit takes it. If the process dies first, the next writer commits it.
@@ -45,19 +49,21 @@ func (l *Ledger) Spool(id graph.ChunkID, reading graph.Reading) error {
 	return err
 }
 
-func (s *spool) encoded(id graph.ChunkID) string {
+// take hands a reading to the open transaction. It stays in the file until settle.
+func (s *spool) take(id graph.ChunkID) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.waiting[id]
+	encoded, ok := s.waiting[id]
+	delete(s.waiting, id)
+	s.taken = s.taken || ok
+	return encoded
 }
 
-// settle drops readings that are now in the ledger.
-func (s *spool) settle(committed map[graph.ChunkID]graph.Reading) error {
+// settle notes that what was taken is now in the ledger.
+func (s *spool) settle() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for id := range committed {
-		delete(s.waiting, id)
-	}
+	s.taken = false
 	if s.size < spoolSize {
 		return nil
 	}
@@ -92,7 +98,7 @@ func (s *spool) close() error {
 	if s.file == nil {
 		return nil
 	}
-	if err := s.file.Close(); err != nil || len(s.waiting) > 0 {
+	if err := s.file.Close(); err != nil || len(s.waiting) > 0 || s.taken {
 		return err
 	}
 	return os.Remove(s.path)
@@ -101,32 +107,46 @@ func (s *spool) close() error {
 // replay commits what a killed run left in the spool.
 func (l *Ledger) replay() error {
 	l.spool = &spool{path: filepath.Join(l.dir, "spool"), waiting: map[graph.ChunkID]string{}}
-	lines, err := os.ReadFile(l.spool.path)
+	file, err := os.Open(l.spool.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	ctx := context.Background()
-	b := Batch{Readings: map[graph.ChunkID]graph.Reading{}}
-	err = l.read(ctx, func(t *tx) {
-		for line := range bytes.Lines(lines) {
-			id, encoded, _ := bytes.Cut(bytes.TrimSpace(line), []byte(" "))
-			var reading graph.Reading
-			// The kill may have cut the last line short.
-			if json.Unmarshal(encoded, &reading) != nil ||
-				t.query("SELECT 1 FROM readings WHERE chunk = ? AND reading = ?", string(id), string(encoded)).one(new(int)) {
-				continue
-			}
-			b.Readings[graph.ChunkID(id)] = reading
-			b.Usage.Add(reading.Usage)
+	lines := bufio.NewReader(file)
+	for more := true; more && err == nil; {
+		var b Batch
+		if b, more, err = l.uncommitted(lines); err == nil {
+			err = l.Commit(context.Background(), b)
 		}
-	})
-	if err != nil {
-		return err
 	}
-	if err := l.Commit(ctx, b); err != nil {
+	if err = errors.Join(err, file.Close()); err != nil {
 		return err
 	}
 	return os.Remove(l.spool.path)
+}
+
+// uncommitted reads about spoolSize of the spool's lines, and returns the readings that the ledger lacks.
+func (l *Ledger) uncommitted(lines *bufio.Reader) (b Batch, more bool, err error) {
+	b.Readings = map[graph.ChunkID]graph.Reading{}
+	err = l.read(context.Background(), func(t *tx) {
+		for size := 0; size < spoolSize; {
+			line, err := lines.ReadBytes('\n')
+			if more = err == nil; !more && !errors.Is(err, io.EOF) {
+				t.ok(err)
+			}
+			id, encoded, _ := bytes.Cut(bytes.TrimSpace(line), []byte(" "))
+			var reading graph.Reading
+			// The kill may have cut the last line short.
+			if json.Unmarshal(encoded, &reading) == nil &&
+				!t.query("SELECT 1 FROM readings WHERE chunk = ? AND reading = ?", string(id), string(encoded)).one(new(int)) {
+				b.Readings[graph.ChunkID(id)] = reading
+				b.Usage.Add(reading.Usage)
+			}
+			if size += len(line); !more {
+				return
+			}
+		}
+	})
+	return b, more, err
 }

@@ -43,6 +43,7 @@ type tx struct {
 	ledger  *Ledger
 	prepare func(query string) (*sql.Stmt, error)
 	err     error
+	later   postponed
 }
 
 // write runs a function in a transaction, and commits unless a statement failed.
@@ -56,6 +57,7 @@ func (l *Ledger) write(ctx context.Context, do func(*tx)) error {
 	t := &tx{ctx: ctx, ledger: l, prepare: cached(w.statements, w.conn)}
 	t.exec("BEGIN IMMEDIATE")
 	do(t)
+	t.writePostponed(1)
 	t.exec("COMMIT")
 	if t.err != nil {
 		// SQLite has rolled back by itself after some errors, and then refuses this.

@@ -1,0 +1,113 @@
+package ledger
+
+import (
+	"cmp"
+	"database/sql"
+	"maps"
+	"slices"
+
+	"github.com/relata/relata/internal/store"
+)
+
+// mostPostponed is how many rows of one table wait in memory.
+const mostPostponed = 40_000
+
+// postponed is the rows that a write never queries. They wait for the end of its transaction, and go in in key order:
+// in a large graph each would otherwise cost the reading and writing of a page.
+type postponed struct {
+	terms    []termChange
+	blocks   []blockChange
+	supports map[supportKey]supportRow
+}
+
+type termChange struct {
+	term   string
+	entity store.Key
+	gone   bool
+}
+
+type blockChange struct {
+	block, stem store.Key
+	name        string
+	// A stem joins a block, is due for comparing within it, or else leaves it.
+	joins, due bool
+}
+
+type supportKey struct{ fact, document store.Key }
+
+type supportRow struct {
+	spans string
+	extra sql.NullString
+}
+
+// writePostponed writes each table's rows if there are at least that many.
+func (t *tx) writePostponed(least int) {
+	if len(t.later.terms) >= least {
+		t.writeTerms()
+	}
+	if len(t.later.blocks) >= least {
+		t.writeBlocks()
+	}
+	if len(t.later.supports) >= least {
+		t.writeSupports()
+	}
+}
+
+func (t *tx) writeTerms() {
+	slices.SortStableFunc(t.later.terms, func(a, b termChange) int { return cmp.Compare(a.term, b.term) })
+	for _, c := range t.later.terms {
+		if c.gone {
+			t.exec("DELETE FROM entity_terms WHERE term = ? AND entity = ?", c.term, c.entity)
+		} else {
+			t.exec("INSERT INTO entity_terms VALUES (?, ?)", c.term, c.entity)
+		}
+	}
+	t.later.terms = nil
+}
+
+func (t *tx) writeBlocks() {
+	slices.SortStableFunc(t.later.blocks, func(a, b blockChange) int { return cmp.Compare(a.block, b.block) })
+	for _, c := range t.later.blocks {
+		if c.joins {
+			t.exec("INSERT INTO blocks VALUES (?, ?, ?)", c.block, c.stem, c.name)
+		}
+		if c.due {
+			// The first of a block needs no turn of its own: each later one is compared with it.
+			t.exec(`INSERT OR IGNORE INTO unjudged SELECT ?1, ?2
+				WHERE EXISTS (SELECT 1 FROM blocks WHERE block = ?1 AND stem != ?2)`, c.block, c.stem)
+		}
+		if !c.joins && !c.due {
+			t.exec("DELETE FROM blocks WHERE block = ? AND stem = ?", c.block, c.stem)
+		}
+	}
+	t.later.blocks = nil
+}
+
+func (t *tx) writeSupports() {
+	byKey := func(a, b supportKey) int {
+		return cmp.Or(cmp.Compare(a.fact, b.fact), cmp.Compare(a.document, b.document))
+	}
+	for _, key := range slices.SortedFunc(maps.Keys(t.later.supports), byKey) {
+		row := t.later.supports[key]
+		t.exec("INSERT INTO supports VALUES (?, ?, ?, ?)", key.fact, key.document, row.spans, row.extra)
+	}
+	t.later.supports = nil
+}
+
+func (t *tx) addSupport(key supportKey, row supportRow) {
+	if t.later.supports == nil {
+		t.later.supports = map[supportKey]supportRow{}
+	}
+	t.later.supports[key] = row
+}
+
+func (t *tx) removeSupport(key supportKey) (extra supportExtra) {
+	row, waiting := t.later.supports[key]
+	if !waiting {
+		t.query("DELETE FROM supports WHERE fact = ? AND document = ? RETURNING extra", key.fact, key.document).
+			one(decoded(&extra))
+	} else if delete(t.later.supports, key); row.extra.Valid {
+		t.ok(decoded(&extra).Scan(row.extra.String))
+	}
+	return extra
+}
