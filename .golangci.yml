@@ -5,7 +5,7 @@ linters:
   enable: [depguard, errorlint, revive]
   settings:
     # Imports go rightward only:
-    # cmd → server, mcp, temporal → relata → ingest, pipeline → ledger, mirror, program, export, llm
+    # cmd → server, mcp, temporal → relata → remote → ingest, pipeline → ledger, mirror, program, export, llm
     #     → resolve, store → config → graph
     # A trailing $ matches one package, without those beneath it. Tests may import anything.
     depguard:
@@ -42,6 +42,7 @@ linters:
             - "!$test"
           list-mode: lax
           deny:
+            - {pkg: github.com/relata/relata/internal/remote, desc: imports go rightward}
             - {pkg: github.com/relata/relata$, desc: imports go rightward}
             - {pkg: github.com/relata/relata/ingest, desc: imports go rightward}
             - {pkg: github.com/relata/relata/pipeline, desc: imports go rightward}
@@ -64,6 +65,7 @@ linters:
             - {pkg: github.com/relata/relata/internal/mcp, desc: only cmd starts a front end}
             - {pkg: github.com/relata/relata/internal/server, desc: only cmd starts a front end}
             - {pkg: github.com/relata/relata/internal/temporal, desc: only cmd starts a front end}
+            - {pkg: go.temporal.io, desc: a program that imports the library must not need Temporal}
         stand-in:
           files: ["!**/internal/standin/**", "!${base-path}/scripts/**", "!$test"]
           list-mode: lax

@@ -8,6 +8,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/geo"
+	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/program"
 	"github.com/relata/relata/pipeline"
 )
@@ -16,23 +17,15 @@ import (
 // The message has a line for each fault, starting "line N: ".
 var ErrProgram = errors.New("faulty program")
 
-// programError is an ErrProgram that keeps its own words.
-type programError struct{ error }
-
-func (programError) Is(target error) bool { return target == ErrProgram }
-
 // classify marks the errors that the caller can mend.
 func classify(err error) error {
 	if _, faulty := errors.AsType[program.Problems](err); faulty {
-		return programError{err}
+		return mark.As(ErrProgram, err)
 	} else if errors.Is(err, pipeline.ErrInput) {
-		return usageError{err}
+		return mark.As(ErrUsage, err)
 	}
 	return err
 }
-
-// examples is keyed by the schema and programs that it was made from, so workspaces can share it.
-var examples pipeline.ExampleCache
 
 // oracle wires what questions need, under caps on tokens and money.
 func (w *Workspace) oracle(ctx context.Context, maxTokens int, maxCost float64) (pipeline.Oracle, error) {
@@ -40,7 +33,7 @@ func (w *Workspace) oracle(ctx context.Context, maxTokens int, maxCost float64) 
 	if err != nil {
 		return pipeline.Oracle{}, err
 	}
-	o := pipeline.Oracle{Env: w.services(), MaxReplyTokens: w.config.Model.MaxReplyTokens, Cache: &examples}
+	o := pipeline.Oracle{Env: w.services(), MaxReplyTokens: w.config.Model.MaxReplyTokens, Cache: &w.examples}
 	if _, absent := model.(absentModel); !absent {
 		o.Model = model
 	}

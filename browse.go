@@ -13,13 +13,10 @@ import (
 	"github.com/relata/relata/internal/store"
 )
 
-// Tally is the Name of a type or a relation, and the Count of its entities or facts.
-type Tally = ledger.Tally
-
 // Overview is what a graph is made of. Its lists have the largest first.
 type Overview struct {
-	Types     []Tally `json:"types"`
-	Relations []Tally `json:"relations"`
+	Types     []graph.Tally `json:"types"`
+	Relations []graph.Tally `json:"relations"`
 	// Hubs are a few entities with very many facts, which are counted but not listed.
 	Hubs   []Profile    `json:"hubs"`
 	Schema graph.Schema `json:"schema"`
@@ -102,8 +99,8 @@ type Neighbourhood struct {
 	// Selected counts the facts of the chosen relations and types, on all pages.
 	Selected int `json:"selected"`
 	// Relations and Types count all the entity's facts, whatever was chosen.
-	Relations []Tally `json:"relations"`
-	Types     []Tally `json:"types"`
+	Relations []graph.Tally `json:"relations"`
+	Types     []graph.Tally `json:"types"`
 }
 
 // Neighbours pages through the facts at an entity, those with most sources first.

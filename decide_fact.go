@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/names"
 	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store"
@@ -166,7 +167,7 @@ func (s *session) addFact(ctx context.Context, c Correction, d *graph.Decision) 
 			return err
 		}
 		if relation, err = findRelation(schema, c.Predicate); err != nil {
-			return usageError{err}
+			return mark.As(ErrUsage, err)
 		}
 	}
 	d.Predicate = relation.Name

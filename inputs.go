@@ -14,6 +14,7 @@ import (
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/load"
+	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/pipeline"
 )
@@ -128,7 +129,7 @@ func (w *Workspace) extracting(in inputs, model llm.Model) pipeline.Options {
 func newExtractor(options pipeline.Options) (*pipeline.Extractor, error) {
 	extractor, err := pipeline.NewExtractor(options)
 	if err != nil {
-		return nil, usageError{err}
+		return nil, mark.As(ErrUsage, err)
 	}
 	return extractor, nil
 }

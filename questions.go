@@ -11,9 +11,6 @@ import (
 	"github.com/relata/relata/internal/names"
 )
 
-// ErrNoQuestions means that a file given to ReadQuestions does not start with a question. It may hold samples.
-var ErrNoQuestions = load.ErrNoQuestions
-
 // ReadQuestions reads labelled questions from JSON Lines or a JSON list.
 func ReadQuestions(path string) ([]graph.Question, error) { return load.Questions(path) }
 

@@ -22,7 +22,7 @@ type ReviewOptions struct {
 type Review struct {
 	Items []ReviewItem `json:"items"`
 	// Kinds counts the whole queue, in its order.
-	Kinds []Tally `json:"kinds"`
+	Kinds []graph.Tally `json:"kinds"`
 }
 
 // ReviewItem is a fact, or a pair of similar names.
@@ -52,11 +52,11 @@ func (w *Workspace) Review(ctx context.Context, options ReviewOptions) (Review, 
 	if err != nil {
 		return Review{}, err
 	}
-	r := Review{Items: []ReviewItem{}, Kinds: []Tally{
+	r := Review{Items: []ReviewItem{}, Kinds: []graph.Tally{
 		{Name: "conflict", Count: len(b.Conflicts)}, {Name: "duplicate", Count: len(b.Pairs)},
 		{Name: "doubtful", Count: len(b.Reversed) + len(b.Scattered)}, {Name: "unreviewed", Count: len(b.Rest)},
 	}}
-	if options.Kind != "" && !slices.ContainsFunc(r.Kinds, func(t Tally) bool { return t.Name == options.Kind }) {
+	if options.Kind != "" && !slices.ContainsFunc(r.Kinds, func(t graph.Tally) bool { return t.Name == options.Kind }) {
 		return Review{}, usagef("unknown kind %q; choose conflict, duplicate, doubtful or unreviewed", options.Kind)
 	}
 	offset, limit := options.Offset, cmp.Or(options.Limit, 20)

@@ -15,9 +15,11 @@ import (
 	"github.com/relata/relata/ingest"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/mirror"
 	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/internal/store/neo4j"
+	"github.com/relata/relata/pipeline"
 )
 
 // Errors to test for with errors.Is. graph.ErrNotFound is another.
@@ -36,12 +38,7 @@ var (
 	ErrNoWorkspace = ledger.ErrMissing
 )
 
-// usageError is an ErrUsage that keeps its own words.
-type usageError struct{ error }
-
-func (usageError) Is(target error) bool { return target == ErrUsage }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+func usagef(format string, args ...any) error { return mark.As(ErrUsage, fmt.Errorf(format, args...)) }
 
 // Workspace is a corpus's ledger and graph. It is safe for concurrent use. A method that writes holds the
 // workspace's lock only while it runs; a second writer, in this process or another, gets ErrBusy.
@@ -53,6 +50,8 @@ type Workspace struct {
 	given, config config.Config
 	// client is shared, so that rate limits hold across calls.
 	client func() (*llm.Client, error)
+	// examples saves preparing the learnt questions for each one that is asked.
+	examples pipeline.ExampleCache
 
 	mu      sync.Mutex
 	ledger  *ledger.Ledger // for reading; see openLedger
@@ -64,7 +63,7 @@ type Workspace struct {
 // workspace. config.Load reads settings from relata.yaml and the environment.
 func Open(settings config.Config) (*Workspace, error) {
 	if err := settings.Validate(); err != nil {
-		return nil, usageError{err}
+		return nil, mark.As(ErrUsage, err)
 	}
 	w := &Workspace{given: settings, config: settings.WithDefaults()}
 	w.client = sync.OnceValues(func() (*llm.Client, error) { return llm.New(w.config.Model, w.config.Extract.Concurrency) })

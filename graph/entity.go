@@ -27,3 +27,9 @@ type Match struct {
 	Label string `json:"label"`
 	Key   string `json:"key"`
 }
+
+// Tally is the Name of a type or a relation, and the Count of its entities or facts.
+type Tally struct {
+	Name  string `json:"name"`
+	Count int    `json:"count"`
+}

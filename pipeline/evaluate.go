@@ -11,6 +11,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/pipeline/internal/ground"
 	"github.com/relata/relata/pipeline/internal/retrieve"
 	"github.com/relata/relata/pipeline/internal/score"
@@ -26,11 +27,6 @@ type Trial struct {
 	Each func(graph.Prediction) error
 }
 
-// inputError is an ErrInput that keeps its own words.
-type inputError struct{ error }
-
-func (inputError) Is(target error) bool { return target == ErrInput }
-
 // blind returns an extractor that is shown nothing of the text that it reads.
 func (t Trial) blind(texts []graph.Sample) (*Extractor, error) {
 	all := make([]string, len(texts))
@@ -39,11 +35,11 @@ func (t Trial) blind(texts []graph.Sample) (*Extractor, error) {
 	}
 	t.unseen = retrieve.NewSentences(all...)
 	if err := t.checkAblation(); err != nil {
-		return nil, inputError{err}
+		return nil, mark.As(ErrInput, err)
 	}
 	e, err := NewExtractor(t.Options)
 	if err != nil {
-		return nil, inputError{err}
+		return nil, mark.As(ErrInput, err)
 	}
 	return e, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/relata/relata"
 	"github.com/relata/relata/config"
+	"github.com/relata/relata/internal/mark"
 )
 
 // app is what the commands share.
@@ -47,12 +48,9 @@ func setting[T any](a *app, f *pflag.FlagSet, declare func(*T, string, T, string
 	})
 }
 
-// usageError is a relata.ErrUsage that keeps its own words.
-type usageError struct{ error }
-
-func (usageError) Is(target error) bool { return target == relata.ErrUsage }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+func usagef(format string, args ...any) error {
+	return mark.As(relata.ErrUsage, fmt.Errorf(format, args...))
+}
 
 // action is the body of a command.
 type action func(ctx context.Context, w *relata.Workspace, args []string) error
@@ -62,7 +60,7 @@ func (a *app) settings() (config.Config, error) {
 	a.began = true
 	settings, err := config.Load(a.file)
 	if err != nil {
-		return settings, usageError{err}
+		return settings, mark.As(relata.ErrUsage, err)
 	}
 	for _, override := range a.overrides {
 		override(&settings)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/relata/relata"
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/load"
 )
 
 // questionsIn returns nil for a file that is to be read as samples. A pipe cannot be read twice, so it is that too.
@@ -16,7 +17,7 @@ func questionsIn(path string) ([]graph.Question, error) {
 		return nil, nil
 	}
 	questions, err := relata.ReadQuestions(path)
-	if errors.Is(err, relata.ErrNoQuestions) {
+	if errors.Is(err, load.ErrNoQuestions) {
 		return nil, nil
 	}
 	return questions, err

@@ -14,15 +14,9 @@ import (
 	"github.com/relata/relata/internal/store"
 )
 
-// Tally is a type or a relation, and how often it occurs.
-type Tally struct {
-	Name  string `json:"name"`
-	Count int    `json:"count"`
-}
-
-func tallies(r result) []Tally {
-	all := []Tally{}
-	var tally Tally
+func tallies(r result) []graph.Tally {
+	all := []graph.Tally{}
+	var tally graph.Tally
 	r.each(func() { all = append(all, tally) }, &tally.Name, &tally.Count)
 	return all
 }
@@ -46,7 +40,7 @@ const degreeOf = `(SELECT count(*) FROM facts WHERE subject = e.id) +
 
 // Census is what a graph is made of, the most frequent first.
 type Census struct {
-	Types, Relations []Tally
+	Types, Relations []graph.Tally
 	Hubs             []Degree
 }
 
@@ -107,7 +101,7 @@ type Selection struct {
 type Vicinity struct {
 	Facts            []store.Key
 	Total, Selected  int
-	Relations, Types []Tally
+	Relations, Types []graph.Tally
 }
 
 // Vicinity pages through the facts at an entity, those with most sources first. Among equals the relations take
@@ -148,12 +142,12 @@ func (l *Ledger) Vicinity(ctx context.Context, entity store.Key, s Selection) (v
 
 func allows(only []string, name string) bool { return len(only) == 0 || slices.Contains(only, name) }
 
-func sortedTallies(counts map[string]int) []Tally {
-	all := []Tally{}
+func sortedTallies(counts map[string]int) []graph.Tally {
+	all := []graph.Tally{}
 	for name, count := range counts {
-		all = append(all, Tally{name, count})
+		all = append(all, graph.Tally{name, count})
 	}
-	slices.SortFunc(all, func(a, b Tally) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Name, b.Name)) })
+	slices.SortFunc(all, func(a, b graph.Tally) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Name, b.Name)) })
 	return all
 }
 

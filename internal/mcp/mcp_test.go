@@ -143,11 +143,11 @@ func TestEveryToolGivesEvidence(t *testing.T) {
 		t.Errorf("verify: %+v", v)
 	}
 	d := call[struct {
-		Relations []relata.Tally
+		Relations []graph.Tally
 		Programs  []graph.Program
 		Functions []string
 	}](c, "describe", nil)
-	if d.Relations[0] != (relata.Tally{Name: "supplies", Count: 2}) || d.Programs[0].Name != "suppliers" ||
+	if d.Relations[0] != (graph.Tally{Name: "supplies", Count: 2}) || d.Programs[0].Name != "suppliers" ||
 		!slices.Contains(d.Functions, "count(items): how many") {
 		t.Errorf("describe: %+v", d)
 	}

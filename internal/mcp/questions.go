@@ -49,7 +49,7 @@ func (t tools) addQuestions(server *sdk.Server) {
 }
 
 type description struct {
-	Types     []relata.Tally   `json:"types"`
+	Types     []graph.Tally    `json:"types"`
 	Relations []relation       `json:"relations"`
 	Hubs      []relata.Profile `json:"hubs"`
 	Programs  []graph.Program  `json:"programs"`

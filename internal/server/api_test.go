@@ -55,7 +55,7 @@ func TestNamesCompleteAsTheyAreTyped(t *testing.T) {
 	}
 	o := fetch[relata.Overview](s, "GET /overview", nil)
 	if hub := o.Hubs[0]; hub.Name != "Orlo Mills" || hub.TotalFacts != 7 ||
-		o.Types[0] != (relata.Tally{Name: "Company", Count: 5}) {
+		o.Types[0] != (graph.Tally{Name: "Company", Count: 5}) {
 		t.Errorf("the overview is %+v", o)
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"go.temporal.io/sdk/temporal"
 
 	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/remote"
 )
 
@@ -112,11 +113,6 @@ func (q *Queue) explain(err error) error {
 	if _, ended := errors.AsType[*temporal.WorkflowExecutionError](err); ended || err == nil {
 		return err
 	}
-	// The task may still be under way, so this must not pass for a Failure, whose cost is known.
-	return unreachable{fmt.Errorf("lost Temporal at %s: %w", q.place.Address, err)}
+	// The task may still be under way, so this stops the run without passing for a Failure, whose cost is known.
+	return mark.As(llm.ErrUnavailable, fmt.Errorf("lost Temporal at %s: %w", q.place.Address, err))
 }
-
-// unreachable stops a run, as a model that is down does.
-type unreachable struct{ error }
-
-func (unreachable) Is(target error) bool { return target == llm.ErrUnavailable }

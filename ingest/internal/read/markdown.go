@@ -2,15 +2,15 @@ package read
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
-	yamlast "github.com/goccy/go-yaml/ast"
-	yamlparser "github.com/goccy/go-yaml/parser"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	gtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest/internal/chunk"
@@ -62,32 +62,21 @@ func lineAt(text string, at int) graph.Span {
 
 const maxFrontMatter = 64 << 10
 
-var (
-	deepYAML         = regexp.MustCompile(`([-?:][ \t]+){32}`)
-	frontMatterBlock = regexp.MustCompile(`^\s*---[ \t]*\n((?s).*?\n)(?:---|\.\.\.)[ \t]*(?:\n|$)`)
-)
+var frontMatterBlock = regexp.MustCompile(`^\s*---[ \t]*\n((?s).*?\n)(?:---|\.\.\.)[ \t]*(?:\n|$)`)
 
 // frontMatter returns the fields of a leading YAML mapping, as written, and where the body starts. A block that is
 // anything else is left to the body, so that no words are lost.
 func frontMatter(text string) (metadata map[string]string, body int) {
 	match := frontMatterBlock.FindStringSubmatch(text[:min(len(text), maxFrontMatter)])
-	// The parser's memory grows with the square of the nesting.
-	if match == nil || strings.Count(match[1], "[")+strings.Count(match[1], "{") > maxDepth ||
-		deepYAML.MatchString(match[1]) {
+	var document yaml.Node
+	if match == nil || yaml.Unmarshal([]byte(match[1]), &document) != nil || len(document.Content) != 1 ||
+		document.Content[0].Kind != yaml.MappingNode {
 		return nil, 0
 	}
-	file, err := yamlparser.ParseBytes([]byte(match[1]), 0, yamlparser.AllowDuplicateMapKey())
-	if err != nil || len(file.Docs) != 1 {
-		return nil, 0
-	}
-	mapping, ok := file.Docs[0].Body.(*yamlast.MappingNode)
-	if !ok {
-		return nil, 0
-	}
-	for _, pair := range mapping.Values {
-		values := []yamlast.Node{pair.Value}
-		if list, ok := pair.Value.(*yamlast.SequenceNode); ok {
-			values = list.Values
+	for pair := range slices.Chunk(document.Content[0].Content, 2) {
+		values := pair[1:]
+		if pair[1].Kind == yaml.SequenceNode {
+			values = pair[1].Content
 		}
 		var words []string
 		for _, value := range values {
@@ -95,19 +84,16 @@ func frontMatter(text string) (metadata map[string]string, body int) {
 				words = append(words, word)
 			}
 		}
-		metadata = withField(metadata, yamlScalar(pair.Key), strings.Join(words, ", "))
+		metadata = withField(metadata, yamlScalar(pair[0]), strings.Join(words, ", "))
 	}
 	return metadata, len(match[0])
 }
 
-func yamlScalar(node yamlast.Node) string {
-	switch node := node.(type) {
-	case *yamlast.LiteralNode:
-		return node.Value.Value
-	case *yamlast.StringNode, *yamlast.IntegerNode, *yamlast.FloatNode, *yamlast.BoolNode:
-		return node.GetToken().Value
+func yamlScalar(node *yaml.Node) string {
+	if node.Kind != yaml.ScalarNode || node.ShortTag() == "!!null" {
+		return ""
 	}
-	return ""
+	return node.Value
 }
 
 // withField adds a field to metadata, which may be nil, unless its name or value is blank.

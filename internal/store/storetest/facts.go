@@ -20,6 +20,8 @@ func hub(s *subject) {
 	Equal(s, "the best attested", around[1].Facts[0].Subject, "Part 77")
 	in := store.Hop{From: []graph.EntityID{orlo}, Direction: store.In, Predicates: []string{"made by"}, Limit: 1}
 	Equal(s, "one predicate", got(s.Around(s.Context(), in))(s)[0].Total, parts)
+	some := got(s.Around(s.Context(), store.Hop{From: []graph.EntityID{velm, orlo}, Limit: 3, Among: 8}))(s)
+	Equal(s, "uncounted", []int{len(some[0].Facts), len(some[1].Facts), some[1].Total}, []int{1, 3, 3})
 	Equal(s, "all facts", len(Facts(s, s.Reader)), parts+1)
 }
 

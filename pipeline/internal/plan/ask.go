@@ -9,6 +9,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/program"
 )
 
@@ -42,7 +43,7 @@ func (p *Planner) Ask(ctx context.Context, setting Setting, text string, votes i
 	if text, err = tidy("question", text); err != nil {
 		return answer, err
 	} else if votes < 0 || votes > maxVotes {
-		return answer, inputError{fmt.Errorf("votes is %d; it must be from 1 to %d", votes, maxVotes)}
+		return answer, mark.As(ErrInput, fmt.Errorf("votes is %d; it must be from 1 to %d", votes, maxVotes))
 	}
 	s, err := setting.open(ctx)
 	if err != nil {

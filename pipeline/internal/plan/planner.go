@@ -13,6 +13,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/program"
 )
 
@@ -28,11 +29,6 @@ const (
 
 // ErrInput means that what the caller gave cannot be used.
 var ErrInput = errors.New("wrong input")
-
-// inputError is an ErrInput that keeps its own words.
-type inputError struct{ error }
-
-func (inputError) Is(target error) bool { return target == ErrInput }
 
 var errNoModel = fmt.Errorf("%w: this needs one; set OPENAI_BASE_URL and RELATA_MODEL", llm.ErrUnavailable)
 
@@ -154,9 +150,9 @@ func clip(text string, limit int) string {
 func tidy(what, text string) (string, error) {
 	text = strings.TrimSpace(strings.ToValidUTF8(text, ""))
 	if len(wordsOf(clip(text, 4*maxQuestion))) == 0 {
-		return "", inputError{fmt.Errorf("the %s is empty", what)}
+		return "", mark.As(ErrInput, fmt.Errorf("the %s is empty", what))
 	} else if utf8.RuneCountInString(text) > maxQuestion {
-		return "", inputError{fmt.Errorf("the %s is over %d characters; shorten it", what, maxQuestion)}
+		return "", mark.As(ErrInput, fmt.Errorf("the %s is over %d characters; shorten it", what, maxQuestion))
 	}
 	return text, nil
 }
@@ -172,7 +168,7 @@ func Run(ctx context.Context, setting Setting, text string, parameters map[strin
 		return graph.Answer{}, err
 	}
 	if parsed, err = parsed.With(parameters); err != nil {
-		return graph.Answer{}, inputError{err}
+		return graph.Answer{}, mark.As(ErrInput, err)
 	}
 	result, err := s.run(ctx, parsed)
 	if err == nil && len(parameters) == 0 {
