@@ -14,6 +14,10 @@ func (w *Workspace) coordinate(
 	if options.ModelName == "" {
 		return nil, usagef("name the model that the workers are to use: set RELATA_MODEL")
 	}
+	// A worker embeds all the samples on its first chunk's part of the budget, which is far too small.
+	if budget != nil && w.config.Model.Embedding != "" && len(options.Samples)+len(options.Memories) > 0 {
+		return nil, usagef("workers cannot embed samples under --max-tokens or --max-cost; drop the cap or model.embedding")
+	}
 	snapshot := remote.NewSnapshot(s.ledger.ID(), options, w.config.Model)
 	if s.settings.Store == config.Neo4j {
 		server := w.server(s.settings)

@@ -23,7 +23,7 @@ func temporalFlags(f *pflag.FlagSet, place *temporal.Place, usage string) {
 }
 
 func (a *app) coordinatorFlags(f *pflag.FlagSet, place *temporal.Place) {
-	temporalFlags(f, place, "have workers read the chunks, through the Temporal server at `HOST:PORT`")
+	temporalFlags(f, place, "have workers read the chunks, 256 at once by default, through Temporal at `HOST:PORT`")
 	a.overrides = append(a.overrides, func(c *config.Config) {
 		if place.Address != "" && c.Extract.Concurrency == 0 {
 			c.Extract.Concurrency = window

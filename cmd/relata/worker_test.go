@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/relata/relata"
@@ -43,9 +44,9 @@ func newFarm(t *testing.T) farm {
 }
 
 // worker starts one in an empty folder.
-func (f farm) worker() *exec.Cmd {
+func (f farm) worker(env ...string) *exec.Cmd {
 	worker := f.command(append([]string{"worker", "--concurrency", fmt.Sprint(workers)}, f.queue...)...)
-	worker.Dir = f.TempDir()
+	worker.Dir, worker.Env = f.TempDir(), slices.Concat(worker.Env, env)
 	storetest.Must(f, worker.Start())
 	f.Cleanup(func() { _, _ = worker.Process.Kill(), worker.Wait() })
 	return worker
@@ -110,6 +111,7 @@ func TestARunOnWorkersSurvivesTheDeathOfOneAndOfTheCoordinator(t *testing.T) {
 }
 
 func TestWorkersGetSamplesLargerThanAPayload(t *testing.T) {
+	t.Parallel()
 	f := newFarm(t)
 	var samples bytes.Buffer
 	for i := range 400 {
@@ -130,6 +132,7 @@ func TestWorkersGetSamplesLargerThanAPayload(t *testing.T) {
 }
 
 func TestWorkersKeepToTheCoordinatorsBudget(t *testing.T) {
+	t.Parallel()
 	f := newFarm(t)
 	f.worker()
 	const limit = 8000
@@ -139,5 +142,26 @@ func TestWorkersKeepToTheCoordinatorsBudget(t *testing.T) {
 	}
 	if !strings.Contains(r.Stopped, "budget") || r.Chunks != r.Calls {
 		t.Errorf("%d chunks in %d calls, and stopped by %q", r.Chunks, r.Calls, r.Stopped)
+	}
+}
+
+func TestABrokenWorkerCostsNoChunk(t *testing.T) {
+	t.Parallel()
+	f := newFarm(t)
+	var refusals atomic.Int64
+	broken := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		refusals.Add(1)
+		http.Error(w, `{"error":{"message":"wrong key"}}`, http.StatusUnauthorized)
+	}))
+	t.Cleanup(broken.Close)
+	f.worker("OPENAI_BASE_URL=" + broken.URL + "/v1")
+	capped := f.report(f.coordinator("ingest", "docs/1.txt", "--max-tokens", "100000"), "1")
+	if !strings.Contains(capped.Stopped, "the worker on ") || !strings.Contains(capped.Stopped, "OPENAI_API_KEY") {
+		t.Errorf("stopped by %q", capped.Stopped)
+	}
+
+	f.worker()
+	if r := f.report(f.coordinator("ingest", "docs", "--include", "1?.txt"), "0"); r.Facts != 10 || refusals.Load() == 0 {
+		t.Errorf("%d facts, after %d refusals", r.Facts, refusals.Load())
 	}
 }

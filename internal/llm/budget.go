@@ -80,55 +80,6 @@ func NewBudget(maxTokens int, maxCost float64, prices config.Prices) *Budget {
 	return &Budget{maxTokens: maxTokens, maxCost: maxCost, prices: prices}
 }
 
-// Loan is a part of a budget, for another process to keep to. Its caps are 0 where the budget has none.
-type Loan struct {
-	MaxTokens int     `json:"max_tokens,omitempty"`
-	MaxCost   float64 `json:"max_cost,omitempty"`
-	// Last is set if the loan is all that was left, which is less than was wanted.
-	Last bool `json:"-"`
-}
-
-// Lend sets aside enough for the wanted tokens, once other loans leave room, or else all that is left.
-func (b *Budget) Lend(ctx context.Context, wanted graph.Usage) (Loan, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for {
-		var loan Loan
-		if b.maxTokens > 0 {
-			tokens := wanted.InputTokens + wanted.OutputTokens
-			loan.MaxTokens = min(tokens, b.maxTokens-b.spent.tokens)
-			loan.Last = loan.MaxTokens < tokens
-		}
-		if b.maxCost > 0 {
-			cost := Cost(b.prices, wanted)
-			loan.MaxCost = min(cost, b.maxCost-b.spent.cost)
-			loan.Last = loan.Last || loan.MaxCost < cost
-		}
-		if b.maxTokens > 0 && loan.MaxTokens <= 0 || b.maxCost > 0 && loan.MaxCost <= 0 {
-			return Loan{}, ErrBudget
-		}
-		lent := b.reserved.plus(amount{loan.MaxTokens, loan.MaxCost})
-		if b.holders == 0 || b.fits(b.spent.plus(lent)) {
-			b.reserved = lent
-			b.holders++
-			return loan, nil
-		}
-		if err := b.settled.wait(ctx, &b.mu); err != nil {
-			return Loan{}, err
-		}
-	}
-}
-
-// Repay ends a loan. If what was spent is not known, all of it counts as spent.
-func (b *Budget) Repay(loan Loan, spent *graph.Usage) {
-	lent := amount{loan.MaxTokens, loan.MaxCost}
-	if spent == nil {
-		b.settle(lent, lent)
-	} else {
-		b.settle(lent, amount{spent.InputTokens + spent.OutputTokens, spent.Cost})
-	}
-}
-
 func (b *Budget) fits(a amount) bool {
 	return (b.maxTokens <= 0 || a.tokens <= b.maxTokens) && (b.maxCost <= 0 || a.cost <= b.maxCost)
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ledger"
@@ -17,6 +19,10 @@ import (
 // estimate leaves room for that and for some bad replies.
 const loanFactor = 12
 
+// A broken worker takes tasks faster than a sound one. So while some worker has finished one this lately, a task that
+// met only broken ones is queued again.
+const lately = 5 * time.Minute
+
 // Coordinator reads chunks through a queue. It is safe for concurrent use.
 type Coordinator struct {
 	queue    Queue
@@ -24,6 +30,7 @@ type Coordinator struct {
 	local    *pipeline.Extractor
 	ledger   *ledger.Ledger
 	budget   *llm.Budget
+	finished atomic.Int64 // when a task last did, in Unix seconds
 
 	sharing  sync.Once
 	name     string
@@ -52,7 +59,8 @@ func (c *Coordinator) Estimate(ctx context.Context, chunk graph.Chunk) (graph.Us
 func (c *Coordinator) ExtractInTurn(ctx context.Context, chunk graph.Chunk, turn func() error) (graph.Reading, error) {
 	var guess graph.Usage
 	revision, err := c.ledger.Revision(chunk.ID())
-	if err == nil && c.budget != nil {
+	_, refusal, seenErr := c.ledger.Seen(chunk.ID())
+	if err = errors.Join(err, seenErr); err == nil && c.budget != nil {
 		guess, err = c.Estimate(ctx, chunk)
 	}
 	if err == nil {
@@ -62,7 +70,8 @@ func (c *Coordinator) ExtractInTurn(ctx context.Context, chunk graph.Chunk, turn
 		return graph.Reading{}, err
 	}
 	// A rerun finds what a killed run asked for under the same id, while a refresh asks anew.
-	result, err := c.do(ctx, fmt.Sprint(chunk.ID(), "/", revision), Task{Chunk: chunk}, guess)
+	task := Task{Chunk: chunk, Again: revision > 0 && refusal == ""}
+	result, err := c.do(ctx, fmt.Sprint(chunk.ID(), "/", revision), task, guess)
 	return result.Reading, err
 }
 
@@ -89,34 +98,47 @@ func (c *Coordinator) do(ctx context.Context, id string, task Task, guess graph.
 		return result, &Failure{Message: "share the settings with the workers: " + c.err.Error(), Unavailable: true}
 	}
 	task.Snapshot = c.name
-	var spent graph.Usage
-	for factor := loanFactor; ; factor *= 4 {
-		if c.budget != nil {
-			wanted := graph.Usage{InputTokens: factor * guess.InputTokens, OutputTokens: factor * guess.OutputTokens}
-			if task.Loan, err = c.budget.Lend(ctx, wanted); err != nil {
-				break
-			}
-		}
-		result, err = c.queue.Do(ctx, c.name+"/"+id, task)
-		used := &result.Reading.Usage
-		if failure, ok := errors.AsType[*Failure](err); ok {
-			used = &failure.Usage
-		} else if err != nil {
-			used = nil
-		}
-		if used != nil {
-			spent.Add(*used)
-		}
-		if c.budget == nil {
-			break
-		}
-		if c.budget.Repay(task.Loan, used); !errors.Is(err, llm.ErrBudget) {
-			break
-		} else if task.Loan.Last {
-			err = fmt.Errorf("%w: what is left of it is too little for the next call", llm.ErrBudget)
-			break
+	var total graph.Usage
+	for again := true; again; {
+		result, again, err = c.try(ctx, c.name+"/"+id, task, &guess)
+		total.Add(result.Reading.Usage)
+	}
+	result.Reading.Usage = total
+	return result, err
+}
+
+// try queues a task once, and reports whether it is worth queueing again. It raises a guess that proves too low.
+func (c *Coordinator) try(ctx context.Context, id string, task Task, guess *graph.Usage) (r Result, again bool, err error) {
+	if c.budget != nil {
+		wanted := graph.Usage{InputTokens: loanFactor * guess.InputTokens, OutputTokens: loanFactor * guess.OutputTokens}
+		if task.Loan, err = c.budget.Lend(ctx, wanted); err != nil {
+			return r, false, err
 		}
 	}
-	result.Reading.Usage = spent
-	return result, err
+	r, err = c.queue.Do(ctx, id, task)
+	failure, failed := errors.AsType[*Failure](err)
+	switch {
+	case err == nil:
+		c.finished.Store(time.Now().Unix())
+	case failed:
+		r.Reading.Usage, r.Spent = failure.Usage, failure.Spent
+	default:
+		r.Spent = task.Loan // nobody knows
+	}
+	if used := r.Reading.Usage; c.budget != nil {
+		// A result that a run without a budget asked for has only its usage.
+		c.budget.Repay(task.Loan, llm.Loan{
+			Tokens: max(r.Spent.Tokens, used.InputTokens+used.OutputTokens), Cost: max(r.Spent.Cost, used.Cost),
+		})
+	}
+	switch {
+	case !failed:
+		return r, false, err
+	case failure.OverBudget && task.Loan.Last:
+		return r, false, fmt.Errorf("%w: what is left of it is too little for the next call", llm.ErrBudget)
+	case failure.OverBudget:
+		guess.InputTokens, guess.OutputTokens = 4*guess.InputTokens, 4*guess.OutputTokens
+		return r, true, err
+	}
+	return r, failure.Unavailable && !task.Once() && time.Since(time.Unix(c.finished.Load(), 0)) < lately, err
 }

@@ -5,6 +5,7 @@ package remote
 import (
 	"context"
 	"errors"
+	"os"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/llm"
@@ -43,6 +44,8 @@ type Task struct {
 	Chunk    graph.Chunk        `json:"chunk,omitzero"`
 	Pairs    [][2]graph.Mention `json:"pairs,omitempty"`
 	Loan     llm.Loan           `json:"loan,omitzero"`
+	// Again is set for a chunk that has facts. A refusal is then a failure, since it is not kept.
+	Again bool `json:"again,omitempty"`
 }
 
 // Once reports whether a task must not be tried again. Under a budget, a second attempt could spend the loan twice.
@@ -52,20 +55,27 @@ func (t Task) Once() bool { return t.Loan != llm.Loan{} }
 type Result struct {
 	Reading graph.Reading `json:"reading"`
 	Same    []bool        `json:"same,omitempty"`
+	// Spent is how much of the loan is gone.
+	Spent llm.Loan `json:"spent,omitzero"`
 }
 
 // Failure is an error in a form that crosses the queue.
 type Failure struct {
 	Message string      `json:"message"`
 	Usage   graph.Usage `json:"usage"`
+	Spent   llm.Loan    `json:"spent,omitzero"`
 	// Unavailable says that the fault is the worker's, and that another may do better.
 	Unavailable bool `json:"unavailable,omitempty"`
 	OverBudget  bool `json:"over_budget,omitempty"`
 }
 
-func newFailure(err error, usage graph.Usage) *Failure {
-	return &Failure{Message: err.Error(), Usage: usage,
+func newFailure(err error, partial Result) *Failure {
+	f := &Failure{Message: err.Error(), Usage: partial.Reading.Usage, Spent: partial.Spent,
 		Unavailable: errors.Is(err, llm.ErrUnavailable), OverBudget: errors.Is(err, llm.ErrBudget)}
+	if host, err := os.Hostname(); err == nil && f.Unavailable {
+		f.Message = "the worker on " + host + ": " + f.Message
+	}
+	return f
 }
 
 func (f *Failure) Error() string { return f.Message }

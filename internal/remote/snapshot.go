@@ -17,7 +17,7 @@ import (
 // protocol is the version of snapshots, tasks and results.
 const protocol = 1
 
-// Snapshot is all that decides how a chunk is read. It holds no secret, and no address to which one would be sent.
+// Snapshot is all that decides how a chunk is read. It holds no key or password, and no address for one.
 type Snapshot struct {
 	Protocol  int    `json:"protocol"`
 	Workspace string `json:"workspace"`

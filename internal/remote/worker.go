@@ -5,16 +5,22 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/store/neo4j"
 	"github.com/relata/relata/pipeline"
 )
 
-// keptSnapshots is how many snapshots a worker holds before it lets go of those that no task is using.
-const keptSnapshots = 4
+const (
+	// keptSnapshots is how many snapshots a worker holds before it lets go of those that no task is using.
+	keptSnapshots = 4
+	// graphRest is how long a worker reads without a Neo4j that it could not open.
+	graphRest = time.Minute
+)
 
 // Worker does tasks. It writes nothing, and is safe for concurrent use.
 type Worker struct {
@@ -29,7 +35,9 @@ type Worker struct {
 
 // reader is a snapshot, ready for use.
 type reader struct {
-	users int // under the worker's mu
+	// These are under the worker's mu. The map of readers counts as a user.
+	users   int
+	expires time.Time
 
 	loading   sync.Mutex
 	prices    config.Prices
@@ -43,11 +51,11 @@ func (w *Worker) Do(ctx context.Context, task Task) (result Result, _ error) {
 	r := w.hold(task.Snapshot)
 	defer w.release(r)
 	if err := w.load(ctx, r, task.Snapshot); err != nil {
-		return result, &Failure{Message: "a worker cannot begin: " + err.Error(), Unavailable: true}
+		return result, newFailure(mark.As(llm.ErrUnavailable, err), result)
 	}
-	client := r.client
-	if task.Once() {
-		client = client.Within(llm.NewBudget(task.Loan.MaxTokens, task.Loan.MaxCost, r.prices))
+	client, budget := r.client, llm.NewBudget(task.Loan.Tokens, task.Loan.Cost, r.prices)
+	if budget != nil {
+		client = client.Within(budget)
 	}
 	ctx = context.WithValue(ctx, clientKey{}, client)
 	var err error
@@ -56,8 +64,14 @@ func (w *Worker) Do(ctx context.Context, task Task) (result Result, _ error) {
 	} else {
 		result.Reading, err = r.extractor.Extract(ctx, task.Chunk)
 	}
+	if budget != nil {
+		result.Spent = budget.Spent()
+	}
+	if refusal := result.Reading.Refusal; refusal != "" && task.Again {
+		err = errors.New(refusal + "; its earlier facts are kept")
+	}
 	if err != nil {
-		return Result{}, newFailure(err, result.Reading.Usage)
+		return Result{}, newFailure(err, result)
 	}
 	return result, nil
 }
@@ -66,20 +80,25 @@ func (w *Worker) Do(ctx context.Context, task Task) (result Result, _ error) {
 func (w *Worker) Close() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.dropIdle()
+	for name := range w.readers {
+		w.drop(name)
+	}
 }
 
 func (w *Worker) hold(name string) *reader {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	crowded := w.readers[name] == nil && len(w.readers) >= keptSnapshots
+	for other, r := range w.readers {
+		if crowded && r.users == 1 || !r.expires.IsZero() && time.Now().After(r.expires) {
+			w.drop(other)
+		}
+	}
 	if w.readers == nil {
 		w.readers = map[string]*reader{}
 	}
 	if w.readers[name] == nil {
-		if len(w.readers) >= keptSnapshots {
-			w.dropIdle()
-		}
-		w.readers[name] = &reader{}
+		w.readers[name] = &reader{users: 1}
 	}
 	w.readers[name].users++
 	return w.readers[name]
@@ -88,22 +107,21 @@ func (w *Worker) hold(name string) *reader {
 func (w *Worker) release(r *reader) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	r.users--
+	r.leave()
 }
 
-func (w *Worker) dropIdle() {
-	for name, r := range w.readers {
-		if r.users > 0 {
-			continue
-		}
-		// Neither has anything unwritten to lose.
-		if r.extractor != nil {
-			_ = r.extractor.Close()
-		}
-		if r.graph != nil {
-			_ = r.graph.Close()
-		}
-		delete(w.readers, name)
+func (w *Worker) drop(name string) {
+	w.readers[name].leave()
+	delete(w.readers, name)
+}
+
+// leave closes the reader after its last user. It has nothing unwritten to lose.
+func (r *reader) leave() {
+	if r.users--; r.users == 0 && r.extractor != nil {
+		_ = r.extractor.Close()
+	}
+	if r.users == 0 && r.graph != nil {
+		_ = r.graph.Close()
 	}
 }
 
@@ -135,6 +153,11 @@ func (w *Worker) load(ctx context.Context, r *reader, name string) error {
 	if s.Graph != nil && r.graph == nil {
 		if r.graph, err = w.openGraph(ctx, s); err != nil {
 			w.Notice(fmt.Sprintf("Reading without the graph: %v", err))
+		}
+		if err != nil && w.Config.Neo4j.URI != "" {
+			w.mu.Lock()
+			r.expires = time.Now().Add(graphRest)
+			w.mu.Unlock()
 		}
 	}
 	if r.graph != nil {

@@ -80,7 +80,7 @@ func work(ctx context.Context, doer *remote.Worker, task remote.Task) (remote.Re
 	}()
 	result, err := doer.Do(ctx, task)
 	if err == nil && oversize(result) {
-		err = &remote.Failure{Usage: result.Reading.Usage,
+		err = &remote.Failure{Usage: result.Reading.Usage, Spent: result.Spent,
 			Message: "the chunk's facts are too many for Temporal; lower --chunk-size"}
 	}
 	if failure, ok := errors.AsType[*remote.Failure](err); ok {
