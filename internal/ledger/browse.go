@@ -145,7 +145,7 @@ func allows(only []string, name string) bool { return len(only) == 0 || slices.C
 func sortedTallies(counts map[string]int) []graph.Tally {
 	all := []graph.Tally{}
 	for name, count := range counts {
-		all = append(all, graph.Tally{name, count})
+		all = append(all, graph.Tally{Name: name, Count: count})
 	}
 	slices.SortFunc(all, func(a, b graph.Tally) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Name, b.Name)) })
 	return all
