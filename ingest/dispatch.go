@@ -35,6 +35,12 @@ var errSkipped = errors.New("not read")
 
 // dispatch has a worker read a chunk. Then is called with the result under mu, once that is safe from a crash.
 func (j *run) dispatch(ctx context.Context, id graph.ChunkID, chunk graph.Chunk, source string, then func(graph.Reading, error)) {
+	if j.Config.Extract.Concurrency == 1 {
+		// Reading in sequence, each chunk sees the graph that the ones before it made.
+		_ = j.workers.Wait() // they report through the run
+		j.flush(ctx)
+		j.tryCatchUp(ctx)
+	}
 	t := &task{waiting: []func(graph.Reading, error){then}}
 	j.change(func() { j.tasks[id] = t })
 	j.workers.Go(func() error {
@@ -52,11 +58,6 @@ func (j *run) dispatch(ctx context.Context, id graph.ChunkID, chunk graph.Chunk,
 				then(t.reading, t.err)
 			}
 		})
-		if j.Config.Extract.Concurrency == 1 {
-			// Reading in sequence, each chunk sees the graph that the ones before it made.
-			j.flush(ctx)
-			j.tryCatchUp(ctx)
-		}
 		return nil
 	})
 }
