@@ -101,7 +101,7 @@ func (b *bench) rerun() error {
 }
 
 func (b *bench) workers() error {
-	const documents, slots, latency = 320, 8, time.Second
+	const documents, slots, latency = 960, 8, time.Second
 	return b.withCorpus(documents, latency, func() error {
 		var alone float64
 		for _, workers := range []int{1, 4} {
