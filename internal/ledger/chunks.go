@@ -15,14 +15,14 @@ import (
 
 // Seen reports whether a chunk has a reading, and the provider's reason if that is a refusal.
 func (l *Ledger) Seen(id graph.ChunkID) (seen bool, refusal string, err error) {
-	err = l.look(func(t *tx) { seen = t.query("SELECT refusal FROM readings WHERE chunk = ?", id).one(&refusal) })
-	return seen, refusal, err
+	revision, refusal, err := l.Revision(id)
+	return revision > 0, refusal, err
 }
 
-// Revision changes whenever a chunk is read again, and is 0 for a chunk that has no reading.
-func (l *Ledger) Revision(id graph.ChunkID) (revision int64, err error) {
-	err = l.look(func(t *tx) { t.query("SELECT id FROM readings WHERE chunk = ?", id).one(&revision) })
-	return revision, err
+// Revision is Seen with a number that changes whenever the chunk is read again, and is 0 if it has no reading.
+func (l *Ledger) Revision(id graph.ChunkID) (revision int64, refusal string, err error) {
+	err = l.look(func(t *tx) { t.query("SELECT id, refusal FROM readings WHERE chunk = ?", id).one(&revision, &refusal) })
+	return revision, refusal, err
 }
 
 // Placed is a chunk and one of its places.

@@ -58,9 +58,8 @@ func (c *Coordinator) Estimate(ctx context.Context, chunk graph.Chunk) (graph.Us
 // ExtractInTurn has a worker read a chunk.
 func (c *Coordinator) ExtractInTurn(ctx context.Context, chunk graph.Chunk, turn func() error) (graph.Reading, error) {
 	var guess graph.Usage
-	revision, err := c.ledger.Revision(chunk.ID())
-	_, refusal, seenErr := c.ledger.Seen(chunk.ID())
-	if err = errors.Join(err, seenErr); err == nil && c.budget != nil {
+	revision, refusal, err := c.ledger.Revision(chunk.ID())
+	if err == nil && c.budget != nil {
 		guess, err = c.Estimate(ctx, chunk)
 	}
 	if err == nil {

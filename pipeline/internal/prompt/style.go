@@ -26,19 +26,11 @@ func (e Example) Answer(style Style) string {
 	case Steps:
 		return `{"thought":"The passage is clear.","tool":"` + Finish + `","query":"","facts":` + e.Facts + "}"
 	case Reasoned:
-		return e.Because(e.Names() + " " + e.Relations())
+		return `{"thought":` + quote(Flat(e.Names()+" "+e.Relations())) + `,"facts":` + e.Facts + "}"
 	case Relations:
 		return `{"relations":` + compact(e.Predicates()) + "}"
 	}
-	return e.Because("")
-}
-
-// Because is the example's reply after a thought, which may be empty.
-func (e Example) Because(thought string) string {
-	if thought == "" {
-		return `{"facts":` + e.Facts + "}"
-	}
-	return `{"thought":` + quote(Flat(thought)) + `,"facts":` + e.Facts + "}"
+	return `{"facts":` + e.Facts + "}"
 }
 
 // Predicates returns those of the example's facts.
