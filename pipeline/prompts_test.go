@@ -38,10 +38,10 @@ type hub struct {
 	queries  int
 }
 
-func (h *hub) Named(_ context.Context, names []string) ([]graph.Entity, error) {
+func (h *hub) Named(_ context.Context, asked []string) ([]graph.Entity, error) {
 	h.queries++
 	return slices.DeleteFunc(slices.Clone(h.entities), func(e graph.Entity) bool {
-		return h.err != nil || !slices.Contains(names, e.Name)
+		return h.err != nil || !slices.ContainsFunc(asked, func(name string) bool { return strings.EqualFold(name, e.Name) })
 	}), h.err
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -51,17 +50,6 @@ func execute() int {
 		return exitPartial
 	}
 	return exitFailed
-}
-
-// tuneRuntime yields to GOMAXPROCS and GOGC. The library leaves the runtime to its caller.
-func tuneRuntime() {
-	if os.Getenv("GOMAXPROCS") == "" {
-		// On few cores a commit keeps replies waiting for Go's scheduler, while the system runs a woken thread at once.
-		runtime.GOMAXPROCS(max(3, runtime.GOMAXPROCS(0)))
-	}
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(70)
-	}
 }
 
 func (a *app) commands() *cobra.Command {

@@ -100,20 +100,32 @@ func (l *Ledger) Changes(ctx context.Context, after int64, limit int) (Changes, 
 			}
 		}
 	})
+	// The keys stay in the log's order, in which neighbours come from the same documents.
 	for _, keys := range []*[]store.Key{&c.Documents, &c.Entities, &c.Facts} {
-		slices.Sort(*keys)
-		*keys = slices.Compact(*keys)
+		met := make(keySet, len(*keys))
+		*keys = slices.DeleteFunc(*keys, func(key store.Key) bool {
+			defer met.add(key)
+			return met.has(key)
+		})
 	}
 	return c, err
 }
 
-// Forget prunes the log through a sequence that the store has applied.
+// Forget prunes the log through a sequence that the store has applied. Rather than keep the store waiting for a write
+// that is under way, it leaves that to the next commit.
 func (l *Ledger) Forget(ctx context.Context, through int64) error {
-	return l.write(ctx, func(t *tx) {
-		if state := t.logState(); state.Oldest < through && through <= state.Head {
-			t.exec("DELETE FROM changes WHERE sequence <= ?", through)
-			state.Oldest = through
-			t.set(keyLog, state)
-		}
-	})
+	if l.forgotten.Store(through); !l.mu.TryLock() {
+		return nil
+	}
+	defer l.mu.Unlock()
+	return l.writeLocked(ctx, (*tx).pruneLog)
+}
+
+func (t *tx) pruneLog() {
+	through := t.ledger.forgotten.Load()
+	if state := t.logState(); state.Oldest < through && through <= state.Head {
+		t.exec("DELETE FROM changes WHERE sequence <= ?", through)
+		state.Oldest = through
+		t.set(keyLog, state)
+	}
 }

@@ -76,6 +76,7 @@ const growthShare, mostClaims = 3, 250_000
 // CommitAll is Commit for one batch or more in one transaction. It stops asking for them once it has enough.
 func (l *Ledger) CommitAll(ctx context.Context, batches iter.Seq[Batch]) error {
 	err := l.write(ctx, func(t *tx) {
+		t.pruneLog()
 		var facts int
 		t.get(keyFacts, &facts)
 		room := min(facts/growthShare, mostClaims)

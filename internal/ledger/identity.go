@@ -46,10 +46,12 @@ func (r *round) name(id resolve.NameID) *resolve.Name {
 
 // cluster groups again the names around each seed, and writes the entities that changed.
 func (r *round) cluster() {
-	var tied ties
-	r.query("SELECT EXISTS (SELECT 1 FROM links), EXISTS (SELECT 1 FROM known)").one(&tied.links, &tied.known)
+	seeds, tied := sortedKeys(r.seeds), ties{linked: keySet{}}
+	r.query("SELECT EXISTS (SELECT 1 FROM known)").one(&tied.known)
+	tied.linked.add(column[store.Key](r.query(
+		"SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM links WHERE stem = value)", r.encode(seeds)))...)
 	entities := map[store.Key]graph.Entity{}
-	for _, seed := range sortedKeys(r.seeds) {
+	for _, seed := range seeds {
 		if !r.stem(seed).done {
 			for _, e := range r.rules().Cluster(r.component(seed, tied)) {
 				entities[store.ParseKey(e.ID)] = e
@@ -69,8 +71,11 @@ func (r *round) cluster() {
 	r.writeEntities(old, entities)
 }
 
-// ties says which tables are worth asking.
-type ties struct{ links, known bool }
+// ties says which queries are worth making.
+type ties struct {
+	linked keySet // the seeds that have links
+	known  bool
+}
 
 // component gathers the stems that links, merges and known nodes tie to a seed.
 func (r *round) component(seed store.Key, tied ties) (all []*resolve.Name, links []resolve.Link, known []resolve.Known) {
@@ -90,7 +95,7 @@ func (r *round) component(seed store.Key, tied ties) (all []*resolve.Name, links
 		}
 		s.names = slices.DeleteFunc(s.names, func(n *resolve.Name) bool { return len(n.Spellings) == 0 })
 		all = append(all, s.names...)
-		if tied.links {
+		if key != seed || tied.linked.has(key) {
 			var link resolve.Link
 			r.query("SELECT DISTINCT link FROM links WHERE stem = ?", key).each(func() {
 				links, queue = append(links, link), append(queue, stemKey(link.A), stemKey(link.B))

@@ -55,13 +55,16 @@ func (t *tx) writePostponed(least int) {
 
 func (t *tx) writeTerms() {
 	slices.SortStableFunc(t.later.terms, func(a, b termChange) int { return cmp.Compare(a.term, b.term) })
+	inserts := t.inserter("entity_terms", 2)
 	for _, c := range t.later.terms {
 		if c.gone {
+			inserts.flush()
 			t.exec("DELETE FROM entity_terms WHERE term = ? AND entity = ?", c.term, c.entity)
 		} else {
-			t.exec("INSERT INTO entity_terms VALUES (?, ?)", c.term, c.entity)
+			inserts.add(c.term, int64(c.entity))
 		}
 	}
+	inserts.flush()
 	t.later.terms = nil
 }
 
@@ -87,10 +90,12 @@ func (t *tx) writeSupports() {
 	byKey := func(a, b supportKey) int {
 		return cmp.Or(cmp.Compare(a.fact, b.fact), cmp.Compare(a.document, b.document))
 	}
+	inserts := t.inserter("supports", 4)
 	for _, key := range slices.SortedFunc(maps.Keys(t.later.supports), byKey) {
 		row := t.later.supports[key]
-		t.exec("INSERT INTO supports VALUES (?, ?, ?, ?)", key.fact, key.document, row.spans, row.extra)
+		inserts.add(int64(key.fact), int64(key.document), row.spans, row.extra)
 	}
+	inserts.flush()
 	t.later.supports = nil
 }
 

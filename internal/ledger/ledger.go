@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gofrs/flock"
 	_ "modernc.org/sqlite" // the driver
@@ -67,6 +68,8 @@ type Ledger struct {
 	mu     sync.Mutex
 	writer *writer
 	rules  *resolve.Rules // nil until needed, and after a change of schema or decisions
+	// forgotten is the sequence through which the log is no longer needed.
+	forgotten atomic.Int64
 }
 
 // Open opens the ledger in a folder. Write creates it if need be, and saves what a killed run had already paid for.

@@ -48,11 +48,15 @@ type tx struct {
 
 // write runs a function in a transaction, and commits unless a statement failed.
 func (l *Ledger) write(ctx context.Context, do func(*tx)) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.writeLocked(ctx, do)
+}
+
+func (l *Ledger) writeLocked(ctx context.Context, do func(*tx)) error {
 	if l.writer == nil {
 		return errors.New("the ledger is open for reading only")
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
 	w := l.writer
 	t := &tx{ctx: ctx, ledger: l, prepare: cached(w.statements, w.conn)}
 	t.exec("BEGIN IMMEDIATE")

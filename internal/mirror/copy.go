@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/store"
@@ -11,125 +13,124 @@ import (
 	"github.com/relata/relata/internal/store/sqlite"
 )
 
-// What is held in memory at once. A page is read without a context, which would cost the driver more than the rows do.
+// The size of a page. One is written while the next is read.
 const (
-	pageKeys      = 1000
+	pageKeys      = 2000
 	pageDocuments = 500
 	pageBytes     = 256 << 10
 )
 
-// refill clears the graph and copies all of the ledger's. What changes meanwhile is in the log after the sequence
-// that it returns.
-func (m *Mirror) refill(ctx context.Context, state neo4j.State) (neo4j.State, error) {
-	_, head, err := m.ledger.Log(ctx)
-	if err != nil {
-		return state, err
-	}
-	err = m.store.Write(ctx, state, neo4j.Unfilled, func(w *neo4j.Writer) error { return w.Clear(ctx) })
-	if err != nil {
-		return state, err
-	}
-	state.Applied = neo4j.Unfilled
-
-	source := m.ledger.Graph()
-	for _, step := range []struct {
-		table sqlite.Table
-		copy  func(copier, context.Context, []store.Key) error
-	}{{sqlite.Entities, copier.entities}, {sqlite.Facts, copier.facts}, {sqlite.Documents, copier.documents}} {
-		for after := store.Key(0); ; {
-			keys, err := source.Keys(ctx, step.table, after, pageKeys)
-			if err != nil {
-				return state, err
-			}
-			if len(keys) == 0 {
-				break
-			}
-			err = m.store.Write(ctx, state, head, func(w *neo4j.Writer) error {
-				return step.copy(copier{source, w}, ctx, keys)
-			})
-			if err != nil {
-				return state, err
-			}
-			after = keys[len(keys)-1]
-		}
-	}
-
-	if state.Schema, err = source.Schema(ctx); err == nil {
-		err = m.store.Write(ctx, state, head, func(w *neo4j.Writer) error { return w.Finish(ctx, state.Schema) })
-	}
-	state.Applied = head
-	return state, err
-}
+// A page is what has been read from the ledger, ready to be written.
+type page func(context.Context, *neo4j.Writer) error
 
 // copier writes the current state of keys. The ledger may move on meanwhile, so a fact or chunk may be read whose
 // entity is not written yet, and is left without it. That is safe: the change that brought the entity logs them again.
 type copier struct {
+	// ctx never ends: watching one would cost the driver more than the rows do.
+	ctx  context.Context
 	from *sqlite.Store
-	to   *neo4j.Writer
+	send func(page) error
 }
 
-func (c copier) apply(ctx context.Context, changes ledger.Changes) error {
-	if err := c.to.DeleteFacts(ctx, changes.Dropped); err != nil {
-		return err
-	}
-	for keys := range slices.Chunk(changes.Entities, pageKeys) {
-		if err := c.entities(ctx, keys); err != nil {
-			return err
+// copyAhead writes the pages that read sends, in order, so that Neo4j does not wait for the ledger.
+func copyAhead(ctx context.Context, from *sqlite.Store, to *neo4j.Writer, read func(copier) error) error {
+	both, ctx := errgroup.WithContext(ctx)
+	pages := make(chan page)
+	both.Go(func() error {
+		defer close(pages)
+		return read(copier{context.WithoutCancel(ctx), from, func(p page) error {
+			select {
+			case pages <- p:
+				return nil
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}})
+	})
+	both.Go(func() error {
+		for write := range pages {
+			if err := write(ctx, to); err != nil {
+				return err
+			}
 		}
-	}
-	for keys := range slices.Chunk(changes.Facts, pageKeys) {
-		if err := c.facts(ctx, keys); err != nil {
-			return err
-		}
-	}
-	return c.documents(ctx, changes.Documents)
+		return nil
+	})
+	return both.Wait()
 }
 
-func (c copier) entities(ctx context.Context, keys []store.Key) error {
-	ids := make([]graph.EntityID, len(keys))
-	for i, key := range keys {
-		ids[i] = graph.EntityID(key.String())
+func (c copier) apply(changes ledger.Changes) error {
+	err := c.send(func(ctx context.Context, w *neo4j.Writer) error { return w.DeleteFacts(ctx, changes.Dropped) })
+	if err == nil {
+		err = c.entities(changes.Entities)
 	}
-	entities, err := c.from.Entities(context.WithoutCancel(ctx), ids)
+	if err == nil {
+		err = c.facts(changes.Facts)
+	}
 	if err != nil {
 		return err
 	}
-	present := make(map[store.Key]bool, len(entities))
-	for _, e := range entities {
-		present[store.ParseKey(e.ID)] = true
-	}
-	absent := slices.DeleteFunc(slices.Clone(keys), func(key store.Key) bool { return present[key] })
-	if err := c.to.DeleteEntities(ctx, absent); err != nil {
-		return err
-	}
-	return c.to.PutEntities(ctx, entities)
+	return c.documents(changes.Documents)
 }
 
-// facts passes over absent facts: the change that dropped one knows its ends.
-func (c copier) facts(ctx context.Context, keys []store.Key) error {
-	facts, err := c.from.Facts(context.WithoutCancel(ctx), keys, neo4j.QuotedSources)
-	if err != nil {
-		return err
-	}
-	return c.to.PutFacts(ctx, facts)
-}
-
-func (c copier) documents(ctx context.Context, keys []store.Key) error {
-	var absent []store.Key
-	for len(keys) > 0 {
-		page, err := c.from.Documents(context.WithoutCancel(ctx), keys[:min(len(keys), pageDocuments)], pageBytes)
+func (c copier) entities(keys []store.Key) error {
+	for keys := range slices.Chunk(keys, pageKeys) {
+		ids := make([]graph.EntityID, len(keys))
+		for i, key := range keys {
+			ids[i] = graph.EntityID(key.String())
+		}
+		entities, err := c.from.Entities(c.ctx, ids)
 		if err != nil {
 			return err
 		}
-		for i, d := range page {
+		present := make(map[store.Key]bool, len(entities))
+		for _, e := range entities {
+			present[store.ParseKey(e.ID)] = true
+		}
+		absent := slices.DeleteFunc(slices.Clone(keys), func(key store.Key) bool { return present[key] })
+		err = c.send(func(ctx context.Context, w *neo4j.Writer) error {
+			if err := w.DeleteEntities(ctx, absent); err != nil {
+				return err
+			}
+			return w.PutEntities(ctx, entities)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// facts passes over absent facts: the change that dropped one knows its ends.
+func (c copier) facts(keys []store.Key) error {
+	for keys := range slices.Chunk(keys, pageKeys) {
+		facts, err := c.from.Edges(c.ctx, keys, neo4j.QuotedSources)
+		if err == nil {
+			err = c.send(func(ctx context.Context, w *neo4j.Writer) error { return w.PutFacts(ctx, facts) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c copier) documents(keys []store.Key) error {
+	var absent []store.Key
+	for len(keys) > 0 {
+		read, err := c.from.Documents(c.ctx, keys[:min(len(keys), pageDocuments)], pageBytes)
+		if err != nil {
+			return err
+		}
+		for i, d := range read {
 			if d == nil {
 				absent = append(absent, keys[i])
 			}
 		}
-		keys = keys[len(page):]
-		if err := c.to.PutDocuments(ctx, slices.DeleteFunc(page, func(d *store.Document) bool { return d == nil })); err != nil {
+		keys = keys[len(read):]
+		read = slices.DeleteFunc(read, func(d *store.Document) bool { return d == nil })
+		if err := c.send(func(ctx context.Context, w *neo4j.Writer) error { return w.PutDocuments(ctx, read) }); err != nil {
 			return err
 		}
 	}
-	return c.to.DeleteDocuments(ctx, absent)
+	return c.send(func(ctx context.Context, w *neo4j.Writer) error { return w.DeleteDocuments(ctx, absent) })
 }

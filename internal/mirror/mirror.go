@@ -156,7 +156,7 @@ func (m *Mirror) catchUp(ctx context.Context, state neo4j.State) error {
 			return fmt.Errorf("the ledger's log ends before change %d; run `relata rebuild`", head)
 		}
 		err = m.store.Write(ctx, state, changes.Through, func(w *neo4j.Writer) error {
-			if err := (copier{m.ledger.Graph(), w}).apply(ctx, changes); err != nil {
+			if err := copyAhead(ctx, m.ledger.Graph(), w, func(c copier) error { return c.apply(changes) }); err != nil {
 				return err
 			}
 			return w.Finish(ctx, schema)

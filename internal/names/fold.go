@@ -20,15 +20,22 @@ func Fold(name string) string {
 		return strings.Join(strings.Fields(name), " ")
 	}
 	// Word by word, since a long text may have only a few that need Unicode's tables.
-	words := strings.Split(name, " ")
-	for i, word := range words {
+	var folded strings.Builder
+	folded.Grow(len(name))
+	for word := range strings.SplitSeq(name, " ") {
 		if ascii(word) {
-			words[i] = strings.ToLower(word)
+			word = strings.ToLower(word)
 		} else {
-			words[i] = strings.Map(plain, norm.NFKC.String(cases.Fold().String(norm.NFKC.String(word))))
+			word = strings.Map(plain, norm.NFKC.String(cases.Fold().String(norm.NFKC.String(word))))
+		}
+		for field := range strings.FieldsSeq(word) {
+			if folded.Len() > 0 {
+				folded.WriteByte(' ')
+			}
+			folded.WriteString(field)
 		}
 	}
-	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
+	return folded.String()
 }
 
 // singleSpaced reports whether ASCII text has no white space but single spaces between words.
@@ -73,5 +80,5 @@ func Unspaced(r rune) bool {
 }
 
 func wordRune(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
 }

@@ -5,8 +5,8 @@ import "strings"
 // Terms splits text into folded search terms, in order and with repeats: words, and for unspaced scripts every
 // character and every pair of neighbours. A term holds only letters, digits and marks.
 func Terms(text string) []string {
-	var terms []string
-	for _, run := range strings.FieldsFunc(Fold(text), func(r rune) bool { return !wordRune(r) }) {
+	terms := make([]string, 0, 1+strings.Count(text, " "))
+	for run := range strings.FieldsFuncSeq(Fold(text), func(r rune) bool { return !wordRune(r) }) {
 		word, previous := 0, -1
 		for i, r := range run {
 			if !Unspaced(r) {

@@ -53,7 +53,7 @@ func term(name string) string { return strings.TrimPrefix(StemOf(name), "the ") 
 // gives for good.
 func (r *Rules) aliases(doc Document, mentions []graph.Mention, related [][2]graph.Mention) (map[graph.Mention]alias, []Link) {
 	t := &text{
-		chunks: doc.Chunks, byTerm: map[string][]candidate{}, related: map[[2]string]bool{},
+		chunks: doc.Chunks, byTerm: map[string][]candidate{}, related: make(map[[2]string]bool, 2*len(related)),
 		sentences: make([][]graph.Span, len(doc.Chunks)), places: map[string]sighting{},
 	}
 	stems := map[graph.Mention]string{}

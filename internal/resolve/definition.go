@@ -20,6 +20,7 @@ const (
 	hereinafter = `(?:herein(?:after)?|hereafter)\s+(?:(?:referred\s+to\s+as|called|known\s+as)\s+)?`
 	knownAs     = `(?:(?:also|better|formerly|previously|now)\s+(?:known\s+as|called|named)|formerly|trading\s+as|` +
 		`doing\s+business\s+as|a\.?k\.?a\.?)\s+`
+	afterName = " \t\r\n\f," + quotes
 	// reach is how far before a definition its name may start.
 	reach = 300
 )
@@ -41,10 +42,10 @@ var forms = []form{
 	{[]string{"简称", "以下", "下称"}, regexp.MustCompile(`[（(，]\s*(?:以下简称|以下称|简称|下称|以下)[为：:、]?\s*[` + quotes + `]?([^` + quotes + `（）()，。、]{1,20})`), definedTerm},
 	{[]string{"方：", "方:"}, regexp.MustCompile(`([甲乙丙丁买卖供需]方)[：:]\s*([^\s，。；（(]{2,40})`), definedTerm},
 	{[]string{"("}, regexp.MustCompile(`\(\s*(\p{Lu}[\p{L}\p{N}.&-]{1,11})\s*[),;]`), acronym},
-	{[]string{":"}, regexp.MustCompile(`\s*\(\s*\p{Lu}\p{Ll}+(?:ish|ese|ian|ic|ch|an|in|ew|ek|ai|du|di)\s*:\s*([^,;()\[\]]{1,80}?)\s*[,;)]`), translation},
-	{[]string{"("}, regexp.MustCompile(`\s*\(\s*[` + quotes + `]?\s*(\p{Lu}[^:,;()` + quotes + `]{1,80}?)\s*[` + quotes + `]?\s*\)`), gloss},
-	{[]string{"born"}, regexp.MustCompile(`\s*[,(]\s*born\s+(` + properName + `)`), birthName},
-	{[]string{"known as", "formerly", " called", " named", "trading as", "business as", "aka", "a.k.a"}, regexp.MustCompile(`\s*[,(]\s*` + knownAs + `(?:the\s+)?[` + quotes + `]*\s*(` + properName + `)`), otherName},
+	{[]string{":"}, regexp.MustCompile(`\(\s*\p{Lu}\p{Ll}+(?:ish|ese|ian|ic|ch|an|in|ew|ek|ai|du|di)\s*:\s*([^,;()\[\]]{1,80}?)\s*[,;)]`), translation},
+	{[]string{"("}, regexp.MustCompile(`\(\s*[` + quotes + `]?\s*(\p{Lu}[^:,;()` + quotes + `]{1,80}?)\s*[` + quotes + `]?\s*\)`), gloss},
+	{[]string{"born"}, regexp.MustCompile(`[,(]\s*born\s+(` + properName + `)`), birthName},
+	{[]string{"known as", "formerly", " called", " named", "trading as", "business as", "aka", "a.k.a"}, regexp.MustCompile(`[,(]\s*` + knownAs + `(?:the\s+)?[` + quotes + `]*\s*(` + properName + `)`), otherName},
 }
 
 var (
@@ -140,7 +141,7 @@ func (t *text) fullName(f form, chunk string, at []int, from int, short string) 
 	if m := described.FindStringSubmatch(before); m != nil && f.kind == definedTerm {
 		return trimName(lead.ReplaceAllString(m[1], ""))
 	}
-	before = strings.TrimRight(before, " \n,"+quotes)
+	before = strings.TrimRight(before, afterName)
 	run := trailingUnspaced.FindString(before)
 	if !strings.ContainsFunc(run, names.Unspaced) {
 		return trimName(lead.ReplaceAllString(strings.TrimSpace(trailingName.FindString(before)), ""))
@@ -194,7 +195,7 @@ func spelledOut(before, short string) string {
 // claimed returns the claimed name at the end of before if it can be what short stands for, or "".
 func (t *text) claimed(before, short string) string {
 	const longestName = 12
-	users, words := t.byTerm[term(short)], strings.Fields(strings.TrimRight(before, " \n,"+quotes))
+	users, words := t.byTerm[term(short)], strings.Fields(strings.TrimRight(before, afterName))
 	for n := min(len(words), longestName); n > 0 && len(users) > 0; n-- {
 		name := strings.TrimLeft(strings.Join(words[len(words)-n:], " "), quotes)
 		for _, full := range t.byTerm[term(name)] {
@@ -238,12 +239,14 @@ func set(words string) map[string]bool {
 	return members
 }
 
+var possessives = strings.NewReplacer("'s", "", "’s", "")
+
 // initials returns the acronyms that a name may have: with its minor words and legal form, and without.
 func initials(name string) []string {
 	var acronyms []string
 	for _, form := range []string{name, StemOf(name)} {
 		var all, major []rune
-		for _, word := range names.Terms(strings.NewReplacer("'s", "", "’s", "").Replace(form)) {
+		for _, word := range names.Terms(possessives.Replace(form)) {
 			first := []rune(word)[0]
 			if all = append(all, first); !minor[word] {
 				major = append(major, first)

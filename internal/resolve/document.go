@@ -82,9 +82,10 @@ type meaning struct {
 func (r *Rules) Read(doc Document) ([]Statement, Share) {
 	literal := strings.HasPrefix(string(doc.ID), ImportPrefix)
 	meanings, share := r.meanings(doc, literal)
-	uses, predicates := map[Use]bool{}, map[Predicate]bool{}
+	used, predicates := make(map[graph.Mention]bool, len(meanings)), map[Predicate]bool{}
 	var statements []Statement
 	for position, chunk := range doc.Chunks {
+		statements = slices.Grow(statements, len(chunk.Claims))
 		for _, claim := range chunk.Claims {
 			subjectName, objectName := r.ends(doc.ID, claim)
 			subject, object := meanings[subjectName], meanings[objectName]
@@ -102,14 +103,16 @@ func (r *Rules) Read(doc Document) ([]Statement, Share) {
 			}
 			statements = append(statements, s)
 			predicates[s.Predicate] = true
-			for _, use := range slices.Concat(subject.uses, object.uses) {
-				uses[use] = true
-			}
+			used[subjectName], used[objectName] = true, true
 		}
 	}
-	share.Uses = slices.SortedFunc(maps.Keys(uses), func(a, b Use) int {
+	for name := range used {
+		share.Uses = append(share.Uses, meanings[name].uses...)
+	}
+	slices.SortFunc(share.Uses, func(a, b Use) int {
 		return cmp.Or(a.NameID.compare(b.NameID), a.Spelling.compare(b.Spelling))
 	})
+	share.Uses = slices.Compact(share.Uses)
 	share.Predicates = slices.SortedFunc(maps.Keys(predicates), func(a, b Predicate) int {
 		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Spelling, b.Spelling))
 	})
@@ -137,6 +140,7 @@ func (r *Rules) meanings(doc Document, literal bool) (map[graph.Mention]meaning,
 	var related [][2]graph.Mention
 	meanings := map[graph.Mention]meaning{}
 	for _, chunk := range doc.Chunks {
+		related = slices.Grow(related, len(chunk.Claims))
 		for _, claim := range chunk.Claims {
 			subject, object := r.ends(doc.ID, claim)
 			related = append(related, [2]graph.Mention{subject, object})

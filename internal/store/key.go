@@ -29,7 +29,9 @@ func DocumentKey(id graph.DocumentID) Key { return Hash("document", string(id)) 
 func (k Key) String() string {
 	var b [8]byte
 	binary.BigEndian.PutUint64(b[:], uint64(k))
-	return hex.EncodeToString(b[:])
+	var printed [16]byte
+	hex.Encode(printed[:], b[:])
+	return string(printed[:])
 }
 
 // ParseKey reads a printed id. Anything else gives 0.

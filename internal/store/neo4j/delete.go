@@ -20,9 +20,9 @@ func (w *Writer) DeleteFacts(ctx context.Context, facts [][3]store.Key) error {
 	}
 	for rows := range slices.Chunk(edges, w.batch()) {
 		// Only the edges that were there weigh on the transaction.
-		deleted, err := w.write(ctx, 0, `UNWIND $rows AS row`+seek("s", "RelataEntity", "row[1]")+
+		deleted, err := w.write(ctx, 0, `UNWIND $in.rows AS row`+seek("s", "RelataEntity", "row[1]")+
 			seek("o", "RelataEntity", "row[2]")+`UNWIND`+edgesOf("row[0]")+`AS r DELETE r RETURN count(*)`,
-			params{"rows": rows})
+			inMap("rows", rows))
 		if err != nil {
 			return err
 		}
@@ -69,7 +69,7 @@ const nodesAtOnce = 4000
 // deleteEach deletes the nodes n that match finds for each id.
 func (w *Writer) deleteEach(ctx context.Context, label, match string, keys []store.Key) error {
 	for keys := range slices.Chunk(keys, nodesAtOnce) {
-		if err := w.deleteNodes(ctx, label, `UNWIND $ids AS id `+match, params{"ids": keyStrings(keys)}); err != nil {
+		if err := w.deleteNodes(ctx, label, `UNWIND $in.ids AS id `+match, inMap("ids", keyStrings(keys))); err != nil {
 			return err
 		}
 	}

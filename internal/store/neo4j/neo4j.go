@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
 
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
 	driverconfig "github.com/neo4j/neo4j-go-driver/v5/neo4j/config"
@@ -164,4 +165,9 @@ func texts[T ~string](items []T) []string {
 	return list
 }
 
-func text[T ~string](s T) string { return strings.ToValidUTF8(string(s), "\uFFFD") }
+func text[T ~string](s T) string {
+	if utf8.ValidString(string(s)) { // several times faster than ToValidUTF8's own check
+		return string(s)
+	}
+	return strings.ToValidUTF8(string(s), "\uFFFD")
+}

@@ -71,13 +71,17 @@ func (w *Writer) shared(label, own string) string {
 func (w *Writer) PutFacts(ctx context.Context, facts []graph.Fact) error {
 	var edges, values []row
 	var old [][3]store.Key
+	types := map[string]any{} // by predicate
 	for _, f := range facts {
+		if types[f.Predicate] == nil {
+			types[f.Predicate] = store.RelationshipType(f.Predicate)
+		}
 		// A value's node outlives a subject that someone deleted, so it is always looked for.
 		if f.Value != nil || !w.created[f.SubjectID] && !w.created[f.ObjectID] {
 			old = append(old, [3]store.Key{store.ParseKey(f.ID), store.ParseKey(f.SubjectID), store.ParseKey(f.ObjectID)})
 		}
 		properties, bytes := edgeProperties(f)
-		cells := []any{store.RelationshipType(f.Predicate), string(f.SubjectID), string(f.ObjectID), properties}
+		cells := []any{types[f.Predicate], string(f.SubjectID), string(f.ObjectID), properties}
 		if f.Value == nil {
 			edges = append(edges, row{cells, bytes})
 			continue

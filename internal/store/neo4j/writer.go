@@ -113,11 +113,14 @@ func (w *Writer) unwind(ctx context.Context, statement string, rows []row) (resu
 			rows = rows[1:]
 		}
 		var more [][]any
-		more, err = w.write(ctx, weight, `UNWIND $rows AS row `+statement, params{"rows": cells})
+		more, err = w.write(ctx, weight, `UNWIND $in.rows AS row `+statement, inMap("rows", cells))
 		results = append(results, more...)
 	}
 	return results, err
 }
+
+// inMap passes a list as a field of $in. A list that is itself a parameter is planned for anew at each tenfold size.
+func inMap(name string, list any) params { return params{"in": params{name: list}} }
 
 // dynamicToken stands in a statement for the label or relationship type that each row has as its first cell.
 const dynamicToken = "$(row[0])"

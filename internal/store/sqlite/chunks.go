@@ -44,8 +44,7 @@ func (s *Store) Documents(ctx context.Context, keys []store.Key, bytes int) ([]*
 
 // complete adds all but their chunks' text to the documents.
 func complete(ctx context.Context, q querier, keys []store.Key, documents []*store.Document) error {
-	var facts []store.Key
-	var owners []int
+	shares := make([][]store.Key, len(keys))
 	err := each(ctx, q, `SELECT j.key, d.path, d.metadata, s.facts FROM json_each(?) j
 		CROSS JOIN documents d ON d.id = j.value LEFT JOIN shares s ON s.document = d.id`, []any{keyList(keys)},
 		func(rows *sql.Rows) error {
@@ -59,29 +58,32 @@ func complete(ctx context.Context, q querier, keys []store.Key, documents []*sto
 			slices.SortFunc(d.Chunks, func(a, b store.Chunk) int { return a.Start - b.Start })
 			documents[i] = &d
 			for packed := range slices.Chunk(share, 8) {
-				facts, owners = append(facts, store.Key(binary.BigEndian.Uint64(packed)), keys[i]), append(owners, i)
+				shares[i] = append(shares[i], store.Key(binary.BigEndian.Uint64(packed)))
 			}
 			return err
 		})
-	if err != nil {
-		return err
+	for i := 0; i < len(keys) && err == nil; i++ {
+		if len(shares[i]) > 0 {
+			err = addSupports(ctx, q, keys[i], documents[i], shares[i])
+		}
 	}
-	err = each(ctx, q, `SELECT j.key, f.subject, f.object, s.spans FROM json_each(?) j
-		CROSS JOIN supports s ON s.fact = j.value ->> 0 AND s.document = j.value ->> 1
-		CROSS JOIN facts f ON f.id = s.fact`, []any{pairList(facts)}, func(rows *sql.Rows) error {
-		var i int
-		var subject, object store.Key
-		var cited spans
-		if err := rows.Scan(&i, &subject, &object, &cited); err != nil {
+	return err
+}
+
+func addSupports(ctx context.Context, q querier, key store.Key, d *store.Document, facts []store.Key) error {
+	var fact, subject, object store.Key
+	var cited spans
+	err := each(ctx, q, `SELECT f.id, f.subject, f.object, s.spans FROM json_each(?1) j
+		CROSS JOIN supports s ON s.fact = j.value AND s.document = ?2
+		CROSS JOIN facts f ON f.id = s.fact`, []any{keyList(facts), key}, func(rows *sql.Rows) error {
+		if err := rows.Scan(&fact, &subject, &object, &cited); err != nil {
 			return err
 		}
-		return addSupport(documents[owners[i]], facts[2*i], subject, object, cited)
+		return addSupport(d, fact, subject, object, cited)
 	})
-	for _, d := range documents {
-		for i := 0; d != nil && i < len(d.Chunks); i++ {
-			slices.Sort(d.Chunks[i].Entities)
-			d.Chunks[i].Entities = slices.Compact(d.Chunks[i].Entities)
-		}
+	for i := range d.Chunks {
+		slices.Sort(d.Chunks[i].Entities)
+		d.Chunks[i].Entities = slices.Compact(d.Chunks[i].Entities)
 	}
 	return err
 }
@@ -92,7 +94,7 @@ func addSupport(d *store.Document, fact, subject, object store.Key, cited spans)
 	for _, s := range cited {
 		i := sort.Search(len(d.Chunks), func(i int) bool { return d.Chunks[i].Start > s.start() }) - 1
 		if i < 0 || s.position() < 0 || s.position() >= len(d.Chunks) {
-			return strayEvidence(d.ID, s.start(), s.end())
+			return strayEvidence(string(d.ID), s)
 		}
 		covering, claiming := &d.Chunks[i], &d.Chunks[s.position()]
 		covering.Citations = append(covering.Citations,

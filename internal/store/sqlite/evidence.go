@@ -28,6 +28,7 @@ func (list *spans) Scan(src any) error {
 	text, _ := src.(string)
 	var s span
 	n := 0
+	*list = (*list)[:0]
 	for digits := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < '0' || r > '9' }) {
 		var err error
 		if s[n%len(s)], err = strconv.Atoi(digits); err != nil {
@@ -49,7 +50,7 @@ func (s *Store) Cite(ctx context.Context, facts []graph.Fact, sources int) error
 type unquoted struct {
 	fact     int // its place in the list
 	document store.Key
-	graph.Evidence
+	span
 }
 
 func cite(ctx context.Context, q querier, facts []graph.Fact, sources int) error {
@@ -57,87 +58,77 @@ func cite(ctx context.Context, q querier, facts []graph.Fact, sources int) error
 	for i := range facts {
 		keys[i], facts[i].Evidence = store.ParseKey(facts[i].ID), nil
 	}
-	found := make([]unquoted, 0, 2*len(facts))
-	err := each(ctx, q, `SELECT j.key, d.id, d.path, s.spans FROM json_each(?1) j
+	found := make([]unquoted, 0, len(facts)+len(facts)/4)
+	var (
+		place    int64
+		document store.Key
+		cited    spans
+	)
+	err := each(ctx, q, `SELECT j.key, s.document, s.spans FROM json_each(?1) j
 		CROSS JOIN supports s ON s.fact = j.value AND s.document <= coalesce(
 			(SELECT document FROM supports WHERE ?2 > 0 AND fact = j.value ORDER BY document LIMIT 1 OFFSET ?2 - 1),
-			0x7fffffffffffffff)
-		CROSS JOIN documents d ON d.id = s.document`, []any{keyList(keys), sources}, func(rows *sql.Rows) error {
-		var u unquoted
-		var cited spans
-		err := rows.Scan(&u.fact, &u.document, &u.Document, &cited)
+			0x7fffffffffffffff)`, []any{keyList(keys), sources}, func(rows *sql.Rows) error {
+		err := rows.Scan(&place, &document, &cited)
 		for _, s := range cited {
-			u.Start, u.End, u.Page = s.start(), s.end(), s.page()
-			found = append(found, u)
+			found = append(found, unquoted{int(place), document, s})
 		}
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	if err := quote(ctx, q, found); err != nil {
-		return err
-	}
-	for _, u := range found {
-		facts[u.fact].Evidence = append(facts[u.fact].Evidence, u.Evidence)
+	if err == nil {
+		err = quote(ctx, q, found, facts)
 	}
 	for i := range facts {
 		facts[i].Evidence = store.SortEvidence(facts[i].Evidence)
 	}
-	return nil
+	return err
 }
 
-// quote slices each quote from the placement that covers it. Sorted, the evidence meets each placement once.
-func quote(ctx context.Context, q querier, found []unquoted) error {
+// quote gives the facts their evidence, sliced from the placements that cover it. Sorted, it meets each of those once.
+func quote(ctx context.Context, q querier, found []unquoted, facts []graph.Fact) error {
 	slices.SortFunc(found, func(a, b unquoted) int {
-		return cmp.Or(cmp.Compare(a.document, b.document), cmp.Compare(a.Start, b.Start))
+		return cmp.Or(cmp.Compare(a.document, b.document), cmp.Compare(a.start(), b.start()))
 	})
-	var places []store.Key // documents and offsets in turn
+	// The members of an object are pairs that SQLite need not parse again.
+	var places []byte
 	for i, u := range found {
-		if i == 0 || u.document != found[i-1].document || u.Start != found[i-1].Start {
-			places = append(places, u.document, store.Key(u.Start))
+		if i == 0 || u.document != found[i-1].document || u.start() != found[i-1].start() {
+			places = fmt.Appendf(places, `,"%d":%d`, u.start(), u.document)
 		}
 	}
-	next := 0
-	err := each(ctx, q, `SELECT document, start, text FROM placements WHERE id IN (
-			SELECT (SELECT id FROM placements WHERE document = j.value ->> 0 AND start <= j.value ->> 1
+	err := each(ctx, q, `SELECT d.id, d.path, p.start, p.text FROM placements p CROSS JOIN documents d ON d.id = p.document
+		WHERE p.id IN (
+			SELECT (SELECT id FROM placements WHERE document = j.value AND start <= CAST(j.key AS INTEGER)
 				ORDER BY start DESC LIMIT 1)
 			FROM json_each(?) j)
-		ORDER BY document, start`, []any{pairList(places)}, func(rows *sql.Rows) error {
-		var document store.Key
-		var start int
-		var text string
-		err := rows.Scan(&document, &start, &text)
-		for ; next < len(found); next++ {
-			u := &found[next]
-			if u.document != document || u.Start < start || u.End < u.Start || u.End > start+len(text) {
+		ORDER BY p.document, p.start`, []any{"{" + strings.TrimPrefix(string(places), ",") + "}"}, func(rows *sql.Rows) error {
+		var (
+			document store.Key
+			e        graph.Evidence
+			start    int
+			text     string
+		)
+		err := rows.Scan(&document, &e.Document, &start, &text)
+		for ; len(found) > 0; found = found[1:] {
+			u := found[0]
+			if u.document != document || u.start() < start || u.end() < u.start() || u.end() > start+len(text) {
 				break
 			}
 			// Facts that cite one sentence share one copy of it.
-			if before := found[max(0, next-1)]; before.document == document && before.Start == u.Start && before.End == u.End {
-				u.Quote = before.Quote
+			if e.Start != u.start() || e.End != u.end() {
+				e.Quote = strings.Clone(text[u.start()-start : u.end()-start])
 			}
-			if u.Quote == "" {
-				u.Quote = strings.Clone(text[u.Start-start : u.End-start])
-			}
+			e.Start, e.End, e.Page = u.start(), u.end(), u.page()
+			facts[u.fact].Evidence = append(facts[u.fact].Evidence, e)
 		}
 		return err
 	})
-	if err == nil && next < len(found) {
-		return strayEvidence(found[next].Document, found[next].Start, found[next].End)
+	if err == nil && len(found) > 0 {
+		return strayEvidence("a source of fact "+string(facts[found[0].fact].ID), found[0].span)
 	}
 	return err
 }
 
-func pairList(numbers []store.Key) string {
-	var pairs []string
-	for pair := range slices.Chunk(numbers, 2) {
-		pairs = append(pairs, keyList(pair))
-	}
-	return "[" + strings.Join(pairs, ",") + "]"
-}
-
-func strayEvidence(document graph.DocumentID, start, end int) error {
+func strayEvidence(where string, s span) error {
 	return fmt.Errorf("the evidence at bytes %d to %d of %s lies outside its chunks; run `relata rebuild`",
-		start, end, document)
+		s.start(), s.end(), where)
 }

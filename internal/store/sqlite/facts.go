@@ -9,37 +9,65 @@ import (
 	"github.com/relata/relata/internal/store"
 )
 
-// The two halves of a query for facts. Between them goes a join of the list j to the facts f.
 const (
-	selectFacts = `SELECT j.key, f.id, f.subject, s.name, s.type, p.name, f.object, coalesce(o.name, ''),
-		coalesce(o.type, ''), f.sources, f.accepted > 0, f.conflict != 0, f.details
+	factColumns = `f.id, f.subject, p.name, f.object, f.sources, f.accepted, f.conflict, f.details`
+	// The two halves of a query for facts. Between them goes a join of the list j to the facts f.
+	selectFacts = `SELECT ` + factColumns + `, j.key, s.name, s.type, coalesce(o.name, ''), coalesce(o.type, '')
 		FROM json_each(?1) j CROSS JOIN facts f `
 	joinNames = ` CROSS JOIN entities s ON s.id = f.subject CROSS JOIN predicates p ON p.id = f.predicate
 		LEFT JOIN entities o ON o.id = f.object`
 )
 
-// scanFact returns a fact and the place in the list that led to it.
-func scanFact(rows *sql.Rows) (place int, f graph.Fact, err error) {
-	var id, subject, object store.Key
-	var details store.Details
-	err = rows.Scan(&place, &id, &subject, &f.Subject, &f.SubjectType, &f.Predicate, &object, &f.Object, &f.ObjectType,
-		&f.Sources, &f.Accepted, &f.Conflict, fromJSON{&details})
-	f.ID, f.SubjectID = graph.FactID(id.String()), graph.EntityID(subject.String())
-	if object != 0 {
-		f.ObjectID = graph.EntityID(object.String())
+// factRow scans one fact after another.
+type factRow struct {
+	graph.Fact
+	place                       int // in the list that led to it
+	id, subject, object         store.Key
+	sources, accepted, conflict int64
+	details                     store.Details
+	columns                     []any
+}
+
+// newFactRow is for selectFacts if named is set, and else for factColumns alone.
+func newFactRow(named bool) *factRow {
+	r := &factRow{}
+	r.columns = []any{&r.id, &r.subject, &r.Predicate, &r.object, &r.sources, &r.accepted, &r.conflict, fromJSON{&r.details}}
+	if named {
+		r.columns = append(r.columns, &r.place, &r.Subject, &r.SubjectType, &r.Object, &r.ObjectType)
 	}
-	details.Fill(&f)
-	return place, f, err
+	return r
+}
+
+func (r *factRow) scan(rows *sql.Rows) error {
+	r.Fact, r.details = graph.Fact{}, nil
+	err := rows.Scan(r.columns...)
+	r.ID, r.SubjectID = graph.FactID(r.id.String()), graph.EntityID(r.subject.String())
+	if r.object != 0 {
+		r.ObjectID = graph.EntityID(r.object.String())
+	}
+	r.Sources, r.Accepted, r.Conflict = int(r.sources), r.accepted > 0, r.conflict != 0
+	r.details.Fill(&r.Fact)
+	return err
 }
 
 // Facts returns those of the facts that exist, in the order given, each with the evidence of its first sources.
 func (s *Store) Facts(ctx context.Context, keys []store.Key, sources int) ([]graph.Fact, error) {
+	return s.facts(ctx, selectFacts+`ON f.id = j.value`+joinNames, keys, sources, true)
+}
+
+// Edges is Facts without the entities' names and types, which take half of the time.
+func (s *Store) Edges(ctx context.Context, keys []store.Key, sources int) ([]graph.Fact, error) {
+	return s.facts(ctx, `SELECT `+factColumns+` FROM json_each(?1) j CROSS JOIN facts f ON f.id = j.value
+		CROSS JOIN predicates p ON p.id = f.predicate`, keys, sources, false)
+}
+
+func (s *Store) facts(ctx context.Context, query string, keys []store.Key, sources int, named bool) ([]graph.Fact, error) {
 	facts := make([]graph.Fact, 0, len(keys))
 	err := s.snapshot(ctx, func(q querier) error {
-		const query = selectFacts + `ON f.id = j.value` + joinNames
+		row := newFactRow(named)
 		err := each(ctx, q, query, []any{keyList(keys)}, func(rows *sql.Rows) error {
-			_, f, err := scanFact(rows)
-			facts = append(facts, f)
+			err := row.scan(rows)
+			facts = append(facts, row.Fact)
 			return err
 		})
 		if err != nil {
@@ -66,9 +94,10 @@ func (s *Store) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhoo
 	}
 	err := s.snapshot(ctx, func(q querier) error {
 		query := selectFacts + `ON f.id IN (SELECT id ` + matching + ` ORDER BY sources DESC, id LIMIT ?3)` + joinNames
+		row := newFactRow(true)
 		err := each(ctx, q, query, []any{keyList(keys), predicates, orAll(hop.Limit)}, func(rows *sql.Rows) error {
-			place, f, err := scanFact(rows)
-			around[place].Facts = append(around[place].Facts, f)
+			err := row.scan(rows)
+			around[row.place].Facts = append(around[row.place].Facts, row.Fact)
 			return err
 		})
 		if err != nil {

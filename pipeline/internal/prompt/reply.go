@@ -3,6 +3,7 @@ package prompt
 import (
 	"encoding/json"
 	"errors"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,7 +46,8 @@ func ReadStep(reply llm.Reply) (Step, error) {
 		Facts                *[]item
 	}
 	err := llm.Decode(reply, &body, "facts", "tool")
-	if err != nil {
+	// An item that is not an object stays empty, and is counted as malformed.
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); err != nil && (!ok || wrong.Type != reflect.TypeFor[item]()) {
 		return Step{}, err
 	}
 	step := Step{Thought: string(body.Thought), Tool: string(body.Tool), Query: string(body.Query)}
@@ -57,7 +59,7 @@ func ReadStep(reply llm.Reply) (Step, error) {
 	}
 	step.Tool, step.Facts = Finish, make([]ground.Proposal, len(*body.Facts))
 	for i, item := range *body.Facts {
-		step.Facts[i] = ground.Proposal(item)
+		step.Facts[i] = item.proposal()
 	}
 	if len(step.Facts) > 0 && !slices.ContainsFunc(step.Facts, ground.Proposal.Complete) {
 		return Step{}, errors.New("no fact in the reply has a subject, a predicate and an object")
@@ -65,27 +67,23 @@ func ReadStep(reply llm.Reply) (Step, error) {
 	return step, nil
 }
 
-// item is one fact of a reply. Its decoding never fails, so that a bad item does not cost the others.
-type item ground.Proposal
+// item is one fact of a reply. No field's decoding fails, so that a bad item does not cost the others.
+type item struct {
+	Subject, Predicate, Object words
+	SubjectType                words `json:"subject_type"`
+	ObjectType                 words `json:"object_type"`
+	Sentences                  numbers
+	Qualifiers                 qualifiers
+	From, Until                words
+}
 
-func (i *item) UnmarshalJSON(data []byte) error {
-	var f struct {
-		Subject, Predicate, Object words
-		SubjectType                words `json:"subject_type"`
-		ObjectType                 words `json:"object_type"`
-		Sentences                  numbers
-		Qualifiers                 qualifiers
-		From, Until                words
-	}
-	_ = json.Unmarshal(data, &f) // what is not an object stays empty, and is counted as malformed
-	for name, date := range map[string]words{graph.From: f.From, graph.Until: f.Until} {
-		f.Qualifiers.set(name, date)
-	}
-	*i = item{Cited: f.Sentences, Triple: graph.Triple{
+func (f item) proposal() ground.Proposal {
+	f.Qualifiers.set(graph.From, f.From)
+	f.Qualifiers.set(graph.Until, f.Until)
+	return ground.Proposal{Cited: f.Sentences, Triple: graph.Triple{
 		Subject: string(f.Subject), SubjectType: string(f.SubjectType), Predicate: string(f.Predicate),
 		Object: string(f.Object), ObjectType: string(f.ObjectType), Qualifiers: f.Qualifiers,
 	}}
-	return nil
 }
 
 // words is a string, a number, or a list of just one of those. Anything else is empty.

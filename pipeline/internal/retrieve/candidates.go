@@ -38,24 +38,25 @@ func candidates(text string) []string {
 // capitalised yields every stretch of a run of capitalised words: "The Orlo Mills board" has Orlo Mills in it.
 func capitalised(text string, add func(string)) {
 	var run []string
-	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || names.Unspaced(r) })
-	for _, token := range words {
+	words := strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || names.Unspaced(r) })
+	for token := range words {
 		word := strings.TrimFunc(token, func(r rune) bool { return unicode.IsPunct(r) && r != '&' && r != '#' })
 		word = strings.TrimSuffix(strings.TrimSuffix(word, "'s"), "’s")
 		first, _ := utf8.DecodeRuneInString(word)
 		switch {
 		case strings.ContainsFunc(word, unicode.IsUpper) || len(run) > 0 && unicode.IsDigit(first):
-			for i := max(0, len(run)-maxWords+1); i <= len(run); i++ {
-				if i == len(run) || !slices.Contains(connectors, run[i]) {
-					add(strings.Join(append(slices.Clone(run[i:]), word), " "))
+			run = append(run[max(0, len(run)-maxWords+1):], word)
+			for i := range run {
+				if i == len(run)-1 || !slices.Contains(connectors, run[i]) {
+					add(strings.Join(run[i:], " "))
 				}
 			}
 			if strings.Contains(token, word+".") && len(word) <= 4 {
 				// An initial, or an abbreviation that may end a name: J. K. Roth, Orlo Inc.
 				word += "."
-				add(strings.Join(append(slices.Clone(run[max(0, len(run)-maxWords+1):]), word), " "))
+				run[len(run)-1] = word
+				add(strings.Join(run, " "))
 			}
-			run = append(run, word)
 			if !strings.HasSuffix(token, word) {
 				run = run[:0]
 			}

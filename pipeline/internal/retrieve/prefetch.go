@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/names"
 )
 
 // A store that does not answer within lookupTimeout is left out of prefetching for rest, so that it cannot slow every
@@ -36,8 +36,7 @@ type prefetcher struct {
 
 // wish is one chunk's part in a look-up. The rest is set once done is closed.
 type wish struct {
-	terms    []string // store.NameTerms
-	names    []string
+	names    []string // folded and sorted
 	done     chan struct{}
 	entities []graph.Entity
 	facts    entityFacts
@@ -48,18 +47,22 @@ func (k *Knowledge) For(ctx context.Context, chunk graph.Chunk) []string {
 	if k.Graph == nil && k.Known == nil {
 		return nil
 	}
-	names := candidates(strings.Join(chunk.Context, ".\n") + ".\n" + chunk.Text)
-	if len(names) == 0 {
+	guesses := candidates(strings.Join(chunk.Context, ".\n") + ".\n" + chunk.Text)
+	if len(guesses) == 0 {
 		return nil
 	}
 	var own []graph.Entity
 	if k.Known != nil {
-		own, _ = k.Known(ctx, names)
+		own, _ = k.Known(ctx, guesses)
 	}
 	if k.Graph == nil {
 		return k.describe(nil, own, nil, prefetched)
 	}
-	w := &wish{names: names, terms: store.NameTerms(names), done: make(chan struct{})}
+	w := &wish{done: make(chan struct{})}
+	for _, name := range guesses {
+		w.names = append(w.names, names.Fold(name))
+	}
+	slices.Sort(w.names)
 	k.enlist(w)
 	select {
 	case <-ctx.Done():
@@ -102,22 +105,22 @@ func (k *Knowledge) grant(wishes []*wish) bool {
 	// No one chunk's context may end what the others wait for.
 	ctx, cancel := context.WithTimeout(context.Background(), lookupTimeout)
 	defer cancel()
-	var names []string
+	var all []string
 	for _, w := range wishes {
-		names = append(names, w.names...)
+		all = append(all, w.names...)
 	}
-	slices.Sort(names)
-	found, _ := k.Copy.Named(ctx, slices.Compact(names))
+	slices.Sort(all)
+	found, _ := k.Copy.Named(ctx, slices.Compact(all))
 	// Long names are the specific ones; short ones are often a part of them.
 	slices.SortStableFunc(found, func(a, b graph.Entity) int { return cmp.Compare(len(b.Name), len(a.Name)) })
 	var shown []graph.Entity
 	for _, e := range found {
-		terms, wanted := []string{store.NameTerm(e.Name)}, false
+		folded, wanted := []string{names.Fold(e.Name)}, false
 		for _, alias := range e.Aliases {
-			terms = append(terms, store.NameTerm(alias.Name))
+			folded = append(folded, names.Fold(alias.Name))
 		}
 		for _, w := range wishes {
-			if len(w.entities) < prefetched.entities && slices.ContainsFunc(terms, w.has) {
+			if len(w.entities) < prefetched.entities && slices.ContainsFunc(folded, w.has) {
 				w.entities, wanted = append(w.entities, e), true
 			}
 		}
@@ -151,7 +154,7 @@ func (k *Knowledge) recentFacts(ctx context.Context, of []graph.Entity) entityFa
 	return facts
 }
 
-func (w *wish) has(term string) bool {
-	_, found := slices.BinarySearch(w.terms, term)
+func (w *wish) has(name string) bool {
+	_, found := slices.BinarySearch(w.names, name)
 	return found
 }
