@@ -102,6 +102,8 @@ func (l *Ledger) CommitAll(ctx context.Context, batches iter.Seq[Batch]) error {
 
 func (d *derivation) apply(b Batch) {
 	d.readings = b.Readings
+	var indexed int64
+	d.query("SELECT coalesce(max(id), 0) FROM placements").one(&indexed)
 	for _, id := range sortedKeys(b.Readings) {
 		d.putReading(id, b.Readings[id])
 	}
@@ -111,6 +113,7 @@ func (d *derivation) apply(b Batch) {
 	for _, doc := range b.Documents {
 		d.putDocument(doc)
 	}
+	d.indexPassages(indexed)
 	for _, source := range b.Retried {
 		d.exec("DELETE FROM failures WHERE source = ?", source)
 	}
@@ -121,6 +124,16 @@ func (d *derivation) apply(b Batch) {
 		d.exec("INSERT OR REPLACE INTO sources VALUES (?, ?)", source, stamp)
 	}
 	d.spend(b.Usage)
+}
+
+// indexPassages indexes the placements after an id. It comes last, as most other statements would make the index write out
+// what it has gathered.
+func (t *tx) indexPassages(after int64) {
+	var id int64
+	var text string
+	t.query("SELECT id, text FROM placements WHERE id > ? ORDER BY id", after).each(func() {
+		t.exec("INSERT INTO passages (rowid, terms) VALUES (?, ?)", id, strings.Join(names.Terms(text), " "))
+	}, &id, &text)
 }
 
 func (t *tx) spend(usage graph.Usage) {
@@ -167,7 +180,6 @@ func (d *derivation) putDocument(doc Document) {
 		text := doc.Text[p.Start:p.End]
 		d.exec("INSERT INTO placements VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
 			key, p.Start, position, resolve.Page(doc.Pages, p.Start), p.Chunk, d.encode(context), doc.Text[end:p.Start], text)
-		d.exec("INSERT INTO passages (rowid, terms) VALUES (last_insert_rowid(), ?)", strings.Join(names.Terms(text), " "))
 		end = p.End
 	}
 	d.exec("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)",
