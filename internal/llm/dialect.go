@@ -43,7 +43,7 @@ type adapting struct {
 }
 
 func newAdapting(w *wire) *adapting {
-	_, fixed := w.extra["response_format"]
+	_, fixed := w.extra[responseFormat]
 	return &adapting{next: w, fixed: fixed}
 }
 

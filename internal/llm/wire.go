@@ -11,6 +11,7 @@ import (
 	"maps"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -21,8 +22,9 @@ import (
 )
 
 const (
-	maxReplySize = 16 << 20
-	dialTimeout  = 5 * time.Second
+	maxReplySize   = 16 << 20
+	dialTimeout    = 5 * time.Second
+	responseFormat = "response_format"
 )
 
 var errOversize = fmt.Errorf("the reply is larger than the limit of %d MiB", maxReplySize>>20)
@@ -180,28 +182,33 @@ func (x *exchange) Do(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-// addFields puts fields in place of the body's empty model name, without parsing the prompt again.
+// addFields puts fields in place of the body's empty model name, without parsing the prompt or the fields again.
 func addFields(request *http.Request, fields map[string]json.RawMessage) error {
-	body, err := io.ReadAll(request.Body)
-	if err != nil {
-		return err
-	}
-	rest, ok := bytes.CutPrefix(body, []byte(`{"model":""`))
-	if !ok {
+	const empty = `{"model":""`
+	start := make([]byte, len(empty))
+	if _, err := io.ReadFull(request.Body, start); err != nil || string(start) != empty {
 		return errors.New("go-openai wrote a request that does not start with the model")
 	}
-	if body, err = json.Marshal(fields); err != nil {
+	var written bytes.Buffer
+	written.Grow(int(request.ContentLength) + len(fields[responseFormat]) + bytes.MinRead)
+	separator := "{"
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		quoted, _ := json.Marshal(name) // strings always marshal
+		fmt.Fprintf(&written, "%s%s:%s", separator, quoted, []byte(fields[name]))
+		separator = ","
+	}
+	if _, err := io.Copy(&written, request.Body); err != nil {
 		return err
 	}
-	body = append(body[:len(body)-1], rest...)
+	body := written.Bytes()
 	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 	request.ContentLength = int64(len(body))
-	request.Body, err = request.GetBody()
-	return err
+	request.Body = io.NopCloser(bytes.NewReader(body))
+	return nil
 }
 
 // chatRequest leaves the model's name and the sampling to x.fields: go-openai would judge them by the name, whatever
-// the server, and drop a temperature of 0.
+// the server, and drop a temperature of 0. The JSON Schema goes there too, as it would be parsed for every call.
 func (x *exchange) chatRequest() (request openai.ChatCompletionRequest, err error) {
 	c, d := x.call, x.call.dialect
 	x.fields = make(map[string]json.RawMessage, 3+len(x.extra))
@@ -216,6 +223,13 @@ func (x *exchange) chatRequest() (request openai.ChatCompletionRequest, err erro
 	if !d.noTemperature {
 		x.fields["temperature"] = fmt.Append(nil, c.Temperature)
 	}
+	switch d.format {
+	case formatSchema:
+		x.fields[responseFormat] = fmt.Appendf(nil,
+			`{"type":"json_schema","json_schema":{"name":"reply","schema":%s,"strict":%t}}`, []byte(c.Schema), d.strict)
+	case formatObject:
+		x.fields[responseFormat] = json.RawMessage(`{"type":"json_object"}`)
+	}
 	maps.Copy(x.fields, x.extra)
 	maps.DeleteFunc(x.fields, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
 
@@ -223,19 +237,6 @@ func (x *exchange) chatRequest() (request openai.ChatCompletionRequest, err erro
 	for i, m := range c.Messages {
 		// An empty content would be left out, which servers refuse.
 		request.Messages[i] = openai.ChatCompletionMessage{Role: m.Role, Content: cmp.Or(m.Content, " ")}
-	}
-	switch d.format {
-	case formatSchema:
-		request.ResponseFormat = &openai.ChatCompletionResponseFormat{
-			Type: openai.ChatCompletionResponseFormatTypeJSONSchema,
-			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{
-				Name: "reply", Schema: c.Schema, Strict: d.strict,
-			},
-		}
-	case formatObject:
-		request.ResponseFormat = &openai.ChatCompletionResponseFormat{
-			Type: openai.ChatCompletionResponseFormatTypeJSONObject,
-		}
 	}
 	return request, nil
 }
