@@ -121,7 +121,8 @@ func (w *Workspace) extracting(in inputs, model llm.Model) pipeline.Options {
 	return pipeline.Options{
 		Model: model, ModelName: in.model, MaxReplyTokens: c.Model.MaxReplyTokens,
 		Strategy: c.Extract.Strategy, Shortlist: c.Extract.Shortlist, Encyclopedia: c.Extract.Encyclopedia,
-		Schema: in.schema.value, Samples: in.samples.value, Guidelines: in.guidelines.value, Memories: in.memories,
+		ProfileFacts: c.Extract.ProfileFacts,
+		Schema:       in.schema.value, Samples: in.samples.value, Guidelines: in.guidelines.value, Memories: in.memories,
 		Embed: w.sampleEmbedder(model),
 	}
 }

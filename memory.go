@@ -34,7 +34,7 @@ func corrections(memories []graph.Memory) []graph.Memory {
 }
 
 // Memories lists what the extractor has learnt. With a text, it lists the corrections, lessons and entity profiles
-// that the text would be shown instead.
+// that bear on the text instead.
 func (w *Workspace) Memories(ctx context.Context, about string) ([]graph.Memory, error) {
 	l, err := w.openLedger()
 	if err != nil {
@@ -44,7 +44,7 @@ func (w *Workspace) Memories(ctx context.Context, about string) ([]graph.Memory,
 	if err != nil || about == "" {
 		return orEmpty(memories), err
 	}
-	extractor, err := pipeline.NewExtractor(pipeline.Options{Memories: memories, Graph: l.Graph()})
+	extractor, err := pipeline.NewExtractor(pipeline.Options{Memories: memories, Graph: l.Graph(), ProfileFacts: true})
 	if err != nil {
 		return nil, err
 	}

@@ -54,6 +54,8 @@ type Extract struct {
 	// Shortlist says when the model may only choose among triples that fit the samples' patterns: always, never, or
 	// auto, which is for a model that is small or keeps inventing names.
 	Shortlist string `yaml:"shortlist"`
+	// ProfileFacts adds a few of their facts to the known entities in a first prompt.
+	ProfileFacts bool `yaml:"profile_facts"`
 	// Encyclopedia is the address of a MediaWiki API for the react strategy to search.
 	Encyclopedia string `yaml:"encyclopedia"`
 	// Concurrency is the most chunks being read at once.

@@ -58,6 +58,7 @@ type Ablation struct {
 	Without []string
 	// Retrieval is how samples are found: random, lexical, embedding, or fused from the last two.
 	Retrieval string
-	// Memory is shallow, for correct and wrong results alone, or deep, with lessons and entity profiles.
+	// Memory is shallow, for correct and wrong results alone, or deep, with lessons and the facts in profiles.
+	// Empty is as in an ingest.
 	Memory string
 }

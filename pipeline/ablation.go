@@ -20,6 +20,7 @@ const (
 	withoutMemory     = "memory"
 	withoutShortlist  = "shortlist"
 	shallow           = "shallow"
+	deep              = "deep"
 )
 
 func oneOf(setting, value string, choices ...string) error {
@@ -34,7 +35,7 @@ func (o Options) checkAblation() error {
 	a := o.ablation
 	problems := []error{
 		oneOf("--retrieval", a.Retrieval, retrieve.Random, retrieve.Lexical, retrieve.Embedding, retrieve.Fused),
-		oneOf("--memory", a.Memory, shallow, "deep"),
+		oneOf("--memory", a.Memory, shallow, deep),
 	}
 	for _, part := range a.Without {
 		problems = append(problems, oneOf("--without", part,
@@ -69,6 +70,9 @@ func (o Options) ablated() Options {
 	}
 	if o.without(withoutMemory) {
 		o.Memories, o.ablation.Memory = nil, shallow
+	}
+	if o.ablation.Memory != "" {
+		o.ProfileFacts = o.ablation.Memory == deep
 	}
 	if o.ablation.Memory == shallow {
 		o.Memories = slices.DeleteFunc(slices.Clone(o.Memories),

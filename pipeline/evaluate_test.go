@@ -106,12 +106,13 @@ func TestEachAblationTakesAwayItsOwnPart(t *testing.T) {
 		ablation graph.Ablation
 		gone     []string
 	}{
-		{graph.Ablation{}, nil},
-		{graph.Ablation{Without: []string{"samples"}}, []string{sample}},
-		{graph.Ablation{Without: []string{"guidelines"}}, []string{guideline}},
-		{graph.Ablation{Without: []string{"kg"}}, []string{entity, profile}},
-		{graph.Ablation{Without: []string{"retrieval"}}, []string{sample, guideline, entity, profile}},
-		{graph.Ablation{Without: []string{"memory"}}, []string{profile, wrong, lesson}},
+		{graph.Ablation{}, []string{profile}},
+		{graph.Ablation{Memory: "deep"}, nil},
+		{graph.Ablation{Without: []string{"samples"}, Memory: "deep"}, []string{sample}},
+		{graph.Ablation{Without: []string{"guidelines"}, Memory: "deep"}, []string{guideline}},
+		{graph.Ablation{Without: []string{"kg"}, Memory: "deep"}, []string{entity, profile}},
+		{graph.Ablation{Without: []string{"retrieval"}, Memory: "deep"}, []string{sample, guideline, entity, profile}},
+		{graph.Ablation{Without: []string{"memory"}, Memory: "deep"}, []string{profile, wrong, lesson}},
 		{graph.Ablation{Memory: "shallow"}, []string{profile, lesson}},
 	} {
 		m := saying(facts())

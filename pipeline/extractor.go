@@ -44,6 +44,8 @@ type Options struct {
 
 	// Graph, if set, is consulted on the entities that a chunk names.
 	Graph store.Reader
+	// ProfileFacts tells first prompts a few facts of each of those entities, and not only its names and type.
+	ProfileFacts bool
 	// Copy, if set, is a nearer copy of Graph for what every first prompt is told. SearchKG still asks Graph.
 	Copy store.Reader
 	// Known, if set, returns the user's own nodes that have one of the names.
@@ -101,7 +103,7 @@ func (o Options) parts() agent.Config {
 		Relations:  &retrieve.Relations{Listed: o.Schema.Relations},
 		Annotation: retrieve.NewAnnotation(o.Guidelines, o.Schema),
 		Knowledge: &retrieve.Knowledge{Graph: o.Graph, Copy: cmp.Or(o.Copy, o.Graph), Known: o.Known,
-			Shallow: o.ablation.Memory == shallow},
+			Profiles: o.ProfileFacts},
 		Memory: memory.NewBank(o.Memories, o.unseen != nil),
 		Narrow: o.Shortlist == "always" || small(o.ModelName), Blind: o.unseen != nil,
 	}

@@ -21,7 +21,7 @@ const heldOut = 4
 // Taught returns the memories that the decisions in force make.
 func Taught(decisions []graph.Decision) []graph.Memory { return memory.Taught(decisions) }
 
-// Recall returns the corrections, lessons and entity profiles that a text would be shown.
+// Recall returns the corrections, lessons and entity profiles that bear on a text.
 func (e *Extractor) Recall(ctx context.Context, text string) []graph.Memory {
 	recalled := e.parts.Memory.Recall(text, text)
 	for _, line := range e.parts.Knowledge.For(ctx, graph.Chunk{Text: text}) {

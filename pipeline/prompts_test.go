@@ -98,7 +98,7 @@ func TestKnownEntitiesComeWithTheFirstPrompt(t *testing.T) {
 		{"林小禾在青岚茶厂工作。", "青岚茶厂"},
 	} {
 		m, known := saying(facts()), newHub(c.name, "Tarn Bank")
-		extract(t, pipeline.Options{Model: m, Graph: known}, c.text)
+		extract(t, pipeline.Options{Model: m, Graph: known, ProfileFacts: true}, c.text)
 		turn := lastTurn(m.requests[0])
 		wantContains(t, turn, c.name+" (Company): "+c.name+" | makes | Part 0")
 		if known.queries != 2 || strings.Contains(turn, "Tarn") {
@@ -107,10 +107,18 @@ func TestKnownEntitiesComeWithTheFirstPrompt(t *testing.T) {
 	}
 }
 
+func TestAKnownEntitysFactsAreNeitherFetchedNorShownUnlessAskedFor(t *testing.T) {
+	m, known := saying(facts()), newHub("Orlo Mills")
+	extract(t, pipeline.Options{Model: m, Graph: known}, ilse)
+	if turn := lastTurn(m.requests[0]); known.queries != 1 || !strings.Contains(turn, "- Orlo Mills (Company)\n") {
+		t.Errorf("%d queries gave:\n%s", known.queries, turn)
+	}
+}
+
 func TestKnownEntitiesAreBounded(t *testing.T) {
 	text := staffList(200, ", ")
 	m := saying(facts())
-	extract(t, pipeline.Options{Model: m, Graph: newHub(staffName.FindAllString(text, -1)...)}, text)
+	extract(t, pipeline.Options{Model: m, Graph: newHub(staffName.FindAllString(text, -1)...), ProfileFacts: true}, text)
 	if advice, _, _ := strings.Cut(lastTurn(m.requests[0]), "Passage:"); len(advice) < 100 || len(advice) > 800 {
 		t.Errorf("%d bytes of advice", len(advice))
 	}

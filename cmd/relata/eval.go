@@ -57,7 +57,7 @@ func (a *app) eval() *cobra.Command {
 		"switch `parts` off: samples, guidelines, kg, retrieval, memory, shortlist")
 	f.StringVar(&o.Retrieval, "retrieval", "", "the `way` to find samples: random, lexical, embedding or fused")
 	f.StringVar(&o.Memory, "memory", "",
-		"the `depth` of memory: shallow, or deep with lessons and profiles (default deep)")
+		"the `depth` of memory: shallow, or deep with lessons and the facts in profiles")
 	return command
 }
 

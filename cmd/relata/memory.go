@@ -13,7 +13,7 @@ import (
 
 func (a *app) memory() *cobra.Command {
 	var kind string
-	command := a.command("memory [TEXT]", "List what the extractor has learnt, or what a text would be shown",
+	command := a.command("memory [TEXT]", "List what the extractor has learnt, or what bears on a text",
 		cobra.ArbitraryArgs, func(ctx context.Context, w *relata.Workspace, words []string) error {
 			kinds := []graph.MemoryKind{"", graph.MemoryCorrect, graph.MemoryWrong, graph.MemoryLesson, graph.MemoryProfile}
 			if !slices.Contains(kinds, graph.MemoryKind(kind)) {

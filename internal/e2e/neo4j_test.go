@@ -42,7 +42,7 @@ func TestAFactReachesTheAgentOutOfNeo4jWhileItReadsTheNextDocument(t *testing.T)
 	w.ingest()
 	calls := w.calls()
 	w.equal("calls", len(calls), 3)
-	w.holds(calls[1].body, "Ilse")
+	w.holds(calls[1].body, "Orlo (Company)")
 	w.holds(calls[2].body, "Ilse of Neo4j")
 	w.holds(fmt.Sprint(w.problems()), "Neo4j", "Ilse")
 }

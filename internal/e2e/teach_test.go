@@ -88,6 +88,7 @@ func TestAProfileFollowsTheFacts(t *testing.T) {
 
 func TestEvalHidesWhatTheGraphHasFromTheTextAndChangesNothing(t *testing.T) {
 	w := newVisitWorld(t)
+	w.config.Extract.ProfileFacts = true
 	w.write("more.txt", w.says("Orlo:Company | based in | Velm:Place"))
 	w.ingest()
 	export, status := w.export(), w.status()

@@ -126,8 +126,8 @@ func (d *derivation) apply(b Batch) {
 	d.spend(b.Usage)
 }
 
-// indexPassages indexes the placements after an id. It comes last, as most other statements would make the index write out
-// what it has gathered.
+// indexPassages indexes the placements after an id. It comes last, as most other statements would make the index
+// write out what it has gathered.
 func (t *tx) indexPassages(after int64) {
 	var id int64
 	var text string

@@ -31,6 +31,7 @@ type Snapshot struct {
 
 	Strategy     string            `json:"strategy"`
 	Shortlist    string            `json:"shortlist"`
+	ProfileFacts bool              `json:"profile_facts"`
 	Encyclopedia string            `json:"encyclopedia"`
 	Schema       graph.Schema      `json:"schema"`
 	Samples      []graph.Sample    `json:"samples"`
@@ -53,7 +54,7 @@ func NewSnapshot(workspace string, o pipeline.Options, m config.Model) Snapshot 
 		Protocol: protocol, Workspace: workspace,
 		Model: o.ModelName, Embedding: m.Embedding, Temperature: m.Temperature, MaxReplyTokens: o.MaxReplyTokens,
 		Extra: m.Extra, Prices: m.Prices,
-		Strategy: o.Strategy, Shortlist: o.Shortlist, Encyclopedia: o.Encyclopedia,
+		Strategy: o.Strategy, Shortlist: o.Shortlist, Encyclopedia: o.Encyclopedia, ProfileFacts: o.ProfileFacts,
 		Schema: o.Schema, Samples: o.Samples, Guidelines: o.Guidelines, Memories: o.Memories,
 	}
 }
@@ -61,7 +62,7 @@ func NewSnapshot(workspace string, o pipeline.Options, m config.Model) Snapshot 
 func (s Snapshot) options() pipeline.Options {
 	return pipeline.Options{
 		ModelName: s.Model, MaxReplyTokens: s.MaxReplyTokens,
-		Strategy: s.Strategy, Shortlist: s.Shortlist, Encyclopedia: s.Encyclopedia,
+		Strategy: s.Strategy, Shortlist: s.Shortlist, Encyclopedia: s.Encyclopedia, ProfileFacts: s.ProfileFacts,
 		Schema: s.Schema, Samples: s.Samples, Guidelines: s.Guidelines, Memories: s.Memories,
 	}
 }

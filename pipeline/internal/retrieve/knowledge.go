@@ -35,8 +35,8 @@ type Knowledge struct {
 	// Copy is Graph, or a copy of it that is quicker to ask for every chunk.
 	Copy  store.Reader
 	Known func(ctx context.Context, names []string) ([]graph.Entity, error)
-	// Shallow leaves out the entities' facts.
-	Shallow bool
+	// Profiles gives For the entities' facts too. Search always has them.
+	Profiles bool
 	// Hidden, if set, picks the texts under test. What the graph has from them is left out.
 	Hidden func(quote string) bool
 
@@ -81,7 +81,7 @@ func (k *Knowledge) describe(entities, own []graph.Entity, facts entityFacts, li
 		for _, fact := range facts[entity.ID] {
 			triple := [3]string{fact.Subject, fact.Predicate, fact.Object}
 			words := separator + strings.Join(triple[:], " | ")
-			if !k.Shallow && !shown[triple] && len(line)+len(words) <= room {
+			if limit.facts > 0 && !shown[triple] && len(line)+len(words) <= room {
 				line, separator, shown[triple] = line+words, "; ", true
 			}
 		}

@@ -68,7 +68,11 @@ func (k *Knowledge) For(ctx context.Context, chunk graph.Chunk) []string {
 	case <-ctx.Done():
 		return nil
 	case <-w.done:
-		return k.describe(w.entities, own, w.facts, prefetched)
+		limit := prefetched
+		if !k.Profiles {
+			limit.facts = 0
+		}
+		return k.describe(w.entities, own, w.facts, limit)
 	}
 }
 
@@ -100,7 +104,7 @@ func (p *prefetcher) take() []*wish {
 	return wishes
 }
 
-// grant fills in the wishes with two queries, and reports whether the store answered in time.
+// grant fills in the wishes with one query, or two for facts, and reports whether the store answered in time.
 func (k *Knowledge) grant(wishes []*wish) bool {
 	// No one chunk's context may end what the others wait for.
 	ctx, cancel := context.WithTimeout(context.Background(), lookupTimeout)
@@ -128,9 +132,12 @@ func (k *Knowledge) grant(wishes []*wish) bool {
 			shown = append(shown, e)
 		}
 	}
-	facts := k.recentFacts(ctx, shown)
-	for _, w := range wishes {
-		w.facts = facts
+	// Only its facts can show that an entity is known from a text other than those under test.
+	if k.Profiles || k.Hidden != nil {
+		facts := k.recentFacts(ctx, shown)
+		for _, w := range wishes {
+			w.facts = facts
+		}
 	}
 	return ctx.Err() == nil
 }
