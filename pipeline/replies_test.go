@@ -208,6 +208,13 @@ func TestALoopEndsAtTheSchemasBoundWithinTheCap(t *testing.T) {
 	}
 }
 
+func TestABadItemCostsOnlyItselfInAnAnswerLeftInTheReasoning(t *testing.T) {
+	m := &model{answer: func(int, llm.Request) (llm.Reply, error) {
+		return llm.Reply{Content: "So: " + strings.Replace(ilseReply, "[", `["junk",`, 1), Reasoned: true}, nil
+	}}
+	wantClaims(t, extract(t, pipeline.Options{Model: m, Schema: schema}, ilse), ilseClaim)
+}
+
 func TestAReasoningModelGetsTheWholeCapFromThenOn(t *testing.T) {
 	m := &model{answer: func(_ int, request llm.Request) (llm.Reply, error) {
 		if request.MaxTokens < 3000 {

@@ -7,8 +7,8 @@ import (
 	"runtime/metrics"
 )
 
-// The heap may grow by heapGrowth percent between collections, and always to smallHeap. An ingest makes much garbage
-// and keeps little, so a percentage alone would collect every few megabytes.
+// The heap may grow by heapGrowth percent between collections, and a small one up to fourfold towards smallHeap. An
+// ingest makes much garbage and keeps little, so a percentage alone would collect every few megabytes.
 const heapGrowth, smallHeap = 70, 28 << 20
 
 // tuneRuntime yields to GOMAXPROCS and GOGC. The library leaves the runtime to its caller.

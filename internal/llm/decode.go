@@ -51,7 +51,7 @@ func Decode(reply Reply, into any, keys ...string) error {
 	case err == nil:
 		return nil
 	case reply.Reasoned:
-		return fmt.Errorf("%w, with no answer in the reasoning %q; %s", ErrEmpty, excerpt(text), reasoningAdvice)
+		return fmt.Errorf("%w, with no answer in the reasoning %q (%w); %s", ErrEmpty, excerpt(text), err, reasoningAdvice)
 	}
 	return fmt.Errorf("%w; the reply starts: %s", err, excerpt(text))
 }

@@ -97,7 +97,7 @@ func (w *Writer) write(ctx context.Context, weight int, statement string, p para
 
 func (w *Writer) batch() int { return int(w.store.batch.Load()) }
 
-// row is one item of a statement's $rows.
+// row is one item of a statement's $in.rows.
 type row struct {
 	cells any
 	bytes int

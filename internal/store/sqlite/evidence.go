@@ -123,7 +123,10 @@ func quote(ctx context.Context, q querier, found []unquoted, facts []graph.Fact)
 		return err
 	})
 	if err == nil && len(found) > 0 {
-		return strayEvidence("a source of fact "+string(facts[found[0].fact].ID), found[0].span)
+		var path string
+		err = each(ctx, q, `SELECT path FROM documents WHERE id = ?`, []any{found[0].document},
+			func(rows *sql.Rows) error { return rows.Scan(&path) })
+		return cmp.Or(err, strayEvidence(cmp.Or(path, "a lost document"), found[0].span))
 	}
 	return err
 }
