@@ -61,6 +61,7 @@ func (d *derivation) run() {
 		for keys := sortedKeys(d.queue); len(keys)+len(d.seeds) > 0 && d.ok(d.ctx.Err()); {
 			r := &round{derivation: d, stems: map[store.Key]*stem{}, predicates: map[resolve.Predicate]int{}}
 			keys = r.resolve(keys)
+			r.loadStems(r.usedStems())
 			for _, doc := range r.documents {
 				r.recount(doc)
 			}

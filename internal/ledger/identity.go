@@ -18,18 +18,40 @@ type stem struct {
 }
 
 func (r *round) stem(key store.Key) *stem {
-	s, ok := r.stems[key]
-	if !ok {
-		s = &stem{}
-		if r.query("SELECT names FROM stems WHERE id = ?", key).one(&s.stored) && r.ok(decoded(&s.names).Scan(s.stored)) {
-			s.before, s.blocks = map[resolve.NameID]store.Key{}, resolve.Blocks(s.names)
-			for _, n := range s.names {
-				s.before[n.NameID] = n.Entity
+	if r.stems[key] == nil {
+		r.loadStems([]store.Key{key})
+	}
+	return r.stems[key]
+}
+
+// loadStems reads stems that the round has not met. One that is not stored is empty.
+func (r *round) loadStems(keys []store.Key) {
+	for _, key := range keys {
+		r.stems[key] = &stem{}
+	}
+	var key store.Key
+	var stored string
+	r.query("SELECT stems.id, names FROM json_each(?) j CROSS JOIN stems ON stems.id = j.value", r.encode(keys)).each(func() {
+		s := r.stems[key]
+		r.ok(decoded(&s.names).Scan(stored))
+		s.stored, s.before, s.blocks = stored, map[resolve.NameID]store.Key{}, resolve.Blocks(s.names)
+		for _, n := range s.names {
+			s.before[n.NameID] = n.Entity
+		}
+	}, &key, &stored)
+}
+
+// usedStems returns, in order, the stems of the names that the round's documents use or used.
+func (r *round) usedStems() []store.Key {
+	keys := keySet{}
+	for _, doc := range r.documents {
+		for _, uses := range [][]resolve.Use{doc.old.Uses, doc.share.Uses} {
+			for _, use := range uses {
+				keys.add(stemKey(use.Stem))
 			}
 		}
-		r.stems[key] = s
 	}
-	return s
+	return sortedKeys(keys)
 }
 
 // name returns a name that is about to be recounted.
@@ -167,26 +189,25 @@ func (r *round) writeEntities(old keySet, entities map[store.Key]graph.Entity) {
 	all.add(sortedKeys(entities)...)
 	for _, key := range sortedKeys(all) {
 		now, exists := entities[key]
-		extra := entityExtra{now.Aliases, now.Matches}
-		var was graph.Entity
-		var wasExtra entityExtra
+		row := entityRow{now.Name, now.Type, r.encode(entityExtra{now.Aliases, now.Matches})}
+		var was entityRow
 		var oldTerms, terms []string
-		stored := r.query("SELECT name, type, extra FROM entities WHERE id = ?", key)
-		if old.has(key) && stored.one(&was.Name, &was.Type, decoded(&wasExtra)) {
-			if exists && was.Name == now.Name && was.Type == now.Type &&
-				slices.Equal(wasExtra.Aliases, now.Aliases) && slices.Equal(wasExtra.Matches, now.Matches) {
+		if old.has(key) && r.entity(key, &was) {
+			if exists && was == row {
 				continue
 			}
-			was.Aliases = wasExtra.Aliases
-			oldTerms = store.Terms(was)
-			count(was.Type, -1)
+			var extra entityExtra
+			if was.extra.Valid {
+				r.ok(decoded(&extra).Scan(was.extra.String))
+			}
+			oldTerms = store.Terms(graph.Entity{Name: was.name, Aliases: extra.Aliases})
+			count(was.kind, -1)
+			r.removeEntity(key)
 		}
 		if exists {
 			terms = store.Terms(now)
 			count(now.Type, 1)
-			r.exec("INSERT OR REPLACE INTO entities VALUES (?, ?, ?, ?)", key, now.Name, now.Type, r.encode(extra))
-		} else {
-			r.exec("DELETE FROM entities WHERE id = ?", key)
+			r.addEntity(key, row)
 		}
 		for _, term := range without(oldTerms, terms) {
 			r.later.terms = append(r.later.terms, termChange{term, key, true})

@@ -12,12 +12,13 @@ import (
 // mostPostponed is how many rows of one table wait in memory.
 const mostPostponed = 40_000
 
-// postponed is the rows that a write never queries. They wait for the end of its transaction, and go in in key order:
+// postponed is the rows that a write queries by key, if at all. They wait for the end of its transaction, and go in in key order:
 // in a large graph each would otherwise cost the reading and writing of a page.
 type postponed struct {
 	terms    []termChange
 	blocks   []blockChange
 	supports map[supportKey]supportRow
+	entities map[store.Key]entityRow
 }
 
 type termChange struct {
@@ -40,6 +41,11 @@ type supportRow struct {
 	extra sql.NullString
 }
 
+type entityRow struct {
+	name, kind string
+	extra      sql.NullString
+}
+
 // writePostponed writes each table's rows if there are at least that many.
 func (t *tx) writePostponed(least int) {
 	if len(t.later.terms) >= least {
@@ -50,6 +56,9 @@ func (t *tx) writePostponed(least int) {
 	}
 	if len(t.later.supports) >= least {
 		t.writeSupports()
+	}
+	if 2*len(t.later.entities) >= least { // these rows are the largest
+		t.writeEntityRows()
 	}
 }
 
@@ -115,4 +124,34 @@ func (t *tx) removeSupport(key supportKey) (extra supportExtra) {
 		t.ok(decoded(&extra).Scan(row.extra.String))
 	}
 	return extra
+}
+
+func (t *tx) writeEntityRows() {
+	inserts := t.inserter("entities", 4)
+	for _, key := range sortedKeys(t.later.entities) {
+		row := t.later.entities[key]
+		inserts.add(int64(key), row.name, row.kind, row.extra)
+	}
+	inserts.flush()
+	t.later.entities = nil
+}
+
+func (t *tx) entity(key store.Key, row *entityRow) (found bool) {
+	*row, found = t.later.entities[key]
+	return found || t.query("SELECT name, type, extra FROM entities WHERE id = ?", key).one(&row.name, &row.kind, &row.extra)
+}
+
+func (t *tx) addEntity(key store.Key, row entityRow) {
+	if t.later.entities == nil {
+		t.later.entities = map[store.Key]entityRow{}
+	}
+	t.later.entities[key] = row
+}
+
+func (t *tx) removeEntity(key store.Key) {
+	if _, waiting := t.later.entities[key]; waiting {
+		delete(t.later.entities, key)
+	} else {
+		t.exec("DELETE FROM entities WHERE id = ?", key)
+	}
 }
