@@ -104,6 +104,7 @@ func (j *run) take() ledger.Batch {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	b := j.batch
+	j.pacer.batchTaken(len(b.Readings), j.overweight())
 	j.batch, j.weight = newBatch(), 0
 	j.room.Broadcast()
 	select {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/llm"
@@ -42,7 +43,9 @@ func (j *run) dispatch(ctx context.Context, id graph.ChunkID, chunk graph.Chunk,
 		j.tryCatchUp(ctx)
 	}
 	t := &task{waiting: []func(graph.Reading, error){then}}
-	j.change(func() { j.tasks[id] = t })
+	var delay time.Duration
+	j.change(func() { j.tasks[id], delay = t, j.pacer.delay() })
+	time.Sleep(delay)
 	j.workers.Go(func() error {
 		reading, err := graph.Reading{}, errSkipped
 		if j.going() {

@@ -31,6 +31,7 @@ type run struct {
 	room     *sync.Cond // signalled when the batch is taken, or the run stops
 	batch    ledger.Batch
 	weight   int // of the batch
+	pacer    pacer
 	tasks    map[graph.ChunkID]*task
 	report   Report
 	progress Progress
@@ -111,11 +112,14 @@ func (j *run) stopLocked(reason error) {
 func (j *run) going() bool {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	for j.weight > maxWeight+min(j.report.Claims/10, maxSlack) && j.stopped == nil {
+	for j.overweight() && j.stopped == nil {
 		j.room.Wait()
 	}
 	return j.stopped == nil
 }
+
+// overweight is called under mu.
+func (j *run) overweight() bool { return j.weight > maxWeight+min(j.report.Claims/10, maxSlack) }
 
 // change edits the run's state, and lets the committer and the caller know.
 func (j *run) change(edit func()) {
