@@ -104,6 +104,7 @@ func TestARunOnWorkersSurvivesTheDeathOfOneAndOfTheCoordinator(t *testing.T) {
 
 	// A refresh must not be given the old result, and its prompt shows that workers search Neo4j.
 	before := f.calls.Load()
+	storetest.Must(t, os.WriteFile(filepath.Join(f.dir, "relata.yaml"), []byte("extract: {profile_facts: true}"), 0o600))
 	f.report(f.coordinator("refresh", "--document", "docs/5.txt"), "0")
 	if prompt := *f.lastRequest.Load(); f.calls.Load() != before+1 || !strings.Contains(prompt, "Firm5 | supplies | Hub5") {
 		t.Errorf("%d calls, the last being %s", f.calls.Load()-before, prompt)
