@@ -12,8 +12,8 @@ import (
 // mostPostponed is how many rows of one table wait in memory.
 const mostPostponed = 40_000
 
-// postponed is the rows that a write queries by key, if at all. They wait for the end of its transaction, and go in in key order:
-// in a large graph each would otherwise cost the reading and writing of a page.
+// postponed is the rows that a write queries by key, if at all. They wait for the end of its transaction, and go
+// in in key order: in a large graph each would otherwise cost the reading and writing of a page.
 type postponed struct {
 	terms    []termChange
 	blocks   []blockChange
