@@ -26,7 +26,7 @@ func (w *world) rebuild(options relata.RebuildOptions) {
 
 func TestAFactReachesTheAgentOutOfNeo4jWhileItReadsTheNextDocument(t *testing.T) {
 	w := newNeo4jWorld(t)
-	w.config.Extract = config.Extract{Strategy: "react", Concurrency: 1}
+	w.config.Extract = config.Extract{Strategy: "react", Concurrency: 1, ProfileFacts: true}
 	w.write("1.txt", w.says(ilse))
 	w.write("2.txt", w.says(velm))
 	asked := false
@@ -42,7 +42,7 @@ func TestAFactReachesTheAgentOutOfNeo4jWhileItReadsTheNextDocument(t *testing.T)
 	w.ingest()
 	calls := w.calls()
 	w.equal("calls", len(calls), 3)
-	w.holds(calls[1].body, "Orlo (Company)")
+	w.holds(calls[1].body, "Ilse")
 	w.holds(calls[2].body, "Ilse of Neo4j")
 	w.holds(fmt.Sprint(w.problems()), "Neo4j", "Ilse")
 }

@@ -203,8 +203,9 @@ func addFields(request *http.Request, fields map[string]json.RawMessage) error {
 	body := written.Bytes()
 	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 	request.ContentLength = int64(len(body))
-	request.Body = io.NopCloser(bytes.NewReader(body))
-	return nil
+	var err error
+	request.Body, err = request.GetBody()
+	return err
 }
 
 // chatRequest leaves the model's name and the sampling to x.fields: go-openai would judge them by the name, whatever

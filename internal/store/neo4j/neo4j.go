@@ -166,7 +166,7 @@ func texts[T ~string](items []T) []string {
 }
 
 func text[T ~string](s T) string {
-	if utf8.ValidString(string(s)) { // several times faster than ToValidUTF8's own check
+	if utf8.ValidString(string(s)) { // ToValidUTF8 would check a rune at a time
 		return string(s)
 	}
 	return strings.ToValidUTF8(string(s), "\uFFFD")

@@ -55,7 +55,7 @@ func (s *Store) Facts(ctx context.Context, keys []store.Key, sources int) ([]gra
 	return s.facts(ctx, selectFacts+`ON f.id = j.value`+joinNames, keys, sources, true)
 }
 
-// Edges is Facts without the entities' names and types, which take half of the time.
+// Edges is Facts without the entities' names and types, which spares two look-ups a fact.
 func (s *Store) Edges(ctx context.Context, keys []store.Key, sources int) ([]graph.Fact, error) {
 	return s.facts(ctx, `SELECT `+factColumns+` FROM json_each(?1) j CROSS JOIN facts f ON f.id = j.value
 		CROSS JOIN predicates p ON p.id = f.predicate`, keys, sources, false)
