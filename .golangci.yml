@@ -5,7 +5,7 @@ linters:
   enable: [depguard, errorlint, revive]
   settings:
     # Imports go rightward only:
-    # cmd → server, mcp, temporal → relata → remote → ingest, pipeline → ledger, mirror, program, export, llm
+    # cmd → serve, temporal → relata → remote → ingest, pipeline → ledger, mirror, program, export, llm
     #     → resolve, store → config → graph
     # A trailing $ matches one package, without those beneath it. Tests may import anything.
     depguard:
@@ -17,28 +17,32 @@ linters:
         foundations:
           files:
             - "${base-path}/config/*.go"
-            - "**/internal/{names,value,sentence,decode,strictyaml}/*.go"
+            - "**/internal/{digest,strictyaml,text}/**"
             - "!$test"
           list-mode: lax
           allow:
             - github.com/relata/relata/graph
-            - github.com/relata/relata/internal/decode
-            - github.com/relata/relata/internal/names
+            - github.com/relata/relata/internal/text
             - github.com/relata/relata/internal/strictyaml
           deny:
             - {pkg: github.com/relata/relata, desc: the foundations know only the vocabulary}
         resolve-and-stores:
-          files: ["**/internal/{resolve,store}/**", "!**/internal/store/storetest/**", "!$test"]
+          files: ["**/internal/{resolve,store}/**", "!**/internal/store/{mirror,storetest}/**", "!$test"]
           list-mode: lax
           deny:
             - {pkg: github.com/relata/relata/internal/export, desc: imports go rightward}
             - {pkg: github.com/relata/relata/internal/ledger, desc: imports go rightward}
             - {pkg: github.com/relata/relata/internal/llm, desc: the graph is derived without a model}
-            - {pkg: github.com/relata/relata/internal/mirror, desc: imports go rightward}
-            - {pkg: github.com/relata/relata/internal/program, desc: imports go rightward}
+            - {pkg: github.com/relata/relata/internal/store/mirror, desc: imports go rightward}
+            - {pkg: github.com/relata/relata/internal/ask, desc: imports go rightward}
+        resolve:
+          files: ["**/internal/resolve/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/relata/relata/internal/store, desc: resolution is pure}
         services:
           files:
-            - "**/internal/{ledger,mirror,program,geo,export,llm,load,resolve,store}/**"
+            - "**/internal/{ledger,ask,export,llm,load,resolve,store}/**"
             - "!$test"
           list-mode: lax
           deny:
@@ -59,18 +63,17 @@ linters:
             - {pkg: github.com/relata/relata$, desc: imports go rightward}
             - {pkg: github.com/relata/relata/ingest, desc: the root connects ingest and pipeline}
         front-ends:
-          files: ["!${base-path}/cmd/**", "!**/internal/{server,mcp,temporal}/**", "!$test"]
+          files: ["!${base-path}/cmd/**", "!**/internal/{serve,remote/temporal}/**", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: github.com/relata/relata/internal/mcp, desc: only cmd starts a front end}
-            - {pkg: github.com/relata/relata/internal/server, desc: only cmd starts a front end}
-            - {pkg: github.com/relata/relata/internal/temporal, desc: only cmd starts a front end}
+            - {pkg: github.com/relata/relata/internal/serve, desc: only cmd starts a front end}
+            - {pkg: github.com/relata/relata/internal/remote/temporal, desc: only cmd starts a front end}
             - {pkg: go.temporal.io, desc: a program that imports the library must not need Temporal}
-        stand-in:
-          files: ["!**/internal/standin/**", "!${base-path}/scripts/**", "!$test"]
+        dev:
+          files: ["!**/internal/dev/**", "!${base-path}/scripts/**", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: github.com/relata/relata/internal/standin, desc: the stand-in is never part of the product}
+            - {pkg: github.com/relata/relata/internal/dev, desc: the stand-in and the other test tools are never part of the product}
 
 issues:
   max-issues-per-linter: 0

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/relata/relata/internal/promised"
+	"github.com/relata/relata/internal/dev/promised"
 )
 
 func TestEveryExportedNameIsPromised(t *testing.T) {

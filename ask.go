@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/geo"
+	"github.com/relata/relata/internal/ask/geo"
+	"github.com/relata/relata/internal/ask/program"
 	"github.com/relata/relata/internal/mark"
-	"github.com/relata/relata/internal/program"
 	"github.com/relata/relata/pipeline"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/ledger"
-	"github.com/relata/relata/internal/names"
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // Overview is what a graph is made of. Its lists have the largest first.
@@ -122,7 +122,7 @@ func (w *Workspace) Neighbours(
 	} else if len(entities) == 0 {
 		return Neighbourhood{}, fmt.Errorf("entity %q: %w; it may have been merged or removed", id, graph.ErrNotFound)
 	}
-	v, err := l.Vicinity(ctx, store.ParseKey(id), ledger.Selection{
+	v, err := l.Vicinity(ctx, digest.Parse(id), ledger.Selection{
 		Relations: options.Relations, Types: options.Types, Offset: options.Offset, Limit: cmp.Or(options.Limit, 50),
 	})
 	if err != nil {
@@ -141,7 +141,7 @@ func (w *Workspace) Fact(ctx context.Context, id graph.FactID, sources int) (gra
 	if err != nil {
 		return graph.Fact{}, err
 	}
-	facts, err := l.Graph().Facts(ctx, []store.Key{store.ParseKey(id)}, sources)
+	facts, err := l.Graph().Facts(ctx, []digest.Key{digest.Parse(id)}, sources)
 	if err != nil {
 		return graph.Fact{}, err
 	} else if len(facts) == 0 {

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
 	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/text/names"
 )
 
 func (s *session) relabel(ctx context.Context, c Correction, d *graph.Decision) error {

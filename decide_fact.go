@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/mark"
-	"github.com/relata/relata/internal/names"
 	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store"
-	"github.com/relata/relata/internal/value"
+	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/value"
 )
 
 // ruleOnFact fills in the fact that an accept or a reject is about.
@@ -63,7 +64,7 @@ func sameTriple(d graph.Decision, c Correction) bool {
 }
 
 func sameValue(v *graph.Value, words string) bool {
-	return v != nil && store.ValueKey(*v) == store.ValueKey(value.Parse(v.Kind, words))
+	return v != nil && value.Key(*v) == value.Key(value.Parse(v.Kind, words))
 }
 
 func (s *session) findFact(ctx context.Context, c Correction, document graph.DocumentID) (graph.Fact, error) {
@@ -72,7 +73,7 @@ func (s *session) findFact(ctx context.Context, c Correction, document graph.Doc
 	var facts []graph.Fact
 	var err error
 	if c.Fact != "" {
-		facts, err = g.Facts(ctx, []store.Key{store.ParseKey(c.Fact)}, 1)
+		facts, err = g.Facts(ctx, []digest.Key{digest.Parse(c.Fact)}, 1)
 	} else {
 		facts, err = s.matchingFacts(ctx, c)
 	}
@@ -212,7 +213,7 @@ func (s *session) end(ctx context.Context, name, statedType, usualType string) (
 		return nil, err
 	}
 	entities, err := lookUp(ctx, s.ledger.Graph(), name)
-	if err != nil && (!errors.Is(err, graph.ErrNotFound) || store.ParseKey(name) != 0) {
+	if err != nil && (!errors.Is(err, graph.ErrNotFound) || digest.Parse(name) != 0) {
 		return nil, err
 	}
 	wanted := cmp.Or(statedType, usualType)

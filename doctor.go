@@ -6,7 +6,7 @@ import (
 
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/internal/ledger"
-	"github.com/relata/relata/internal/mirror"
+	"github.com/relata/relata/internal/store/mirror"
 )
 
 // Finding is the result of one of Doctor's checks.

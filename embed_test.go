@@ -12,7 +12,7 @@ import (
 
 	"github.com/relata/relata"
 	"github.com/relata/relata/config"
-	"github.com/relata/relata/internal/standin"
+	"github.com/relata/relata/internal/dev/standin"
 	"github.com/relata/relata/internal/store/neo4j/neo4jtest"
 	"github.com/relata/relata/internal/store/storetest"
 )

@@ -12,8 +12,8 @@ import (
 	"sync/atomic"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/llm"
-	"github.com/relata/relata/internal/store"
 )
 
 // sampleVectors is a cache in the workspace's folder. It lies outside the ledger so that readers can fill it too.
@@ -38,10 +38,10 @@ func (w *Workspace) sampleEmbedder(model llm.Model) embedder {
 			return vectors, usage, err
 		}
 		path := filepath.Join(w.config.Workspace, sampleVectors)
-		cached, current := readVectors(path), map[store.Key][]float32{}
+		cached, current := readVectors(path), map[digest.Key][]float32{}
 		var missing []string
 		for _, text := range texts {
-			if key := store.Hash(name, text); int64(len(cached[key])) == size.Load() {
+			if key := digest.Of(name, text); int64(len(cached[key])) == size.Load() {
 				current[key] = cached[key]
 			} else {
 				missing = append(missing, text)
@@ -56,7 +56,7 @@ func (w *Workspace) sampleEmbedder(model llm.Model) embedder {
 				break
 			}
 			for i, vector := range vectors {
-				current[store.Hash(name, batch[i])] = vector
+				current[digest.Of(name, batch[i])] = vector
 			}
 		}
 		if len(missing) > 0 {
@@ -67,14 +67,14 @@ func (w *Workspace) sampleEmbedder(model llm.Model) embedder {
 		}
 		vectors := make([][]float32, len(texts))
 		for i, text := range texts {
-			vectors[i] = slices.Clone(current[store.Hash(name, text)])
+			vectors[i] = slices.Clone(current[digest.Of(name, text)])
 		}
 		return vectors, usage, err
 	}
 }
 
 // readVectors takes a missing or damaged cache for an empty one.
-func readVectors(path string) (vectors map[store.Key][]float32) {
+func readVectors(path string) (vectors map[digest.Key][]float32) {
 	content, err := os.ReadFile(path)
 	if err != nil || gob.NewDecoder(bytes.NewReader(content)).Decode(&vectors) != nil {
 		return nil
@@ -82,7 +82,7 @@ func readVectors(path string) (vectors map[store.Key][]float32) {
 	return vectors
 }
 
-func writeVectors(path string, vectors map[store.Key][]float32) error {
+func writeVectors(path string, vectors map[digest.Key][]float32) error {
 	var content bytes.Buffer
 	if err := gob.NewEncoder(&content).Encode(vectors); err != nil {
 		return err

@@ -11,7 +11,7 @@ import (
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/load"
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/text/names"
 	"github.com/relata/relata/pipeline"
 )
 

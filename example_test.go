@@ -11,7 +11,7 @@ import (
 	"github.com/relata/relata"
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/standin"
+	"github.com/relata/relata/internal/dev/standin"
 )
 
 // exampleProject writes two documents, and returns settings with a stand-in for the model so that the examples run

@@ -11,11 +11,11 @@ import (
 
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/load"
 	"github.com/relata/relata/internal/mark"
-	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/pipeline"
 )
 
@@ -100,7 +100,7 @@ func (in inputs) guidance() string {
 		return ""
 	}
 	content, _ := json.Marshal([]any{in.guidelines.value, taught}) // strings always encode
-	return store.Hash(string(content)).String()
+	return digest.Of(string(content)).String()
 }
 
 // portable returns a path as the workspace remembers it.

@@ -13,8 +13,8 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/load"
-	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/internal/strictyaml"
 	"github.com/relata/relata/pipeline"
 )
@@ -83,7 +83,7 @@ func (w *Workspace) Label(ctx context.Context, sheet, samples, heldOut string) (
 		}
 	}
 	// The sheet has the most typical passages first, so it is dealt in another order.
-	slices.SortFunc(ticked, func(a, b graph.Sample) int { return cmp.Compare(store.Hash(a.Text), store.Hash(b.Text)) })
+	slices.SortFunc(ticked, func(a, b graph.Sample) int { return cmp.Compare(digest.Of(a.Text), digest.Of(b.Text)) })
 	for _, sample := range ticked {
 		deal(&sets, sample)
 	}

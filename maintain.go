@@ -6,8 +6,8 @@ import (
 
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/mirror"
 	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/store/mirror"
 )
 
 // Status is the state of a workspace. Its counts are the ledger's, so it needs no server.

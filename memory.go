@@ -10,9 +10,9 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ledger"
-	"github.com/relata/relata/internal/names"
 	"github.com/relata/relata/internal/resolve"
-	"github.com/relata/relata/internal/sentence"
+	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/sentence"
 	"github.com/relata/relata/pipeline"
 )
 

@@ -8,10 +8,11 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
-	"github.com/relata/relata/internal/program"
+	"github.com/relata/relata/internal/ask/program"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // QueryOptions bound a query. A zero field means the default.
@@ -66,7 +67,7 @@ func (w *Workspace) query(ctx context.Context, options QueryOptions, limit int) 
 
 // lookUp finds entities by id, by name, by alias, or by a name with another legal form, in that order.
 func lookUp(ctx context.Context, r store.Reader, name string) ([]graph.Entity, error) {
-	if store.ParseKey(name) != 0 {
+	if digest.Parse(name) != 0 {
 		if found, err := r.Entities(ctx, []graph.EntityID{graph.EntityID(name)}); err != nil || len(found) > 0 {
 			return found, err
 		}

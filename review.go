@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/ledger"
-	"github.com/relata/relata/internal/store"
 )
 
 // ReviewOptions pick a page of the review queue.
@@ -62,7 +62,7 @@ func (w *Workspace) Review(ctx context.Context, options ReviewOptions) (Review, 
 	offset, limit := options.Offset, cmp.Or(options.Limit, 20)
 	for _, part := range []struct {
 		kind, reason string
-		facts        []store.Key
+		facts        []digest.Key
 		pairs        []ledger.Pair
 	}{
 		{kind: "conflict", reason: "The schema allows one object, and the sources give several.", facts: b.Conflicts},
@@ -93,7 +93,7 @@ func factItems(
 	ctx context.Context,
 	l *ledger.Ledger,
 	item ReviewItem,
-	keys []store.Key,
+	keys []digest.Key,
 ) (items []ReviewItem, err error) {
 	const maxRivals = 5
 	if len(keys) == 0 {

@@ -11,8 +11,8 @@ import (
 	"github.com/relata/relata/ingest"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
-	"github.com/relata/relata/internal/mirror"
 	"github.com/relata/relata/internal/remote"
+	"github.com/relata/relata/internal/store/mirror"
 	"github.com/relata/relata/internal/store/neo4j"
 	"github.com/relata/relata/pipeline"
 )

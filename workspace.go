@@ -16,8 +16,8 @@ import (
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/mark"
-	"github.com/relata/relata/internal/mirror"
 	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/store/mirror"
 	"github.com/relata/relata/internal/store/neo4j"
 	"github.com/relata/relata/pipeline"
 )

@@ -12,8 +12,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/relata/relata/internal/decode"
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/text/decode"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // WithDefaults fills in the workspace, the chunk size, the concurrency and Neo4j's user and database. It leaves alone

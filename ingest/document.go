@@ -9,8 +9,8 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest/internal/chunk"
 	"github.com/relata/relata/ingest/internal/read"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/ledger"
-	"github.com/relata/relata/internal/store"
 )
 
 // source is a file, URL or stream on its way in. Its counters are under the run's mu.
@@ -26,7 +26,7 @@ func (src *source) document(item read.Item, size int) ledger.Document {
 	doc := ledger.Document{Document: item.Document, Source: src.name}
 	if src.name == stdinPrefix {
 		// Unnamed input adds to the corpus instead of replacing the last.
-		doc.Source += store.Hash(doc.Text).String()
+		doc.Source += digest.Of(doc.Text).String()
 	}
 	if doc.ID = graph.DocumentID(doc.Source); item.Row != "" {
 		doc.ID += graph.DocumentID("#" + item.Row)
@@ -76,7 +76,7 @@ type version struct {
 
 // offer has a document's unknown chunks read. It becomes current when all are, and until then the old version stays.
 // Size is its share of the source, for the progress display.
-func (j *run) offer(ctx context.Context, src *source, doc ledger.Document, hash store.Key, size int64) {
+func (j *run) offer(ctx context.Context, src *source, doc ledger.Document, hash digest.Key, size int64) {
 	current, err := j.Ledger.Entry(doc.ID)
 	j.abort(ctx, err)
 	same := current.Version == hash && current.Source == doc.Source

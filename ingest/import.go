@@ -12,7 +12,7 @@ import (
 	"github.com/relata/relata/ingest/internal/read"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/resolve"
-	"github.com/relata/relata/internal/value"
+	"github.com/relata/relata/internal/text/value"
 )
 
 const (

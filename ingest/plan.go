@@ -8,15 +8,15 @@ import (
 	"time"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/resolve"
-	"github.com/relata/relata/internal/store"
 )
 
 // plan counts the chunks that a run would read, and draws a sample of them. Only the feeder uses it.
 type plan struct {
-	counted  map[store.Key]struct{}
+	counted  map[digest.Key]struct{}
 	estimate graph.Usage
 	size     int
 	// sample holds the chunks with the least ids. Ids are hashes, so that is a fair draw in one pass.
@@ -38,7 +38,7 @@ type drawn struct {
 	estimate graph.Usage
 }
 
-func newPlan(size int) *plan { return &plan{counted: map[store.Key]struct{}{}, size: size} }
+func newPlan(size int) *plan { return &plan{counted: map[digest.Key]struct{}{}, size: size} }
 
 func (j *run) consider(ctx context.Context, p planned) {
 	pass := func(p planned) {
@@ -48,7 +48,7 @@ func (j *run) consider(ctx context.Context, p planned) {
 		}
 		j.change(func() { p.then(graph.Reading{}, err) })
 	}
-	key := store.Hash(string(p.id))
+	key := digest.Of(string(p.id))
 	if _, ok := j.plan.counted[key]; ok {
 		j.change(func() { j.report.ReusedChunks++ })
 		pass(p)

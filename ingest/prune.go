@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/ledger"
-	"github.com/relata/relata/internal/store"
 )
 
 // prune removes the documents that the run showed to be gone.
 func (s *syncing) prune(ctx context.Context, locations []location) error {
 	s.flush(ctx)
 	vanished := func(source string) bool {
-		if _, met := s.sources[store.Hash(source)]; met || !isFile(source) {
+		if _, met := s.sources[digest.Of(source)]; met || !isFile(source) {
 			return false
 		}
 		return s.covered(locations, source) && gone(s.root.path(source))
@@ -22,7 +22,7 @@ func (s *syncing) prune(ctx context.Context, locations []location) error {
 	var missing []ledger.Entry
 	inScope, lost := 0, 0
 	visit := func(e ledger.Entry) {
-		whole, met := s.sources[store.Hash(e.Source)]
+		whole, met := s.sources[digest.Of(e.Source)]
 		absent := whole && !s.met(e.ID) || vanished(e.Source)
 		if met || absent {
 			inScope++

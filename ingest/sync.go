@@ -13,8 +13,8 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest/internal/read"
 	"github.com/relata/relata/ingest/internal/scan"
-	"github.com/relata/relata/internal/decode"
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/digest"
+	"github.com/relata/relata/internal/text/decode"
 )
 
 // syncing is the feeder of a run over a corpus.
@@ -25,11 +25,11 @@ type syncing struct {
 	// format is the part of a stamp that says how the bytes were read. It is empty if the run does not say.
 	format string
 	// sources holds each one met: true if it was read to its end without error, so that absence means deletion.
-	sources map[store.Key]bool
+	sources map[digest.Key]bool
 	// streams lists the sources that are not files.
 	streams []string
 	// documents and versions hold those of the sources that were read.
-	documents, versions map[store.Key]struct{}
+	documents, versions map[digest.Key]struct{}
 }
 
 func (r *Runner) newReader() (*read.Reader, error) {
@@ -47,7 +47,7 @@ func (r *Runner) Sync(ctx context.Context, paths []string, options Options) (_ R
 	if err := walk.Check(); err != nil {
 		return Report{}, err
 	}
-	s := &syncing{sources: map[store.Key]bool{}, documents: map[store.Key]struct{}{}, versions: map[store.Key]struct{}{}}
+	s := &syncing{sources: map[digest.Key]bool{}, documents: map[digest.Key]struct{}{}, versions: map[digest.Key]struct{}{}}
 	if s.reader, err = r.newReader(); err != nil {
 		return Report{}, err
 	}
@@ -56,7 +56,7 @@ func (r *Runner) Sync(ctx context.Context, paths []string, options Options) (_ R
 		return Report{}, err
 	}
 	if c := r.Config.Corpus; c.Encoding != "" || len(c.TextFields) > 0 || c.IDField != "" {
-		s.format = "/" + store.Hash(append([]string{c.Encoding, c.IDField}, c.TextFields...)...).String()
+		s.format = "/" + digest.Of(append([]string{c.Encoding, c.IDField}, c.TextFields...)...).String()
 	}
 
 	return r.do(ctx, options, nil, func(j *run) error {
@@ -116,10 +116,10 @@ func (s *syncing) measure(locations []location, walk scan.Options) {
 
 func (s *syncing) file(ctx context.Context, file scan.File, named bool) {
 	src := &source{name: s.root.name(file.Path), size: file.Size}
-	if _, met := s.sources[store.Hash(src.name)]; met {
+	if _, met := s.sources[digest.Of(src.name)]; met {
 		return
 	}
-	s.sources[store.Hash(src.name)] = false
+	s.sources[digest.Of(src.name)] = false
 	if file.Err == nil && !named && !read.Supported(file.Path) {
 		s.change(func() { s.report.Unsupported = append(s.report.Unsupported, src.name) })
 		return
@@ -153,10 +153,10 @@ func (s *syncing) stamp(file scan.File) (string, error) {
 		if time.Since(file.Modified).Abs() < tick {
 			return "", nil
 		}
-		return store.Hash(chunkSize, fmt.Sprint(file.Size, file.Modified.UnixNano())).String() + s.format, nil
+		return digest.Of(chunkSize, fmt.Sprint(file.Size, file.Modified.UnixNano())).String() + s.format, nil
 	}
 	content, err := os.ReadFile(file.Path)
-	return store.Hash(chunkSize, string(content)).String() + s.format, err
+	return digest.Of(chunkSize, string(content)).String() + s.format, err
 }
 
 // maxBadRows is how many of one source's errors are listed one by one.
@@ -186,7 +186,7 @@ func (s *syncing) read(ctx context.Context, src *source, items iter.Seq2[read.It
 		rows = item.Row != ""
 		doc := src.document(item, s.Config.Corpus.ChunkSize)
 		version := doc.Version()
-		s.documents[store.DocumentKey(doc.ID)], s.versions[version] = struct{}{}, struct{}{}
+		s.documents[digest.Document(doc.ID)], s.versions[version] = struct{}{}, struct{}{}
 		if pages := doc.Metadata["unread_pages"]; pages != "" {
 			s.warn("%s: pages %s have no text and were not read; run OCR on the file to include them", doc.ID, pages)
 		}
@@ -201,7 +201,7 @@ func (s *syncing) read(ctx context.Context, src *source, items iter.Seq2[read.It
 	if bad > maxBadRows {
 		s.change(func() { s.fail(src.name, "", fmt.Errorf("%d more rows could not be read", bad-maxBadRows)) })
 	}
-	s.sources[store.Hash(src.name)] = whole && src.name != stdinPrefix
+	s.sources[digest.Of(src.name)] = whole && src.name != stdinPrefix
 	sound := whole && (!rows || !s.owesDeletion(ctx, src.name))
 	s.change(func() { s.release(src, sound) })
 }
@@ -212,6 +212,6 @@ func (j *run) warn(format string, args ...any) {
 
 // met reports whether a document was in a source that this run read.
 func (s *syncing) met(id graph.DocumentID) bool {
-	_, ok := s.documents[store.DocumentKey(id)]
+	_, ok := s.documents[digest.Document(id)]
 	return ok
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/text/names"
 	"github.com/relata/relata/pipeline/internal/retrieve"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/pipeline/internal/agent"
 	"github.com/relata/relata/pipeline/internal/memory"
 )
@@ -27,19 +27,19 @@ func fingerprint(model string, schema graph.Schema) string {
 		}
 	}
 	slices.Sort(parts)
-	return digest(append(parts, model))
+	return hashOf(append(parts, model))
 }
 
 // identify leaves out what a person merely accepted, which is no reason to read a chunk again.
 func identify(g agent.Guidance) string {
 	corrections := slices.DeleteFunc(slices.Clone(g.Memories),
 		func(m graph.Memory) bool { return m.Kind == graph.MemoryCorrect })
-	return digest(slices.Concat(g.Guidelines, memory.Lines(corrections)))
+	return hashOf(slices.Concat(g.Guidelines, memory.Lines(corrections)))
 }
 
-func digest(parts []string) string {
+func hashOf(parts []string) string {
 	if len(parts) == 0 {
 		return ""
 	}
-	return store.Hash(parts...).String()
+	return digest.Of(parts...).String()
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/llm"
-	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/pipeline/internal/memory"
 	"github.com/relata/relata/pipeline/internal/prompt"
 	"github.com/relata/relata/pipeline/internal/score"
@@ -40,7 +40,7 @@ type Course struct {
 
 // memoryID gives a text one memory of each kind.
 func memoryID(kind graph.MemoryKind, text string) string {
-	return string(kind[:1]) + store.Hash(text).String()[:12]
+	return string(kind[:1]) + digest.Of(text).String()[:12]
 }
 
 // Learn keeps the samples as correct results. The model then reads some without being shown their labels; its

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ask/plan"
+	"github.com/relata/relata/internal/ask/program"
 	"github.com/relata/relata/internal/llm"
-	"github.com/relata/relata/internal/program"
-	"github.com/relata/relata/pipeline/internal/plan"
 )
 
 // Oracle answers questions about a graph. It writes nothing, and is safe for concurrent use.

@@ -17,8 +17,8 @@ import (
 
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/dev/standin"
 	"github.com/relata/relata/internal/llm"
-	"github.com/relata/relata/internal/standin"
 	"github.com/relata/relata/pipeline"
 )
 

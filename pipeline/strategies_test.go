@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/dev/standin"
 	"github.com/relata/relata/internal/llm"
-	"github.com/relata/relata/internal/standin"
 	"github.com/relata/relata/pipeline"
 )
 

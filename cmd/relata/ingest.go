@@ -9,7 +9,7 @@ import (
 
 	"github.com/relata/relata"
 	"github.com/relata/relata/config"
-	"github.com/relata/relata/internal/temporal"
+	"github.com/relata/relata/internal/remote/temporal"
 )
 
 func (a *app) ingest() *cobra.Command {

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/standin"
+	"github.com/relata/relata/internal/dev/standin"
 	"github.com/relata/relata/internal/store/neo4j/neo4jtest"
 	"github.com/relata/relata/internal/store/storetest"
 )

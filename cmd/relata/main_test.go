@@ -10,8 +10,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/relata/relata/internal/dev/standin"
 	"github.com/relata/relata/internal/load"
-	"github.com/relata/relata/internal/standin"
 	"github.com/relata/relata/internal/store/neo4j/neo4jtest"
 )
 

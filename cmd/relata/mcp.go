@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/relata/relata"
-	"github.com/relata/relata/internal/mcp"
+	"github.com/relata/relata/internal/serve/mcp"
 )
 
 func (a *app) mcp() *cobra.Command {

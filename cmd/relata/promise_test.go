@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/relata/relata/internal/promised"
+	"github.com/relata/relata/internal/dev/promised"
 )
 
 func TestEveryCommandAndFlagIsPromised(t *testing.T) {

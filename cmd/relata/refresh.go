@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/relata/relata"
-	"github.com/relata/relata/internal/temporal"
+	"github.com/relata/relata/internal/remote/temporal"
 )
 
 func (a *app) refresh() *cobra.Command {

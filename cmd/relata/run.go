@@ -16,7 +16,7 @@ import (
 
 	"github.com/relata/relata"
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/decode"
+	"github.com/relata/relata/internal/text/decode"
 )
 
 func (a *app) run() *cobra.Command {

@@ -12,14 +12,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/relata/relata"
-	"github.com/relata/relata/internal/server"
+	"github.com/relata/relata/internal/serve"
 )
 
 func (a *app) serve() *cobra.Command {
 	var (
 		address   string
 		maxUpload int32
-		options   server.Options
+		options   serve.Options
 	)
 	command := a.command("serve", "Serve the page for exploring, reviewing and asking, and the JSON API", cobra.NoArgs,
 		func(ctx context.Context, w *relata.Workspace, _ []string) error {
@@ -40,8 +40,8 @@ func (a *app) serve() *cobra.Command {
 					return usagef("--allow-host %q is not a host's name, such as graph.example.org", name)
 				}
 			}
-			listener, err := server.Listen(address, options.Token)
-			if errors.Is(err, server.ErrExposed) {
+			listener, err := serve.Listen(address, options.Token)
+			if errors.Is(err, serve.ErrExposed) {
 				return usagef("%w; set RELATA_TOKEN, for example to the output of `openssl rand -hex 24`", err)
 			} else if err != nil {
 				return fmt.Errorf("%w; choose another address with --addr", err)
@@ -52,7 +52,7 @@ func (a *app) serve() *cobra.Command {
 			options.MaxUpload, options.Version = int64(maxUpload)<<20, buildVersion()
 			options.Log = func(message string) { a.warn("%s", message) }
 			a.announce(listener.Addr().(*net.TCPAddr))
-			return server.New(w, options).Serve(ctx, listener)
+			return serve.New(w, options).Serve(ctx, listener)
 		})
 	command.Example = "  relata serve\n" +
 		"  RELATA_TOKEN=… relata serve --addr 0.0.0.0:7420 --allow-host graph.example.org --read-only"
@@ -60,7 +60,7 @@ func (a *app) serve() *cobra.Command {
 	f.StringVar(&address, "addr", defaultAddress, "listen on `HOST:PORT`; any host but loopback needs $RELATA_TOKEN")
 	f.StringArrayVar(&options.Hosts, "allow-host", nil, "another `name` that the server is reached by; may be repeated")
 	f.BoolVar(&options.ReadOnly, "read-only", false, "refuse decisions, uploads and every other change")
-	f.Int32Var(&maxUpload, "max-upload", server.DefaultMaxUpload>>20, "the most `MiB` in one upload")
+	f.Int32Var(&maxUpload, "max-upload", serve.DefaultMaxUpload>>20, "the most `MiB` in one upload")
 	a.extractFlags(f)
 	a.encodingFlag(f)
 	return command

@@ -10,7 +10,7 @@ import (
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/remote"
-	"github.com/relata/relata/internal/temporal"
+	"github.com/relata/relata/internal/remote/temporal"
 )
 
 // window is how many chunks a coordinator has out at once, unless it is told.

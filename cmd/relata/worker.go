@@ -6,7 +6,7 @@ import (
 	"github.com/relata/relata"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/mark"
-	"github.com/relata/relata/internal/temporal"
+	"github.com/relata/relata/internal/remote/temporal"
 )
 
 func (a *app) worker() *cobra.Command {

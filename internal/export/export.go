@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/store"
 )
 
@@ -79,9 +80,9 @@ func (format Format) Write(ctx context.Context, w io.Writer, r store.Reader) err
 }
 
 func once(write func(graph.Entity)) func(graph.Entity) {
-	written := map[store.Key]bool{}
+	written := map[digest.Key]bool{}
 	return func(e graph.Entity) {
-		if key := store.ParseKey(e.ID); !written[key] {
+		if key := digest.Parse(e.ID); !written[key] {
 			written[key] = true
 			write(e)
 		}

@@ -22,7 +22,7 @@ import (
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/internal/store/storetest"
-	"github.com/relata/relata/internal/value"
+	"github.com/relata/relata/internal/text/value"
 )
 
 var (

@@ -10,8 +10,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/text/names"
 )
 
 func tallies(r result) []graph.Tally {
@@ -28,7 +29,7 @@ type Degree struct {
 }
 
 func degrees(r result) (all []Degree) {
-	var key store.Key
+	var key digest.Key
 	var facts int
 	r.each(func() { all = append(all, Degree{graph.EntityID(key.String()), facts}) }, &key, &facts)
 	return all
@@ -99,21 +100,21 @@ type Selection struct {
 
 // Vicinity is the facts that a Selection picks. Its tallies cover all the facts at the entity.
 type Vicinity struct {
-	Facts            []store.Key
+	Facts            []digest.Key
 	Total, Selected  int
 	Relations, Types []graph.Tally
 }
 
 // Vicinity pages through the facts at an entity, those with most sources first. Among equals the relations take
 // turns, so that the first page of a hub shows them all.
-func (l *Ledger) Vicinity(ctx context.Context, entity store.Key, s Selection) (v Vicinity, err error) {
+func (l *Ledger) Vicinity(ctx context.Context, entity digest.Key, s Selection) (v Vicinity, err error) {
 	const around = `WITH around AS (
 		SELECT f.id, f.sources, p.name relation, coalesce(o.type, f.details ->> '$[0].value.kind', '') type
 		FROM facts f CROSS JOIN predicates p ON p.id = f.predicate
 		LEFT JOIN entities o ON o.id = iif(f.subject = ?1, f.object, f.subject)
 		WHERE f.subject = ?1 OR f.object = ?1) `
 	type ranked struct {
-		key           store.Key
+		key           digest.Key
 		sources, turn int
 	}
 	var picked []ranked
@@ -164,7 +165,7 @@ func (l *Ledger) Excerpt(
 	id graph.DocumentID,
 	span graph.Span,
 ) (text string, start, size int, err error) {
-	key, found := store.DocumentKey(id), false
+	key, found := digest.Document(id), false
 	var all strings.Builder
 	err = l.read(ctx, func(t *tx) {
 		var tail, gap, chunk string

@@ -5,16 +5,16 @@ import (
 	"slices"
 	"time"
 
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/digest"
 )
 
 // Changes is what some transactions touched. It holds keys only: a reader looks up their current state.
 type Changes struct {
 	// Through is the last sequence covered.
 	Through                    int64
-	Documents, Entities, Facts []store.Key
+	Documents, Entities, Facts []digest.Key
 	// Dropped holds the fact, subject and object of each edge to delete before Facts are written.
-	Dropped [][3]store.Key
+	Dropped [][3]digest.Key
 }
 
 // logState says that the changes with Oldest < sequence <= Head are in the log.
@@ -36,7 +36,7 @@ func (t *tx) log(c Changes) {
 	state := t.logState()
 	state.Head = state.next()
 	if state.On {
-		var dropped []store.Key
+		var dropped []digest.Key
 		for _, edge := range c.Dropped {
 			dropped = append(dropped, edge[:]...)
 		}
@@ -96,14 +96,14 @@ func (l *Ledger) Changes(ctx context.Context, after int64, limit int) (Changes, 
 			c.Entities = append(c.Entities, unpack(entities)...)
 			c.Facts = append(c.Facts, unpack(facts)...)
 			for edge := range slices.Chunk(unpack(dropped), 3) {
-				c.Dropped = append(c.Dropped, [3]store.Key(edge))
+				c.Dropped = append(c.Dropped, [3]digest.Key(edge))
 			}
 		}
 	})
 	// The keys stay in the log's order, in which neighbours come from the same documents.
-	for _, keys := range []*[]store.Key{&c.Documents, &c.Entities, &c.Facts} {
+	for _, keys := range []*[]digest.Key{&c.Documents, &c.Entities, &c.Facts} {
 		met := make(keySet, len(*keys))
-		*keys = slices.DeleteFunc(*keys, func(key store.Key) bool {
+		*keys = slices.DeleteFunc(*keys, func(key digest.Key) bool {
 			defer met.add(key)
 			return met.has(key)
 		})

@@ -8,8 +8,9 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // Check returns up to limit ways in which the ledger is not what it should be: a damaged file, text that has changed
@@ -18,7 +19,7 @@ import (
 func (l *Ledger) Check(ctx context.Context, limit int) (problems []string, err error) {
 	err = l.read(ctx, func(t *tx) {
 		problems = without(column[string](t.query("PRAGMA quick_check")), []string{"ok"})
-		var key, version store.Key
+		var key, version digest.Key
 		t.query("SELECT id, version FROM documents").each(func() {
 			if len(problems) < limit && t.ok(ctx.Err()) {
 				problems = append(problems, t.checkDocument(key, version)...)
@@ -31,7 +32,7 @@ func (l *Ledger) Check(ctx context.Context, limit int) (problems []string, err e
 	return l.compareRebuilt(ctx, limit)
 }
 
-func (t *tx) checkDocument(key, version store.Key) (problems []string) {
+func (t *tx) checkDocument(key, version digest.Key) (problems []string) {
 	doc := t.document(key)
 	if doc.Version() != version {
 		return []string{fmt.Sprintf("the stored text of %s is not the text that was read", doc.ID)}

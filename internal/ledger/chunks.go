@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/resolve"
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // Seen reports whether a chunk has a reading, and the provider's reason if that is a refusal.
@@ -57,7 +57,7 @@ const readable = "placements p JOIN readings r ON r.chunk = p.chunk AND r.finger
 // ChunksOf returns a document's chunks.
 func (l *Ledger) ChunksOf(ctx context.Context, id graph.DocumentID) (chunks []graph.ChunkID, err error) {
 	err = l.read(ctx, func(t *tx) {
-		chunks = column[graph.ChunkID](t.query("SELECT p.chunk FROM "+readable+" WHERE document = ?", store.DocumentKey(id)))
+		chunks = column[graph.ChunkID](t.query("SELECT p.chunk FROM "+readable+" WHERE document = ?", digest.Document(id)))
 	})
 	return chunks, err
 }
@@ -98,7 +98,7 @@ func (t *tx) spellings(n *resolve.Name, within map[string]keySet) {
 			fallthrough
 		case documents != nil:
 			if n.Scope != "" {
-				documents.add(store.DocumentKey(n.Scope))
+				documents.add(digest.Document(n.Scope))
 			} else {
 				documents.add(sortedKeys(users)...)
 			}
@@ -110,7 +110,7 @@ func (t *tx) spellings(n *resolve.Name, within map[string]keySet) {
 func (t *tx) holding(name string, documents keySet) (chunks []graph.ChunkID) {
 	var (
 		id       graph.ChunkID
-		document store.Key
+		document digest.Key
 		text     string
 		lines    []contextLine
 	)

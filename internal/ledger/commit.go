@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/resolve"
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // Batch is one step of the ledger. Its parts are applied in the order given here.
@@ -58,9 +58,9 @@ func (d Document) Chunk(p Piece) graph.Chunk {
 }
 
 // Version hashes all of the document but its id and source.
-func (d Document) Version() store.Key {
+func (d Document) Version() digest.Key {
 	layout, _ := json.Marshal([]any{d.Metadata, d.Pages, d.Pieces}) // strings and numbers always encode
-	return store.Hash(d.Text, string(layout))
+	return digest.Of(d.Text, string(layout))
 }
 
 // Commit applies all of a batch or none, and brings the graph up to date with it.
@@ -108,7 +108,7 @@ func (d *derivation) apply(b Batch) {
 		d.putReading(id, b.Readings[id])
 	}
 	for _, id := range b.Removed {
-		d.removeDocument(store.DocumentKey(id))
+		d.removeDocument(digest.Document(id))
 	}
 	for _, doc := range b.Documents {
 		d.putDocument(doc)
@@ -151,10 +151,10 @@ func (d *derivation) putReading(id graph.ChunkID, r graph.Reading) {
 		encoded = d.encode(r).String
 	}
 	d.exec("INSERT OR REPLACE INTO readings VALUES (NULL, ?, ?, ?, 0, ?, ?)", id, r.Fingerprint, r.Guidance, r.Refusal, encoded)
-	d.queue.add(column[store.Key](d.query("SELECT document FROM placements WHERE chunk = ?", id))...)
+	d.queue.add(column[digest.Key](d.query("SELECT document FROM placements WHERE chunk = ?", id))...)
 }
 
-func (d *derivation) removeDocument(key store.Key) {
+func (d *derivation) removeDocument(key digest.Key) {
 	var source string
 	if !d.query("DELETE FROM documents WHERE id = ? RETURNING source", key).one(&source) {
 		return
@@ -168,7 +168,7 @@ func (d *derivation) removeDocument(key store.Key) {
 }
 
 func (d *derivation) putDocument(doc Document) {
-	key := store.DocumentKey(doc.ID)
+	key := digest.Document(doc.ID)
 	d.removeDocument(key)
 	d.exec("DELETE FROM sources WHERE path = ?", doc.Source)
 	end := 0

@@ -4,23 +4,24 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store"
 )
 
 // contest is an entity and a predicate that allows it one object at a time.
-type contest struct{ entity, predicate store.Key }
+type contest struct{ entity, predicate digest.Key }
 
 type contender struct {
-	fact, subject, object store.Key
+	fact, subject, object digest.Key
 	period                resolve.Period
 	conflict              bool
 }
 
 // singles maps each predicate that allows one object to whether it is symmetric.
-func (d *derivation) singles() map[store.Key]bool {
+func (d *derivation) singles() map[digest.Key]bool {
 	if d.single == nil {
-		d.single = map[store.Key]bool{}
+		d.single = map[digest.Key]bool{}
 		var schema graph.Schema
 		d.get(keyDeclared, &schema)
 		for _, relation := range schema.Relations {

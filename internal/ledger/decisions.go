@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/resolve"
-	"github.com/relata/relata/internal/store"
 )
 
 // Decisions returns every decision, oldest first.
@@ -124,7 +124,7 @@ func (l *Ledger) Mentions(ctx context.Context, e graph.Entity) (mentions []graph
 func (l *Ledger) Uses(ctx context.Context, document graph.DocumentID, e graph.Entity) (uses bool, err error) {
 	err = l.read(ctx, func(t *tx) {
 		var share resolve.Share
-		t.query("SELECT names FROM shares WHERE document = ?", store.DocumentKey(document)).one(decoded(&share))
+		t.query("SELECT names FROM shares WHERE document = ?", digest.Document(document)).one(decoded(&share))
 		for _, n := range t.namesOf(e) {
 			uses = uses || slices.ContainsFunc(share.Uses, func(use resolve.Use) bool { return use.NameID == n.NameID })
 		}
@@ -141,7 +141,7 @@ func (t *tx) namesOf(e graph.Entity) []*resolve.Name {
 	var all []*resolve.Name
 	for _, stem := range sortedKeys(stems) {
 		for _, n := range t.names(stem) {
-			if n.Entity == store.ParseKey(e.ID) {
+			if n.Entity == digest.Parse(e.ID) {
 				all = append(all, n)
 			}
 		}

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/resolve"
-	"github.com/relata/relata/internal/store"
 )
 
 // roundSize is about how many statements are held in memory at once, or their like in text.
@@ -27,20 +27,20 @@ type derivation struct {
 	// readings saves decoding what this transaction has just written.
 	readings map[graph.ChunkID]graph.Reading
 	// balance is 1 for a fact that came and -1 for one that went.
-	balance map[store.Key]int
-	grown   int                // by how many facts
-	single  map[store.Key]bool // see singles
+	balance map[digest.Key]int
+	grown   int                 // by how many facts
+	single  map[digest.Key]bool // see singles
 }
 
 func (t *tx) derivation() *derivation {
-	return &derivation{tx: t, queue: keySet{}, seeds: keySet{}, balance: map[store.Key]int{}}
+	return &derivation{tx: t, queue: keySet{}, seeds: keySet{}, balance: map[digest.Key]int{}}
 }
 
 // round is a derivation's work on one bounded set of documents.
 type round struct {
 	*derivation
 	documents  []*resolved
-	stems      map[store.Key]*stem
+	stems      map[digest.Key]*stem
 	predicates map[resolve.Predicate]int // changes in the number of documents
 	changes    Changes
 	// vocabulary is set when a type or predicate came or went.
@@ -49,17 +49,17 @@ type round struct {
 
 // resolved is a document between losing its old share and gaining its new one.
 type resolved struct {
-	key        store.Key
+	key        digest.Key
 	exists     bool
 	statements []resolve.Statement
 	share, old resolve.Share
-	oldFacts   []store.Key
+	oldFacts   []digest.Key
 }
 
 func (d *derivation) run() {
 	for len(d.queue)+len(d.seeds) > 0 && d.ok(d.ctx.Err()) {
 		for keys := sortedKeys(d.queue); len(keys)+len(d.seeds) > 0 && d.ok(d.ctx.Err()); {
-			r := &round{derivation: d, stems: map[store.Key]*stem{}, predicates: map[resolve.Predicate]int{}}
+			r := &round{derivation: d, stems: map[digest.Key]*stem{}, predicates: map[resolve.Predicate]int{}}
 			keys = r.resolve(keys)
 			r.loadStems(r.usedStems())
 			for _, doc := range r.documents {
@@ -90,7 +90,7 @@ func (d *derivation) run() {
 }
 
 // resolve takes a round's worth of documents, and returns the rest. Each is resolved while the next are loaded.
-func (r *round) resolve(keys []store.Key) []store.Key {
+func (r *round) resolve(keys []digest.Key) []digest.Key {
 	var resolving errgroup.Group
 	resolving.SetLimit(max(1, runtime.GOMAXPROCS(0)-1))
 	rules := r.rules()
@@ -164,15 +164,15 @@ func printedKeys(stems []string) string {
 const insertLink = "INSERT OR IGNORE INTO links VALUES (?, ?, ?)"
 
 // link runs a statement for both of a link's rows.
-func (d *derivation) link(statement string, link resolve.Link, origin store.Key) {
-	for _, stem := range []store.Key{stemKey(link.A), stemKey(link.B)} {
+func (d *derivation) link(statement string, link resolve.Link, origin digest.Key) {
+	for _, stem := range []digest.Key{stemKey(link.A), stemKey(link.B)} {
 		d.exec(statement, stem, origin, d.encode(link))
 		d.seeds.add(stem)
 	}
 }
 
 // claims loads what resolution needs of a document.
-func (d *derivation) claims(key store.Key) (doc resolve.Document, exists bool) {
+func (d *derivation) claims(key digest.Key) (doc resolve.Document, exists bool) {
 	if !d.query("SELECT path, pages FROM documents WHERE id = ?", key).one(&doc.ID, decoded(&doc.Pages)) {
 		return doc, false
 	}
@@ -208,7 +208,7 @@ func (t *tx) rebuild() {
 	d.balance = nil
 	var a, b string
 	t.query("SELECT a, b FROM verdicts WHERE same").each(func() { d.link(insertLink, resolve.Verdict(a, b), 0) }, &a, &b)
-	d.queue.add(column[store.Key](t.query("SELECT id FROM documents"))...)
+	d.queue.add(column[digest.Key](t.query("SELECT id FROM documents"))...)
 	// The log cannot say what the deleted rows were, so Neo4j has to start over.
 	was := t.restartLog(false)
 	d.run()

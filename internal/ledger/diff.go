@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/digest"
 )
 
 // diffSources is how many sources' evidence a Diff shows for each fact.
@@ -14,10 +14,10 @@ const diffSources = 3
 // Diff collects the facts that a series of writes adds and removes. One that comes and goes again is in neither.
 type Diff struct {
 	gained keySet
-	lost   map[store.Key]graph.Fact
+	lost   map[digest.Key]graph.Fact
 }
 
-func (d *derivation) tally(fact store.Key, n int) {
+func (d *derivation) tally(fact digest.Key, n int) {
 	if d.grown += n; d.balance != nil {
 		d.balance[fact] += n
 	}
@@ -29,9 +29,9 @@ func (d *derivation) report(diff *Diff) {
 		return
 	}
 	if diff.gained == nil {
-		diff.gained, diff.lost = keySet{}, map[store.Key]graph.Fact{}
+		diff.gained, diff.lost = keySet{}, map[digest.Key]graph.Fact{}
 	}
-	var leaving []store.Key
+	var leaving []digest.Key
 	for fact, n := range d.balance {
 		_, wasLost := diff.lost[fact]
 		switch {
@@ -48,7 +48,7 @@ func (d *derivation) report(diff *Diff) {
 	facts, err := d.ledger.graph.Facts(d.ctx, leaving, diffSources)
 	d.ok(err)
 	for _, fact := range facts {
-		diff.lost[store.ParseKey(fact.ID)] = fact
+		diff.lost[digest.Parse(fact.ID)] = fact
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/digest"
 )
 
 // Stamp returns the stamp under which all of a source's documents are current, or "".
@@ -19,13 +19,13 @@ func (l *Ledger) Stamp(source string) (stamp string, err error) {
 type Entry struct {
 	ID      graph.DocumentID
 	Source  string
-	Version store.Key
+	Version digest.Key
 }
 
 // Entry looks up a document. Its Version is 0 if there is none.
 func (l *Ledger) Entry(id graph.DocumentID) (e Entry, err error) {
 	err = l.look(func(t *tx) {
-		t.query("SELECT path, source, version FROM documents WHERE id = ?", store.DocumentKey(id)).one(&e.ID, &e.Source, &e.Version)
+		t.query("SELECT path, source, version FROM documents WHERE id = ?", digest.Document(id)).one(&e.ID, &e.Source, &e.Version)
 	})
 	return e, err
 }
@@ -42,7 +42,7 @@ func (l *Ledger) Entries(ctx context.Context, prefix string, visit func(Entry)) 
 // Document returns a document's stored text.
 func (l *Ledger) Document(ctx context.Context, id graph.DocumentID) (graph.Document, error) {
 	var doc Document
-	if err := l.read(ctx, func(t *tx) { doc = t.document(store.DocumentKey(id)) }); err != nil {
+	if err := l.read(ctx, func(t *tx) { doc = t.document(digest.Document(id)) }); err != nil {
 		return graph.Document{}, err
 	}
 	if doc.ID == "" {
@@ -51,7 +51,7 @@ func (l *Ledger) Document(ctx context.Context, id graph.DocumentID) (graph.Docum
 	return doc.Document, nil
 }
 
-func (t *tx) document(key store.Key) (doc Document) {
+func (t *tx) document(key digest.Key) (doc Document) {
 	var tail string
 	t.query("SELECT path, source, metadata, pages, tail FROM documents WHERE id = ?", key).
 		one(&doc.ID, &doc.Source, decoded(&doc.Metadata), decoded(&doc.Pages), &tail)

@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store"
 )
 
 // support is what one document says of one fact.
 type support struct {
-	document  store.Key
+	document  digest.Key
 	citations []resolve.Citation
 	supportExtra
 }
@@ -25,21 +26,21 @@ type supportExtra struct {
 // factChange is the supports that a fact loses and gains in a round. Its row is updated from these alone, so the
 // cost does not grow with its other sources.
 type factChange struct {
-	subject, object store.Key
+	subject, object digest.Key
 	predicate       string
-	lost            []store.Key // documents
+	lost            []digest.Key // documents
 	gained          []*support
 }
 
 func (r *round) writeFacts() {
-	changes := map[store.Key]*factChange{}
-	change := func(fact store.Key) *factChange {
+	changes := map[digest.Key]*factChange{}
+	change := func(fact digest.Key) *factChange {
 		if changes[fact] == nil {
 			changes[fact] = &factChange{}
 		}
 		return changes[fact]
 	}
-	entities := map[resolve.NameID]store.Key{}
+	entities := map[resolve.NameID]digest.Key{}
 	for _, s := range r.stems {
 		for _, n := range s.names {
 			entities[n.NameID] = n.Entity
@@ -50,7 +51,7 @@ func (r *round) writeFacts() {
 			c := change(fact)
 			c.lost = append(c.lost, doc.key)
 		}
-		var facts []store.Key
+		var facts []digest.Key
 		for _, s := range doc.statements {
 			fact, subject, object := r.rules().Fact(s, entities[s.Subject], entities[s.Object])
 			c := change(fact)
@@ -87,7 +88,7 @@ func (s *support) add(statement resolve.Statement) {
 
 // factRow is a row of facts.
 type factRow struct {
-	subject, predicate, object store.Key
+	subject, predicate, object digest.Key
 	sources, accepted          int
 	details                    store.Details
 }
@@ -103,7 +104,7 @@ func (f *factRow) count(extra supportExtra, n int) {
 }
 
 // insertFact writes a fact with its supports counted, unless it exists.
-func (r *round) insertFact(fact store.Key, row factRow, supports []*support) bool {
+func (r *round) insertFact(fact digest.Key, row factRow, supports []*support) bool {
 	for _, s := range supports {
 		row.count(s.supportExtra, 1)
 	}
@@ -118,7 +119,7 @@ func (t *tx) details(row factRow) (encoded sql.NullString) {
 	return encoded
 }
 
-func (r *round) writeFact(fact store.Key, c *factChange, contests map[contest]bool) {
+func (r *round) writeFact(fact digest.Key, c *factChange, contests map[contest]bool) {
 	row := factRow{subject: c.subject, predicate: predicateKey(c.predicate), object: c.object}
 	// Most facts are new, and one statement both finds that out and writes them.
 	added := len(c.lost) == 0 && r.insertFact(fact, row, c.gained)
@@ -144,7 +145,7 @@ func (r *round) writeFact(fact store.Key, c *factChange, contests map[contest]bo
 	switch {
 	case row.sources == 0:
 		r.exec("DELETE FROM facts WHERE id = ?", fact)
-		r.changes.Dropped = append(r.changes.Dropped, [3]store.Key{fact, row.subject, row.object})
+		r.changes.Dropped = append(r.changes.Dropped, [3]digest.Key{fact, row.subject, row.object})
 		r.tally(fact, -1)
 	case added:
 		r.tally(fact, 1)

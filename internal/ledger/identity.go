@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store"
 )
@@ -12,29 +13,29 @@ import (
 type stem struct {
 	names  []*resolve.Name
 	stored string
-	before map[resolve.NameID]store.Key // each stored name's entity
-	blocks []store.Key
+	before map[resolve.NameID]digest.Key // each stored name's entity
+	blocks []digest.Key
 	done   bool
 }
 
-func (r *round) stem(key store.Key) *stem {
+func (r *round) stem(key digest.Key) *stem {
 	if r.stems[key] == nil {
-		r.loadStems([]store.Key{key})
+		r.loadStems([]digest.Key{key})
 	}
 	return r.stems[key]
 }
 
 // loadStems reads stems that the round has not met. One that is not stored is empty.
-func (r *round) loadStems(keys []store.Key) {
+func (r *round) loadStems(keys []digest.Key) {
 	for _, key := range keys {
 		r.stems[key] = &stem{}
 	}
-	var key store.Key
+	var key digest.Key
 	var stored string
 	r.query("SELECT stems.id, names FROM json_each(?) j CROSS JOIN stems ON stems.id = j.value", r.encode(keys)).each(func() {
 		s := r.stems[key]
 		r.ok(decoded(&s.names).Scan(stored))
-		s.stored, s.before, s.blocks = stored, map[resolve.NameID]store.Key{}, resolve.Blocks(s.names)
+		s.stored, s.before, s.blocks = stored, map[resolve.NameID]digest.Key{}, resolve.Blocks(s.names)
 		for _, n := range s.names {
 			s.before[n.NameID] = n.Entity
 		}
@@ -42,7 +43,7 @@ func (r *round) loadStems(keys []store.Key) {
 }
 
 // usedStems returns, in order, the stems of the names that the round's documents use or used.
-func (r *round) usedStems() []store.Key {
+func (r *round) usedStems() []digest.Key {
 	keys := keySet{}
 	for _, doc := range r.documents {
 		for _, uses := range [][]resolve.Use{doc.old.Uses, doc.share.Uses} {
@@ -70,13 +71,13 @@ func (r *round) name(id resolve.NameID) *resolve.Name {
 func (r *round) cluster() {
 	seeds, tied := sortedKeys(r.seeds), ties{linked: keySet{}}
 	r.query("SELECT EXISTS (SELECT 1 FROM known)").one(&tied.known)
-	tied.linked.add(column[store.Key](r.query(
+	tied.linked.add(column[digest.Key](r.query(
 		"SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM links WHERE stem = value)", r.encode(seeds)))...)
-	entities := map[store.Key]graph.Entity{}
+	entities := map[digest.Key]graph.Entity{}
 	for _, seed := range seeds {
 		if !r.stem(seed).done {
 			for _, e := range r.rules().Cluster(r.component(seed, tied)) {
-				entities[store.ParseKey(e.ID)] = e
+				entities[digest.Parse(e.ID)] = e
 			}
 		}
 	}
@@ -100,8 +101,8 @@ type ties struct {
 }
 
 // component gathers the stems that links, merges and known nodes tie to a seed.
-func (r *round) component(seed store.Key, tied ties) (all []*resolve.Name, links []resolve.Link, known []resolve.Known) {
-	for queue := []store.Key{seed}; len(queue) > 0; queue = queue[1:] {
+func (r *round) component(seed digest.Key, tied ties) (all []*resolve.Name, links []resolve.Link, known []resolve.Known) {
+	for queue := []digest.Key{seed}; len(queue) > 0; queue = queue[1:] {
 		key := queue[0]
 		s := r.stem(key)
 		if s.done {
@@ -125,14 +126,14 @@ func (r *round) component(seed store.Key, tied ties) (all []*resolve.Name, links
 		}
 		if tied.known {
 			known = append(known, r.known(key)...)
-			queue = append(queue, column[store.Key](r.query(
+			queue = append(queue, column[digest.Key](r.query(
 				"SELECT b.stem FROM known a JOIN known b USING (label, key) WHERE a.stem = ?", key))...)
 		}
 	}
 	return all, links, known
 }
 
-func (r *round) writeStem(key store.Key, s *stem) {
+func (r *round) writeStem(key digest.Key, s *stem) {
 	encoded := r.encode(s.names)
 	switch {
 	case !encoded.Valid && s.stored == "" || encoded.String == s.stored:
@@ -162,10 +163,10 @@ func (r *round) writeStem(key store.Key, s *stem) {
 	}
 }
 
-func (d *derivation) queueMentions(stem store.Key) { d.queue.add(d.mentioning(stem)...) }
+func (d *derivation) queueMentions(stem digest.Key) { d.queue.add(d.mentioning(stem)...) }
 
-func (t *tx) mentioning(stem store.Key) (documents []store.Key) {
-	return column[store.Key](t.query("SELECT rowid FROM mentions(?)", stem.String()))
+func (t *tx) mentioning(stem digest.Key) (documents []digest.Key) {
+	return column[digest.Key](t.query("SELECT rowid FROM mentions(?)", stem.String()))
 }
 
 // entityExtra is the part of an entity that has no column.
@@ -174,7 +175,7 @@ type entityExtra struct {
 	Matches []graph.Match `json:"matches,omitempty"`
 }
 
-func (r *round) writeEntities(old keySet, entities map[store.Key]graph.Entity) {
+func (r *round) writeEntities(old keySet, entities map[digest.Key]graph.Entity) {
 	types := map[string]int{}
 	r.get(keyTypes, &types)
 	count := func(entityType string, n int) {

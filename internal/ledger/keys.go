@@ -6,27 +6,27 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/digest"
 )
 
-type keySet map[store.Key]struct{}
+type keySet map[digest.Key]struct{}
 
-func (s keySet) add(keys ...store.Key) {
+func (s keySet) add(keys ...digest.Key) {
 	for _, key := range keys {
 		s[key] = struct{}{}
 	}
 }
 
-func (s keySet) has(key store.Key) bool {
+func (s keySet) has(key digest.Key) bool {
 	_, ok := s[key]
 	return ok
 }
 
 func sortedKeys[M ~map[K]V, K cmp.Ordered, V any](m M) []K { return slices.Sorted(maps.Keys(m)) }
 
-func stemKey(stem string) store.Key { return store.Hash("stem", stem) }
+func stemKey(stem string) digest.Key { return digest.Of("stem", stem) }
 
-func pack(keys []store.Key) []byte {
+func pack(keys []digest.Key) []byte {
 	packed := make([]byte, 0, 8*len(keys))
 	for _, key := range keys {
 		packed = binary.BigEndian.AppendUint64(packed, uint64(key))
@@ -34,10 +34,10 @@ func pack(keys []store.Key) []byte {
 	return packed
 }
 
-func unpack(packed []byte) []store.Key {
-	keys := make([]store.Key, 0, len(packed)/8)
+func unpack(packed []byte) []digest.Key {
+	keys := make([]digest.Key, 0, len(packed)/8)
 	for key := range slices.Chunk(packed, 8) {
-		keys = append(keys, store.Key(binary.BigEndian.Uint64(key)))
+		keys = append(keys, digest.Key(binary.BigEndian.Uint64(key)))
 	}
 	return keys
 }

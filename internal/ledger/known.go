@@ -5,8 +5,8 @@ import (
 	"iter"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/resolve"
-	"github.com/relata/relata/internal/store"
 )
 
 // SetKnown replaces the copy of the user's own nodes, and resolves again the names that this affects.
@@ -23,7 +23,7 @@ func (l *Ledger) SetKnown(ctx context.Context, nodes iter.Seq2[graph.Entity, err
 			}
 		}
 		d := t.derivation()
-		d.seeds.add(column[store.Key](t.query(`
+		d.seeds.add(column[digest.Key](t.query(`
 			WITH changed AS (
 				SELECT * FROM (SELECT * FROM known EXCEPT SELECT * FROM seen)
 				UNION ALL SELECT * FROM (SELECT * FROM seen EXCEPT SELECT * FROM known))
@@ -35,7 +35,7 @@ func (l *Ledger) SetKnown(ctx context.Context, nodes iter.Seq2[graph.Entity, err
 	})
 }
 
-func (t *tx) known(stem store.Key) []resolve.Known {
+func (t *tx) known(stem digest.Key) []resolve.Known {
 	var all []resolve.Known
 	var k resolve.Known
 	t.query("SELECT name, type, label, key FROM known WHERE stem = ?", stem).

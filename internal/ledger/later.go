@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/digest"
 )
 
 // mostPostponed is how many rows of one table wait in memory.
@@ -18,23 +18,23 @@ type postponed struct {
 	terms    []termChange
 	blocks   []blockChange
 	supports map[supportKey]supportRow
-	entities map[store.Key]entityRow
+	entities map[digest.Key]entityRow
 }
 
 type termChange struct {
 	term   string
-	entity store.Key
+	entity digest.Key
 	gone   bool
 }
 
 type blockChange struct {
-	block, stem store.Key
+	block, stem digest.Key
 	name        string
 	// A stem joins a block, is due for comparing within it, or else leaves it.
 	joins, due bool
 }
 
-type supportKey struct{ fact, document store.Key }
+type supportKey struct{ fact, document digest.Key }
 
 type supportRow struct {
 	spans string
@@ -136,19 +136,19 @@ func (t *tx) writeEntityRows() {
 	t.later.entities = nil
 }
 
-func (t *tx) entity(key store.Key, row *entityRow) (found bool) {
+func (t *tx) entity(key digest.Key, row *entityRow) (found bool) {
 	*row, found = t.later.entities[key]
 	return found || t.query("SELECT name, type, extra FROM entities WHERE id = ?", key).one(&row.name, &row.kind, &row.extra)
 }
 
-func (t *tx) addEntity(key store.Key, row entityRow) {
+func (t *tx) addEntity(key digest.Key, row entityRow) {
 	if t.later.entities == nil {
-		t.later.entities = map[store.Key]entityRow{}
+		t.later.entities = map[digest.Key]entityRow{}
 	}
 	t.later.entities[key] = row
 }
 
-func (t *tx) removeEntity(key store.Key) {
+func (t *tx) removeEntity(key digest.Key) {
 	if _, waiting := t.later.entities[key]; waiting {
 		delete(t.later.entities, key)
 	} else {

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/resolve"
-	"github.com/relata/relata/internal/store"
 )
 
 // Memories returns the stored memories, oldest first, and the ids of decisions' memories that were deleted.
@@ -71,7 +71,7 @@ func (l *Ledger) Traces(ctx context.Context, fact graph.FactID, sources int) (tr
 		var places [][2]int64
 		var document int64
 		var spans []resolve.Citation
-		t.query("SELECT document, spans FROM supports WHERE fact = ? LIMIT ?", store.ParseKey(fact), sources).each(func() {
+		t.query("SELECT document, spans FROM supports WHERE fact = ? LIMIT ?", digest.Parse(fact), sources).each(func() {
 			for _, span := range spans {
 				if place := [2]int64{document, int64(span[3])}; !slices.Contains(places, place) {
 					places = append(places, place)

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/digest"
 )
 
-func predicateKey(key string) store.Key { return store.Hash("predicate", key) }
+func predicateKey(key string) digest.Key { return digest.Of("predicate", key) }
 
 // namePredicates updates the predicates' counts of spellings. The name shown does not follow the counts, because
 // each change of name rewrites the predicate's edges in Neo4j.
@@ -41,7 +41,7 @@ func (r *round) namePredicates() {
 		r.exec("INSERT OR REPLACE INTO predicates VALUES (?, ?, ?)", id, name, r.encode(spellings))
 		r.vocabulary = r.vocabulary || name != was
 		if name != was && was != "" {
-			var edge [3]store.Key
+			var edge [3]digest.Key
 			r.query("SELECT id, subject, object FROM facts WHERE predicate = ?", id).each(func() {
 				r.changes.Dropped, r.changes.Facts = append(r.changes.Dropped, edge), append(r.changes.Facts, edge[0])
 			}, &edge[0], &edge[1], &edge[2])

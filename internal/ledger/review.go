@@ -6,19 +6,19 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/resolve"
-	"github.com/relata/relata/internal/store"
 )
 
 // Backlog is what no person has ruled on. A fact is in one list only, and those with fewest sources come first.
 type Backlog struct {
-	Conflicts []store.Key
+	Conflicts []digest.Key
 	Pairs     []Pair
 	// Reversed facts are also stated the other way round. Scattered ones have one source, and no quote in it that
 	// holds both names.
-	Reversed, Scattered []store.Key
+	Reversed, Scattered []digest.Key
 	// Rest is the other facts that were read in a text.
-	Rest []store.Key
+	Rest []digest.Key
 }
 
 // Pair is two similar names, and their entities, which are one if the model joined them.
@@ -46,10 +46,10 @@ const readFacts = `SELECT f.id, f.subject, f.predicate, f.object, f.sources, f.a
 
 // grade sorts the facts that are neither accepted nor in conflict into the backlog's lists.
 func (t *tx) grade(b *Backlog) {
-	type triple struct{ subject, predicate, object store.Key }
+	type triple struct{ subject, predicate, object digest.Key }
 	type fact struct {
 		triple
-		id        store.Key
+		id        digest.Key
 		sources   int
 		scattered bool
 	}
@@ -87,7 +87,7 @@ func (l *Ledger) Backlog(ctx context.Context) (b Backlog, err error) {
 		return b, err
 	}
 	err = l.read(ctx, func(t *tx) {
-		b.Conflicts = column[store.Key](t.query(
+		b.Conflicts = column[digest.Key](t.query(
 			"SELECT id FROM facts WHERE conflict AND NOT accepted ORDER BY predicate, subject, sources, id"))
 		b.Pairs = t.pairs(unjudged.Pairs)
 		t.grade(&b)
@@ -138,7 +138,7 @@ func (t *tx) pairs(unjudged [][2]graph.Mention) (pairs []Pair) {
 }
 
 // Rivals returns up to limit of the facts that compete with a conflicting one, or else the one that reverses it.
-func (l *Ledger) Rivals(ctx context.Context, f graph.Fact, symmetric bool, limit int) (keys []store.Key, err error) {
+func (l *Ledger) Rivals(ctx context.Context, f graph.Fact, symmetric bool, limit int) (keys []digest.Key, err error) {
 	condition := "subject = ?3 AND object = ?2"
 	if f.Conflict && symmetric {
 		condition = "conflict AND (subject IN (?2, ?3) OR object IN (?2, ?3) AND object != 0)"
@@ -146,10 +146,10 @@ func (l *Ledger) Rivals(ctx context.Context, f graph.Fact, symmetric bool, limit
 		condition = "conflict AND subject = ?2"
 	}
 	err = l.read(ctx, func(t *tx) {
-		keys = column[store.Key](
+		keys = column[digest.Key](
 			t.query(`SELECT id FROM facts WHERE predicate = (SELECT predicate FROM facts WHERE id = ?1)
 			AND id != ?1 AND `+condition+` ORDER BY sources DESC, id LIMIT ?4`,
-				store.ParseKey(f.ID), store.ParseKey(f.SubjectID), store.ParseKey(f.ObjectID), limit),
+				digest.Parse(f.ID), digest.Parse(f.SubjectID), digest.Parse(f.ObjectID), limit),
 		)
 	})
 	return keys, err

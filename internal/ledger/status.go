@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/digest"
 )
 
 // Status is what the ledger knows beyond the size of the graph.
@@ -74,9 +74,9 @@ func (t *tx) failures() (all []graph.Failure) {
 
 // Conflicts returns the facts that have a rival.
 func (l *Ledger) Conflicts(ctx context.Context, sources int) ([]graph.Fact, error) {
-	var keys []store.Key
+	var keys []digest.Key
 	err := l.read(ctx, func(t *tx) {
-		keys = column[store.Key](t.query("SELECT id FROM facts WHERE conflict ORDER BY predicate, subject, id"))
+		keys = column[digest.Key](t.query("SELECT id FROM facts WHERE conflict ORDER BY predicate, subject, id"))
 	})
 	if err != nil {
 		return nil, err

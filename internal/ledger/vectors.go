@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/store"
 )
 
@@ -94,7 +95,7 @@ func (l *Ledger) Vectors(ctx context.Context, passages []graph.Passage) ([][]flo
 		for i, p := range passages {
 			var packed []byte
 			t.query("SELECT vector FROM placements JOIN vectors USING (chunk) WHERE document = ? AND start = ?",
-				store.DocumentKey(p.Document), p.Start).one(&packed)
+				digest.Document(p.Document), p.Start).one(&packed)
 			vectors[i] = unpackVector(nil, packed)
 		}
 	})

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/resolve"
-	"github.com/relata/relata/internal/store"
 )
 
 // maxBlock is the most names that one name is compared with under one key.
@@ -16,7 +16,7 @@ const maxBlock = 32
 type Questions struct {
 	Pairs [][2]graph.Mention
 	// through is the last block whose near matches are all here or judged.
-	through store.Key
+	through digest.Key
 }
 
 // Questions returns about limit pairs, or fewer at the end; done is set once there is nothing left to compare.
@@ -24,7 +24,7 @@ func (l *Ledger) Questions(ctx context.Context, limit int) (q Questions, done bo
 	err = l.read(ctx, func(t *tx) {
 		asked := map[resolve.Link]bool{}
 		for len(q.Pairs) < limit && t.ok(ctx.Err()) {
-			var block store.Key
+			var block digest.Key
 			var newcomers []blocked
 			var b blocked
 			t.query(`SELECT block, stem, coalesce(name, '') FROM unjudged LEFT JOIN blocks USING (block, stem)
@@ -39,19 +39,19 @@ func (l *Ledger) Questions(ctx context.Context, limit int) (q Questions, done bo
 	return q, q.through == 0, err
 }
 
-func (t *tx) names(stem store.Key) (all []*resolve.Name) {
+func (t *tx) names(stem digest.Key) (all []*resolve.Name) {
 	t.query("SELECT names FROM stems WHERE id = ?", stem).one(decoded(&all))
 	return all
 }
 
 // blocked is a member of a block. One that has left it has no stem.
 type blocked struct {
-	key  store.Key
+	key  digest.Key
 	stem string
 }
 
 // nearMatches compares the stems' texts first, and so reads the names of very few.
-func (t *tx) nearMatches(block store.Key, newcomers []blocked, asked map[resolve.Link]bool) (pairs [][2]graph.Mention) {
+func (t *tx) nearMatches(block digest.Key, newcomers []blocked, asked map[resolve.Link]bool) (pairs [][2]graph.Mention) {
 	var members []blocked
 	var shapes []resolve.Shape
 	var b blocked

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/relata/relata/internal/names"
 	"github.com/relata/relata/internal/strictyaml"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // declaration is a type or a relation, in any of the ways to write one:

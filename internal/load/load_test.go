@@ -11,7 +11,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/load"
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/text/names"
 )
 
 func write(t testing.TB, path, text string) string {

@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
-	"github.com/relata/relata/internal/sentence"
+	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/sentence"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
 	"github.com/relata/relata/internal/strictyaml"
-	"github.com/relata/relata/internal/value"
+	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/value"
 )
 
 // pattern is one use of a predicate.

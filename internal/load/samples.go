@@ -11,8 +11,8 @@ import (
 	"strconv"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
 	"github.com/relata/relata/internal/strictyaml"
+	"github.com/relata/relata/internal/text/names"
 )
 
 const maxSamplesBytes = 256 << 20

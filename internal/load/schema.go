@@ -10,7 +10,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/strictyaml"
-	"github.com/relata/relata/internal/value"
+	"github.com/relata/relata/internal/text/value"
 )
 
 // schemaLine matches the start of DuIE's schema lines, bare or in a list. They are told by content, because DuIE

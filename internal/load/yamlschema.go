@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
 	"github.com/relata/relata/internal/strictyaml"
-	"github.com/relata/relata/internal/value"
+	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/value"
 )
 
 // maxPairs bounds what lists of subjects and objects multiply out to, over the whole schema.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/digest"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // Known is one name of a node that the user already had.
@@ -101,9 +101,9 @@ func (r *Rules) Cluster(all []*Name, links []Link, known []Known) []graph.Entity
 			continue
 		}
 		// The id comes from the stem alone, unless namesakes have to be told apart.
-		n.Entity = store.Hash("entity", n.Stem)
+		n.Entity = digest.Of("entity", n.Stem)
 		if taken[n.Stem] {
-			n.Entity = store.Hash("entity", n.Stem, n.Key, n.Family, string(n.Scope))
+			n.Entity = digest.Of("entity", n.Stem, n.Key, n.Family, string(n.Scope))
 		}
 		taken[n.Stem] = true
 		entities = append(entities, r.describe(g, first, decisions, known))

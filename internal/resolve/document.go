@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/digest"
+	"github.com/relata/relata/internal/text/value"
 )
 
 // Document is a document's chunks, in order, with what was read in them.
@@ -44,9 +45,9 @@ type Statement struct {
 }
 
 // Fact returns the key of the fact that a statement supports, and that fact's ends, given the entities of its names.
-func (r *Rules) Fact(s Statement, subject, object store.Key) (fact, from, to store.Key) {
+func (r *Rules) Fact(s Statement, subject, object digest.Key) (fact, from, to digest.Key) {
 	if s.Value != nil {
-		return factKey(subject, s.Predicate.Key, store.ValueKey(*s.Value)), subject, 0
+		return factKey(subject, s.Predicate.Key, value.Key(*s.Value)), subject, 0
 	}
 	if object < subject && r.Relation(s.Predicate.Key).Symmetric {
 		subject, object = object, subject
@@ -56,9 +57,9 @@ func (r *Rules) Fact(s Statement, subject, object store.Key) (fact, from, to sto
 
 // factKey starts with the first 14 bits of its subject's key, so that an entity's facts are stored side by side and
 // are written a page at a time. The 49 bits left keep apart a million facts of one subject, 999 times in 1,000.
-func factKey(subject store.Key, predicate, object string) store.Key {
+func factKey(subject digest.Key, predicate, object string) digest.Key {
 	const own = 1<<49 - 1
-	return max(1, subject&^own|store.Hash("fact", subject.String(), predicate, object)&own)
+	return max(1, subject&^own|digest.Of("fact", subject.String(), predicate, object)&own)
 }
 
 // Share is the names that a document puts into the graph. Each list is sorted and distinct.

@@ -3,7 +3,7 @@ package resolve
 import (
 	"strings"
 
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/text/names"
 )
 
 const (

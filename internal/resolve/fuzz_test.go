@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
 	"github.com/relata/relata/internal/resolve"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // FuzzRead drives the patterns that find definitions and aliases with any text and any two names.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/digest"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // NameID is the finest grain of identity: mentions that share one are always the same entity.
@@ -77,7 +77,7 @@ type Name struct {
 	NameID
 	Spellings []Tally `json:"spellings"`
 	// Entity is set by Cluster.
-	Entity store.Key `json:"entity"`
+	Entity digest.Key `json:"entity"`
 }
 
 // Count adds n documents' use of a spelling, or removes it if n is negative.

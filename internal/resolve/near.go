@@ -9,7 +9,7 @@ import (
 	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/digest"
 )
 
 // plainWords splits a stem into words without accents or article. Digits and the symbols of C++ and C# stay.
@@ -38,7 +38,7 @@ func numbers(stem string) []string {
 // Blocks returns the keys under which the names of one stem meet their near matches, so that no other pair is ever
 // compared. One is the stem's set of consonants, which survives most typing slips and any order of words; a person
 // also has their initial and surname.
-func Blocks(group []*Name) []store.Key {
+func Blocks(group []*Name) []digest.Key {
 	if !slices.ContainsFunc(group, func(n *Name) bool { return !n.Literal() }) {
 		return nil
 	}
@@ -52,9 +52,9 @@ func Blocks(group []*Name) []store.Key {
 		skeleton = append(skeleton, slices.Compact([]rune(strings.Map(consonant, word)))...)
 	}
 	slices.Sort(skeleton)
-	blocks := []store.Key{store.Hash(string(skeleton), strings.Join(numbers(stem), " "))}
+	blocks := []digest.Key{digest.Of(string(skeleton), strings.Join(numbers(stem), " "))}
 	if len(words) > 1 && slices.ContainsFunc(group, func(n *Name) bool { return n.Family == person }) {
-		blocks = append(blocks, store.Hash(person, words[0][:1], words[len(words)-1]))
+		blocks = append(blocks, digest.Of(person, words[0][:1], words[len(words)-1]))
 	}
 	return blocks
 }

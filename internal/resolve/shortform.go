@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/text/names"
 )
 
 var (

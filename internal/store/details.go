@@ -3,10 +3,9 @@ package store
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/text/value"
 )
 
 // Detail is a qualifier, or under the empty name the object's value, with the number of sources that word it so.
@@ -16,25 +15,14 @@ type Detail struct {
 	Sources int `json:"sources"`
 }
 
-// Details is what a fact's sources say beyond its triple, sorted by name, ValueKey and words.
+// Details is what a fact's sources say beyond its triple, sorted by name, value.Key and words.
 type Details []Detail
-
-// ValueKey is equal for values that mean the same.
-func ValueKey(v graph.Value) string {
-	switch {
-	case v.Date != "":
-		return "date:" + v.Date
-	case v.Number != nil:
-		return "number:" + strconv.FormatFloat(*v.Number, 'g', -1, 64) + ":" + names.Fold(v.Unit)
-	}
-	return "text:" + names.Fold(v.Text)
-}
 
 // Count adds n sources, or removes them if n is negative.
 func (d Details) Count(q graph.Qualifier, n int) Details {
-	key := ValueKey(q.Value)
+	key := value.Key(q.Value)
 	i, found := slices.BinarySearchFunc(d, q, func(a Detail, q graph.Qualifier) int {
-		return cmp.Or(cmp.Compare(a.Name, q.Name), cmp.Compare(ValueKey(a.Value), key),
+		return cmp.Or(cmp.Compare(a.Name, q.Name), cmp.Compare(value.Key(a.Value), key),
 			cmp.Compare(a.Value.Text, q.Value.Text), cmp.Compare(a.Value.Kind, q.Value.Kind))
 	})
 	if !found {
@@ -50,7 +38,7 @@ func (d Details) Count(q graph.Qualifier, n int) Details {
 func (d Details) Fill(f *graph.Fact) {
 	for i, detail := range d {
 		switch {
-		case i > 0 && d[i-1].Name == detail.Name && ValueKey(d[i-1].Value) == ValueKey(detail.Value):
+		case i > 0 && d[i-1].Name == detail.Name && value.Key(d[i-1].Value) == value.Key(detail.Value):
 		case detail.Name == "":
 			f.Value, f.Object, f.ObjectType = &detail.Value, detail.Value.Text, string(detail.Value.Kind)
 		default:

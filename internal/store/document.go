@@ -1,6 +1,9 @@
 package store
 
-import "github.com/relata/relata/graph"
+import (
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
+)
 
 // Document is a document as one store hands it to another.
 type Document struct {
@@ -16,11 +19,11 @@ type Chunk struct {
 	// Citations are the evidence that lies in Text.
 	Citations []Citation
 	// Entities are the ends of the facts that were read here, sorted.
-	Entities []Key
+	Entities []digest.Key
 }
 
 // Citation is evidence without its words. Its offsets are in the document.
 type Citation struct {
-	Fact             Key
+	Fact             digest.Key
 	Start, End, Page int
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 )
 
 // SortEntities sorts by id and drops repeats.
@@ -21,14 +22,14 @@ func SortEvidence(evidence []graph.Evidence) []graph.Evidence {
 	return slices.Compact(evidence)
 }
 
-// FirstSources keeps the evidence from the first n documents in order of DocumentKey; 0 means all.
+// FirstSources keeps the evidence from the first n documents in order of digest.Document; 0 means all.
 func FirstSources(evidence []graph.Evidence, n int) []graph.Evidence {
 	if n <= 0 || len(evidence) <= n {
 		return evidence
 	}
-	keys := make([]Key, len(evidence))
+	keys := make([]digest.Key, len(evidence))
 	for i, e := range evidence {
-		keys[i] = DocumentKey(e.Document)
+		keys[i] = digest.Document(e.Document)
 	}
 	distinct := slices.Compact(slices.Sorted(slices.Values(keys)))
 	last := distinct[min(n, len(distinct))-1]

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/text/names"
 )
 
 const (

@@ -21,7 +21,7 @@ type Reader interface {
 	// Around returns the facts at each entity of a frontier, in the frontier's order and without their evidence.
 	Around(ctx context.Context, hop Hop) ([]Neighbourhood, error)
 	// Cite fills in the facts' Evidence, sorted by document and offset, from at most the given number of sources
-	// each; 0 means all. Sources are taken in order of DocumentKey.
+	// each; 0 means all. Sources are taken in order of digest.Document.
 	Cite(ctx context.Context, facts []graph.Fact, sources int) error
 	// Passages returns the chunks that best match the words, best first.
 	Passages(ctx context.Context, words string, limit int) ([]graph.Passage, error)

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // Decode fills what target points to, matching keys to the fields' yaml tags. A field of type Node is left for the

@@ -7,7 +7,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/relata/relata/internal/decode"
+	"github.com/relata/relata/internal/text/decode"
 )
 
 // ReadText returns the text of a file, or of a pipe, that is at most limit bytes long.

@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/sentence"
+	"github.com/relata/relata/internal/text/sentence"
 )
 
 // Piece is a run of whole sentences.

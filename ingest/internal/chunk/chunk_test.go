@@ -10,7 +10,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest/internal/chunk"
-	"github.com/relata/relata/internal/sentence"
+	"github.com/relata/relata/internal/text/sentence"
 )
 
 // split returns the texts of the pieces, after checking what Split promises of any input.

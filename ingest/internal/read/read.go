@@ -14,7 +14,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest/internal/chunk"
-	"github.com/relata/relata/internal/decode"
+	"github.com/relata/relata/internal/text/decode"
 )
 
 // ErrUnsupported marks a file in a format that has no reader.

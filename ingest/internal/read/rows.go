@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // record is a row of a table or an object of a JSON file.

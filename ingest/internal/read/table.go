@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // tableRow is a row of a CSV file or a sheet that is not blank.

@@ -4,13 +4,13 @@ import (
 	"context"
 	"slices"
 
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/digest"
 )
 
 // DeleteFacts deletes edges, each given as its fact, its subject, and its object or 0 for a value.
-func (w *Writer) DeleteFacts(ctx context.Context, facts [][3]store.Key) error {
+func (w *Writer) DeleteFacts(ctx context.Context, facts [][3]digest.Key) error {
 	var edges [][]string
-	var values []store.Key
+	var values []digest.Key
 	for _, f := range facts {
 		if f[2] == 0 {
 			values = append(values, f[0])
@@ -32,19 +32,19 @@ func (w *Writer) DeleteFacts(ctx context.Context, facts [][3]store.Key) error {
 }
 
 // DeleteEntities deletes entities with whatever edges they still have.
-func (w *Writer) DeleteEntities(ctx context.Context, keys []store.Key) error {
+func (w *Writer) DeleteEntities(ctx context.Context, keys []digest.Key) error {
 	return w.deleteEach(ctx, "RelataEntity", seek("n", "RelataEntity", "id"), keys)
 }
 
 // DeleteDocuments deletes documents and their chunks.
-func (w *Writer) DeleteDocuments(ctx context.Context, keys []store.Key) error {
+func (w *Writer) DeleteDocuments(ctx context.Context, keys []digest.Key) error {
 	if err := w.deleteChunks(ctx, keys); err != nil {
 		return err
 	}
 	return w.deleteEach(ctx, "RelataDocument", seek("n", "RelataDocument", "id"), keys)
 }
 
-func (w *Writer) deleteChunks(ctx context.Context, documents []store.Key) error {
+func (w *Writer) deleteChunks(ctx context.Context, documents []digest.Key) error {
 	return w.deleteEach(ctx, "RelataChunk", seekWith("d", "RelataDocument", "id", "<-[:FROM_DOCUMENT]-(n)")+
 		`WHERE n.document_id = id`, documents)
 }
@@ -67,7 +67,7 @@ func (w *Writer) Clear(ctx context.Context) error {
 const nodesAtOnce = 4000
 
 // deleteEach deletes the nodes n that match finds for each id.
-func (w *Writer) deleteEach(ctx context.Context, label, match string, keys []store.Key) error {
+func (w *Writer) deleteEach(ctx context.Context, label, match string, keys []digest.Key) error {
 	for keys := range slices.Chunk(keys, nodesAtOnce) {
 		if err := w.deleteNodes(ctx, label, `UNWIND $in.ids AS id `+match, inMap("ids", keyStrings(keys))); err != nil {
 			return err

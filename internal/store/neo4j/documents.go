@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/store"
 )
 
@@ -36,7 +37,7 @@ func passagesOf(rows [][]any) (passages []graph.Passage) {
 func (s *Store) Metadata(ctx context.Context, ids []graph.DocumentID) (map[graph.DocumentID]map[string]string, error) {
 	keys := make([]string, len(ids))
 	for i, id := range ids {
-		keys[i] = store.DocumentKey(id).String()
+		keys[i] = digest.Document(id).String()
 	}
 	rows, err := s.read(ctx, `UNWIND range(0, size($ids) - 1) AS i`+seek("d", "RelataDocument", "$ids[i]")+
 		`WHERE d.metadata IS NOT NULL RETURN i, d.metadata`, params{"ids": keys})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/store"
 )
 
@@ -60,7 +61,7 @@ func (s *Store) List(ctx context.Context, entityType string, after graph.EntityI
 	return entities(s.read(ctx, `MATCH (e:RelataEntity) USING INDEX e:RelataEntity(relata_id)
 		WHERE e.relata_id > $after AND ($type = '' OR e.type = $type)
 		WITH e ORDER BY e.relata_id LIMIT $limit`+returnEntity,
-		params{"after": store.ParseKey(after).String(), "type": text(entityType), "limit": orAll(limit)}))
+		params{"after": digest.Parse(after).String(), "type": text(entityType), "limit": orAll(limit)}))
 }
 
 func entities(rows [][]any, err error) ([]graph.Entity, error) {
@@ -98,7 +99,7 @@ func anyOf(field string, terms []string) string { return field + ":(" + strings.
 func printed[ID ~string](ids []ID) []string {
 	list := make([]string, len(ids))
 	for i, id := range ids {
-		list[i] = store.ParseKey(id).String()
+		list[i] = digest.Parse(id).String()
 	}
 	return list
 }

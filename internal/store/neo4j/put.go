@@ -9,6 +9,7 @@ import (
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/store"
 )
 
@@ -70,7 +71,7 @@ func (w *Writer) shared(label, own string) string {
 // are absent is left out. One Write may put a fact only once.
 func (w *Writer) PutFacts(ctx context.Context, facts []graph.Fact) error {
 	var edges, values []row
-	var old [][3]store.Key
+	var old [][3]digest.Key
 	types := map[string]any{} // by predicate
 	for _, f := range facts {
 		if types[f.Predicate] == nil {
@@ -78,7 +79,7 @@ func (w *Writer) PutFacts(ctx context.Context, facts []graph.Fact) error {
 		}
 		// A value's node outlives a subject that someone deleted, so it is always looked for.
 		if f.Value != nil || !w.created[f.SubjectID] && !w.created[f.ObjectID] {
-			old = append(old, [3]store.Key{store.ParseKey(f.ID), store.ParseKey(f.SubjectID), store.ParseKey(f.ObjectID)})
+			old = append(old, [3]digest.Key{digest.Parse(f.ID), digest.Parse(f.SubjectID), digest.Parse(f.ObjectID)})
 		}
 		properties, bytes := edgeProperties(f)
 		cells := []any{types[f.Predicate], string(f.SubjectID), string(f.ObjectID), properties}
@@ -168,7 +169,7 @@ func nativeDate(date string) any {
 	return neo4j.DateOf(day)
 }
 
-func keyStrings(keys []store.Key) []string {
+func keyStrings(keys []digest.Key) []string {
 	list := make([]string, len(keys))
 	for i, key := range keys {
 		list[i] = key.String()

@@ -6,15 +6,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // PutDocuments replaces documents and their chunks. It links a chunk to those of its entities that exist.
 func (w *Writer) PutDocuments(ctx context.Context, documents []*store.Document) error {
 	var nodes, chunks, sequence, mentions []row
 	for _, d := range documents {
-		key := store.DocumentKey(d.ID)
+		key := digest.Document(d.ID)
 		properties := params{"path": text(d.ID), "metadata": nil}
 		encoded, _ := json.Marshal(d.Metadata) // strings always marshal
 		if len(d.Metadata) > 0 {
@@ -24,7 +25,7 @@ func (w *Writer) PutDocuments(ctx context.Context, documents []*store.Document) 
 
 		previous := ""
 		for i, c := range d.Chunks {
-			id := store.Hash("chunk", key.String(), store.Key(i).String()).String()
+			id := digest.Of("chunk", key.String(), digest.Key(i).String()).String()
 			properties := chunkProperties(c)
 			properties["relata_id"], properties["index"] = id, i
 			properties["document"], properties["document_id"] = text(d.ID), key.String()
@@ -44,9 +45,9 @@ func (w *Writer) PutDocuments(ctx context.Context, documents []*store.Document) 
 	if err != nil {
 		return err
 	}
-	replaced := make([]store.Key, len(existing))
+	replaced := make([]digest.Key, len(existing))
 	for i, r := range existing {
-		replaced[i] = store.ParseKey(as[string](r[0]))
+		replaced[i] = digest.Parse(as[string](r[0]))
 	}
 	if err := w.deleteChunks(ctx, replaced); err != nil {
 		return err

@@ -6,8 +6,8 @@ import (
 
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/internal/ledger"
-	"github.com/relata/relata/internal/mirror"
 	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/store/mirror"
 	"github.com/relata/relata/internal/store/neo4j"
 	"github.com/relata/relata/internal/store/neo4j/neo4jtest"
 	"github.com/relata/relata/internal/store/storetest"

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/store"
 )
 
@@ -15,7 +16,7 @@ var errEnough = errors.New("enough rows")
 
 // Documents returns the first of the documents, with their chunks and their part in the graph, up to about the given
 // bytes of text. It returns one at least. One that does not exist is nil.
-func (s *Store) Documents(ctx context.Context, keys []store.Key, bytes int) ([]*store.Document, error) {
+func (s *Store) Documents(ctx context.Context, keys []digest.Key, bytes int) ([]*store.Document, error) {
 	documents := make([]*store.Document, len(keys))
 	err := s.snapshot(ctx, func(q querier) error {
 		err := each(ctx, q, `SELECT j.key, p.start, p.page, p.text FROM json_each(?) j
@@ -43,8 +44,8 @@ func (s *Store) Documents(ctx context.Context, keys []store.Key, bytes int) ([]*
 }
 
 // complete adds all but their chunks' text to the documents.
-func complete(ctx context.Context, q querier, keys []store.Key, documents []*store.Document) error {
-	shares := make([][]store.Key, len(keys))
+func complete(ctx context.Context, q querier, keys []digest.Key, documents []*store.Document) error {
+	shares := make([][]digest.Key, len(keys))
 	err := each(ctx, q, `SELECT j.key, d.path, d.metadata, s.facts FROM json_each(?) j
 		CROSS JOIN documents d ON d.id = j.value LEFT JOIN shares s ON s.document = d.id`, []any{keyList(keys)},
 		func(rows *sql.Rows) error {
@@ -58,7 +59,7 @@ func complete(ctx context.Context, q querier, keys []store.Key, documents []*sto
 			slices.SortFunc(d.Chunks, func(a, b store.Chunk) int { return a.Start - b.Start })
 			documents[i] = &d
 			for packed := range slices.Chunk(share, 8) {
-				shares[i] = append(shares[i], store.Key(binary.BigEndian.Uint64(packed)))
+				shares[i] = append(shares[i], digest.Key(binary.BigEndian.Uint64(packed)))
 			}
 			return err
 		})
@@ -70,8 +71,8 @@ func complete(ctx context.Context, q querier, keys []store.Key, documents []*sto
 	return err
 }
 
-func addSupports(ctx context.Context, q querier, key store.Key, d *store.Document, facts []store.Key) error {
-	var fact, subject, object store.Key
+func addSupports(ctx context.Context, q querier, key digest.Key, d *store.Document, facts []digest.Key) error {
+	var fact, subject, object digest.Key
 	var cited spans
 	err := each(ctx, q, `SELECT f.id, f.subject, f.object, s.spans FROM json_each(?1) j
 		CROSS JOIN supports s ON s.fact = j.value AND s.document = ?2
@@ -90,7 +91,7 @@ func addSupports(ctx context.Context, q querier, key store.Key, d *store.Documen
 
 // addSupport hands each of a fact's spans to the chunk that covers it, and its entities to the chunk that made the
 // claim.
-func addSupport(d *store.Document, fact, subject, object store.Key, cited spans) error {
+func addSupport(d *store.Document, fact, subject, object digest.Key, cited spans) error {
 	for _, s := range cited {
 		i := sort.Search(len(d.Chunks), func(i int) bool { return d.Chunks[i].Start > s.start() }) - 1
 		if i < 0 || s.position() < 0 || s.position() >= len(d.Chunks) {

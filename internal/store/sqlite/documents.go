@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/store"
 )
 
@@ -32,9 +33,9 @@ func (s *Store) Passages(ctx context.Context, words string, limit int) ([]graph.
 
 // Metadata implements store.Reader.
 func (s *Store) Metadata(ctx context.Context, ids []graph.DocumentID) (map[graph.DocumentID]map[string]string, error) {
-	keys := make([]store.Key, len(ids))
+	keys := make([]digest.Key, len(ids))
 	for i, id := range ids {
-		keys[i] = store.DocumentKey(id)
+		keys[i] = digest.Document(id)
 	}
 	all := map[graph.DocumentID]map[string]string{}
 	err := each(ctx, s.db, `SELECT path, metadata FROM documents WHERE id IN (SELECT value FROM json_each(?))`,

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/store"
 )
 
@@ -35,13 +36,13 @@ func (s *Store) Search(ctx context.Context, words string, limit int) ([]graph.En
 // List implements store.Reader.
 func (s *Store) List(ctx context.Context, entityType string, after graph.EntityID, limit int) ([]graph.Entity, error) {
 	return s.entities(ctx, `id > ?1 AND (?2 = '' OR type = ?2) ORDER BY id LIMIT ?3`,
-		store.ParseKey(after), entityType, orAll(limit))
+		digest.Parse(after), entityType, orAll(limit))
 }
 
 func (s *Store) entities(ctx context.Context, where string, args ...any) ([]graph.Entity, error) {
 	var entities []graph.Entity
 	err := each(ctx, s.db, `SELECT id, name, type, extra FROM entities WHERE `+where, args, func(rows *sql.Rows) error {
-		var key store.Key
+		var key digest.Key
 		var e, extra graph.Entity
 		if err := rows.Scan(&key, &e.Name, &e.Type, fromJSON{&extra}); err != nil {
 			return err

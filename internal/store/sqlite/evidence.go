@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/store"
 )
 
@@ -49,19 +50,19 @@ func (s *Store) Cite(ctx context.Context, facts []graph.Fact, sources int) error
 // unquoted is evidence that still lacks its words.
 type unquoted struct {
 	fact     int // its place in the list
-	document store.Key
+	document digest.Key
 	span
 }
 
 func cite(ctx context.Context, q querier, facts []graph.Fact, sources int) error {
-	keys := make([]store.Key, len(facts))
+	keys := make([]digest.Key, len(facts))
 	for i := range facts {
-		keys[i], facts[i].Evidence = store.ParseKey(facts[i].ID), nil
+		keys[i], facts[i].Evidence = digest.Parse(facts[i].ID), nil
 	}
 	found := make([]unquoted, 0, len(facts)+len(facts)/4)
 	var (
 		place    int64
-		document store.Key
+		document digest.Key
 		cited    spans
 	)
 	err := each(ctx, q, `SELECT j.key, s.document, s.spans FROM json_each(?1) j
@@ -102,7 +103,7 @@ func quote(ctx context.Context, q querier, found []unquoted, facts []graph.Fact)
 			FROM json_each(?) j)
 		ORDER BY p.document, p.start`, []any{"{" + strings.TrimPrefix(string(places), ",") + "}"}, func(rows *sql.Rows) error {
 		var (
-			document store.Key
+			document digest.Key
 			e        graph.Evidence
 			start    int
 			text     string

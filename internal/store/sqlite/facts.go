@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/store"
 )
 
@@ -22,7 +23,7 @@ const (
 type factRow struct {
 	graph.Fact
 	place                       int // in the list that led to it
-	id, subject, object         store.Key
+	id, subject, object         digest.Key
 	sources, accepted, conflict int64
 	details                     store.Details
 	columns                     []any
@@ -51,17 +52,17 @@ func (r *factRow) scan(rows *sql.Rows) error {
 }
 
 // Facts returns those of the facts that exist, in the order given, each with the evidence of its first sources.
-func (s *Store) Facts(ctx context.Context, keys []store.Key, sources int) ([]graph.Fact, error) {
+func (s *Store) Facts(ctx context.Context, keys []digest.Key, sources int) ([]graph.Fact, error) {
 	return s.facts(ctx, selectFacts+`ON f.id = j.value`+joinNames, keys, sources, true)
 }
 
 // Edges is Facts without the entities' names and types, which spares two look-ups a fact.
-func (s *Store) Edges(ctx context.Context, keys []store.Key, sources int) ([]graph.Fact, error) {
+func (s *Store) Edges(ctx context.Context, keys []digest.Key, sources int) ([]graph.Fact, error) {
 	return s.facts(ctx, `SELECT `+factColumns+` FROM json_each(?1) j CROSS JOIN facts f ON f.id = j.value
 		CROSS JOIN predicates p ON p.id = f.predicate`, keys, sources, false)
 }
 
-func (s *Store) facts(ctx context.Context, query string, keys []store.Key, sources int, named bool) ([]graph.Fact, error) {
+func (s *Store) facts(ctx context.Context, query string, keys []digest.Key, sources int, named bool) ([]graph.Fact, error) {
 	facts := make([]graph.Fact, 0, len(keys))
 	err := s.snapshot(ctx, func(q querier) error {
 		row := newFactRow(named)
@@ -105,7 +106,7 @@ func (s *Store) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhoo
 		}
 
 		// Only an entity that reached the cap needs counting.
-		var full []store.Key
+		var full []digest.Key
 		var places []int
 		for i := range around {
 			store.SortFacts(around[i].Facts)

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/store"
 )
 
@@ -50,8 +51,8 @@ const (
 )
 
 // Keys pages through a table's keys in order. The first page is after 0.
-func (s *Store) Keys(ctx context.Context, table Table, after store.Key, limit int) ([]store.Key, error) {
-	var keys []store.Key
+func (s *Store) Keys(ctx context.Context, table Table, after digest.Key, limit int) ([]digest.Key, error) {
+	var keys []digest.Key
 	err := each(ctx, s.db, `SELECT id FROM `+string(table)+` WHERE id > ? ORDER BY id LIMIT ?`, []any{after, limit},
 		func(rows *sql.Rows) error {
 			keys = append(keys, 0)
@@ -93,7 +94,7 @@ func (j fromJSON) Scan(src any) error {
 
 // Lists travel as one JSON argument, so that a statement takes any number of them.
 
-func keyList(keys []store.Key) string {
+func keyList(keys []digest.Key) string {
 	list := []byte{'['}
 	for i, key := range keys {
 		if i > 0 {
@@ -109,10 +110,10 @@ func textList[T string | []string](items []T) string {
 	return string(list)
 }
 
-func parseKeys(ids []graph.EntityID) []store.Key {
-	keys := make([]store.Key, len(ids))
+func parseKeys(ids []graph.EntityID) []digest.Key {
+	keys := make([]digest.Key, len(ids))
 	for i, id := range ids {
-		keys[i] = store.ParseKey(id)
+		keys[i] = digest.Parse(id)
 	}
 	return keys
 }

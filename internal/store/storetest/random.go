@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/store"
 )
 
@@ -67,14 +68,14 @@ func (s *subject) checkHops(facts []graph.Fact, r *rand.Rand) {
 func (s *subject) checkEvidence(facts []graph.Fact) {
 	s.Helper()
 	texts := map[graph.DocumentID]string{}
-	sources := make([][]store.Key, len(facts))
+	sources := make([][]digest.Key, len(facts))
 	for i, f := range facts {
 		for _, e := range f.Evidence {
 			if texts[e.Document] == "" {
 				texts[e.Document] = got(s.ledger.Document(s.Context(), e.Document))(s).Text
 			}
 			Equal(s, "quote", e.Quote, texts[e.Document][e.Start:e.End])
-			sources[i] = append(sources[i], store.DocumentKey(e.Document))
+			sources[i] = append(sources[i], digest.Document(e.Document))
 		}
 		slices.Sort(sources[i])
 		sources[i] = slices.Compact(sources[i])
@@ -85,7 +86,7 @@ func (s *subject) checkEvidence(facts []graph.Fact) {
 		Must(s, s.Cite(s.Context(), cited, n))
 		for i, f := range facts {
 			want := slices.DeleteFunc(slices.Clone(f.Evidence), func(e graph.Evidence) bool {
-				return slices.Index(sources[i], store.DocumentKey(e.Document)) >= n
+				return slices.Index(sources[i], digest.Document(e.Document)) >= n
 			})
 			Equal(s, fmt.Sprint("evidence from ", n), cited[i].Evidence, want)
 		}

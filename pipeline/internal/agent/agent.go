@@ -13,7 +13,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/llm"
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/text/names"
 	"github.com/relata/relata/pipeline/internal/ground"
 	"github.com/relata/relata/pipeline/internal/memory"
 	"github.com/relata/relata/pipeline/internal/prompt"

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/relata/relata/internal/llm"
-	"github.com/relata/relata/internal/sentence"
+	"github.com/relata/relata/internal/text/sentence"
 	"github.com/relata/relata/pipeline/internal/prompt"
 )
 

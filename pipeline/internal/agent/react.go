@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/relata/relata/internal/llm"
-	"github.com/relata/relata/internal/names"
-	"github.com/relata/relata/internal/sentence"
+	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/sentence"
 	"github.com/relata/relata/pipeline/internal/ground"
 	"github.com/relata/relata/pipeline/internal/prompt"
 )

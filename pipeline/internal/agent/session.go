@@ -8,7 +8,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/llm"
-	"github.com/relata/relata/internal/sentence"
+	"github.com/relata/relata/internal/text/sentence"
 	"github.com/relata/relata/pipeline/internal/ground"
 	"github.com/relata/relata/pipeline/internal/prompt"
 )

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/llm"
-	"github.com/relata/relata/internal/sentence"
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/text/sentence"
 	"github.com/relata/relata/pipeline/internal/ground"
 	"github.com/relata/relata/pipeline/internal/prompt"
 	"github.com/relata/relata/pipeline/internal/score"
@@ -70,7 +70,7 @@ func (w Writer) Rows(items []Item) (training, validation []Row) {
 }
 
 func swapAll(pool score.Names, sample graph.Sample, n int) (_ graph.Sample, changed bool) {
-	seed := uint64(store.Hash(sample.Text)) >> 1
+	seed := uint64(digest.Of(sample.Text)) >> 1
 	for at := range sample.Triples {
 		for _, object := range []bool{false, true} {
 			seed = seed*6364136223846793005>>1 + uint64(n)*7919 + 1

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // minTerms passes over headings and scraps, unless there is nothing else.

@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
-	"github.com/relata/relata/internal/value"
+	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/value"
 )
 
 // Limits, in characters.

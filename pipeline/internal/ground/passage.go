@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
-	"github.com/relata/relata/internal/sentence"
+	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/sentence"
 )
 
 // Passage is a chunk with its sentences, which prompts and replies number from 1. It is not safe for concurrent use.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
-	"github.com/relata/relata/internal/value"
+	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/value"
 )
 
 // AnyType is the type of an entity that neither the schema nor the model has a better one for.

@@ -14,8 +14,8 @@ import (
 	porterstemmer "github.com/blevesearch/go-porterstemmer"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
-	"github.com/relata/relata/internal/sentence"
+	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/sentence"
 	"github.com/relata/relata/pipeline/internal/prompt"
 	"github.com/relata/relata/pipeline/internal/retrieve"
 )

@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
 	"github.com/relata/relata/internal/resolve"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // Taught returns the memories that the decisions in force make. Nothing is stored, so an undo needs no bookkeeping.

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/relata/relata/internal/sentence"
+	"github.com/relata/relata/internal/text/sentence"
 )
 
 const (

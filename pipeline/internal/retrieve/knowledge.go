@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/sentence"
 	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/text/sentence"
 )
 
 const (

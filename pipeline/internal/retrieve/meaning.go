@@ -9,7 +9,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/llm"
-	"github.com/relata/relata/internal/sentence"
+	"github.com/relata/relata/internal/text/sentence"
 )
 
 // maxEmbedded is the most bytes of a text that are embedded. Small models take 256 to 512 tokens.

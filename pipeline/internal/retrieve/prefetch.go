@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // A store that does not answer within lookupTimeout is left out of prefetching for rest, so that it cannot slow every

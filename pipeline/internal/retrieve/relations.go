@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/text/names"
 	"github.com/relata/relata/pipeline/internal/ground"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
-	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/digest"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // Bounds on the work for one passage.
@@ -98,7 +98,7 @@ func (s *Samples) byWords(queries []string, depth int) ([]hit, error) {
 
 // draw is seeded by the passage, so that a run can be repeated.
 func (s *Samples) draw(queries []string, depth int) []hit {
-	random := rand.New(rand.NewPCG(uint64(store.Hash(queries...)), 0))
+	random := rand.New(rand.NewPCG(uint64(digest.Of(queries...)), 0))
 	hits := make([]hit, 2*depth)
 	for i := range hits {
 		hits[i].position = random.IntN(len(s.All))

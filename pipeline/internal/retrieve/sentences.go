@@ -3,8 +3,8 @@ package retrieve
 import (
 	"strings"
 
-	"github.com/relata/relata/internal/names"
-	"github.com/relata/relata/internal/sentence"
+	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/sentence"
 )
 
 // Sentences is a set of sentences, whatever their case, spacing and punctuation.

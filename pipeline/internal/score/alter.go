@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/text/names"
 	"github.com/relata/relata/pipeline/internal/memory"
 )
 

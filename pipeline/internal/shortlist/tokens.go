@@ -5,7 +5,7 @@ import (
 	"unicode"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/names"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // token is a word, a mark, or one character of a script without spaces.

@@ -1,6 +1,6 @@
 // Command alone prints the shortlists of some texts as predictions, to show what a model that chooses from them adds.
 //
-//	go run ./pipeline/internal/shortlist/alone train.jsonl dev.jsonl > predictions.jsonl
+//	go run ./pipeline/internal/alone train.jsonl dev.jsonl > predictions.jsonl
 package main
 
 import (

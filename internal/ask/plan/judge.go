@@ -1,0 +1,155 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ask/program"
+	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/value"
+)
+
+// judge marks one triple, with no model. Its quotes are numbered on from cited.
+func (s *session) judge(ctx context.Context, p part, cited *int) (graph.Finding, error) {
+	finding := graph.Finding{
+		Triple: graph.Triple{Subject: p.Subject, Predicate: p.Predicate, Object: p.Object},
+		Denied: p.Denied, Support: graph.Unknown, Evidence: []graph.Citation{},
+	}
+	if p.When != "" {
+		finding.Qualifiers = map[string]string{"when": p.When}
+	}
+	facts, err := s.weigh(ctx, p, &finding)
+	if err != nil {
+		return finding, err
+	}
+	if p.Denied && finding.Support == graph.Supported {
+		finding.Support = graph.Contradicted
+	} else if p.Denied && finding.Support == graph.Contradicted {
+		finding.Support = graph.Supported
+	}
+	const quoted = 3
+	facts = facts[:min(len(facts), quoted)]
+	if err := s.env.Store.Cite(ctx, facts, quoted); err != nil {
+		return finding, err
+	}
+	for _, fact := range facts {
+		*cited++
+		finding.Evidence = append(finding.Evidence, program.Citations(*cited, fact, fact.Evidence)...)
+	}
+	return finding, nil
+}
+
+// resolve accepts part of a name, as questions do.
+func (s *session) resolve(ctx context.Context, name string) ([]graph.Entity, error) {
+	found, err := program.Named(ctx, s.env.Store, name)
+	if err != nil || len(found) > 0 {
+		return found, err
+	}
+	return partlyNamed(ctx, s.env.Store, name)
+}
+
+// weigh sets the finding's support and reason, and returns the facts behind them.
+func (s *session) weigh(ctx context.Context, p part, finding *graph.Finding) ([]graph.Fact, error) {
+	i := slices.IndexFunc(s.schema.Relations, func(r graph.Relation) bool {
+		return slices.Equal(names.Terms(r.Name), names.Terms(p.Predicate))
+	})
+	if i < 0 {
+		finding.Reason = "the graph has no such relation" + names.Suggest(p.Predicate, namesOfRelations(s.schema.Relations))
+		return nil, nil
+	}
+	relation := s.schema.Relations[i]
+	subjects, err := s.resolve(ctx, p.Subject)
+	if err != nil {
+		return nil, err
+	}
+	objects, err := s.resolve(ctx, p.Object)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(subjects) == 0:
+		finding.Reason = fmt.Sprintf("no entity is named %q", p.Subject)
+		return nil, nil
+	case len(subjects) > 1:
+		finding.Reason = fmt.Sprintf("%q could be any of %q", p.Subject, program.Which(p.Subject, subjects).Choices)
+		return nil, nil
+	}
+	hop := store.Hop{From: []graph.EntityID{subjects[0].ID}, Predicates: []string{relation.Name}, Direction: store.Out}
+	if relation.Symmetric {
+		hop.Direction = store.Both
+	}
+	around, err := s.env.Store.Around(ctx, hop)
+	if err != nil {
+		return nil, err
+	}
+	var facts []graph.Fact
+	for _, n := range around {
+		facts = append(facts, n.Facts...)
+	}
+	return verdict(sortFacts(facts, p, subjects[0].ID, objects), relation, finding), nil
+}
+
+// bearing is a subject's facts of one relation, by how they bear on a triple.
+type bearing struct {
+	// same facts have its object, and are in force at its time; expired ones are dated to another; undated ones
+	// cannot speak of a time. rivals have another object.
+	same, expired, undated, rivals []graph.Fact
+}
+
+func sortFacts(facts []graph.Fact, p part, subject graph.EntityID, objects []graph.Entity) (b bearing) {
+	when := value.Parse(graph.Date, p.When).Date
+	for _, fact := range facts {
+		other := fact.ObjectID
+		if other == subject {
+			other = fact.SubjectID
+		}
+		same, decided := slices.ContainsFunc(objects, func(e graph.Entity) bool { return e.ID == other }), true
+		if fact.Value != nil {
+			same, decided = program.Same(p.Object, *fact.Value)
+		}
+		held, dated := true, true
+		if p.When != "" && (fact.Value == nil || fact.Value.Kind != graph.Date) {
+			held, dated = program.Held(fact, when, when)
+			dated = dated && when != ""
+		}
+		switch {
+		case same && !dated:
+			b.undated = append(b.undated, fact)
+		case same && held:
+			b.same = append(b.same, fact)
+		case same:
+			b.expired = append(b.expired, fact)
+		case decided && held && dated:
+			b.rivals = append(b.rivals, fact)
+		}
+	}
+	return b
+}
+
+func verdict(b bearing, relation graph.Relation, finding *graph.Finding) []graph.Fact {
+	switch {
+	case b.same != nil && b.same[0].Conflict:
+		finding.Reason = "the sources disagree"
+		return slices.Concat(b.same, b.rivals)
+	case b.same != nil:
+		finding.Support, finding.Reason = graph.Supported, "the graph has this fact"
+		return b.same
+	case b.expired != nil:
+		finding.Support, finding.Reason = graph.Contradicted, "the graph has this fact, but for another time"
+		return b.expired
+	case b.undated != nil:
+		finding.Reason = "the graph has this fact, but not when it held"
+		return b.undated
+	case b.rivals != nil && relation.Single:
+		finding.Support = graph.Contradicted
+		finding.Reason = fmt.Sprintf("%q allows one object, and the graph has another", relation.Name)
+		return b.rivals
+	case b.rivals != nil:
+		finding.Reason = fmt.Sprintf("the graph has other objects, but %q allows several", relation.Name)
+		return b.rivals
+	}
+	finding.Reason = "the graph has no fact that settles this"
+	return nil
+}

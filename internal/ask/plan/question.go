@@ -1,0 +1,189 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ask/program"
+	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/value"
+)
+
+// question is a question with its entities linked. They are called e1, e2 and so on, so that a model never has to
+// copy a name, and questions that differ only in their names look alike.
+type question struct {
+	text   string
+	masked string
+	words  []string // of masked
+	slots  []slot
+	// strangers look like names, but are none of the graph's.
+	strangers []string
+	notes     []string
+}
+
+// slot is a name in a question.
+type slot struct {
+	program.Mention
+	// name is what entity() is given.
+	name string
+}
+
+var slotPattern = regexp.MustCompile(`^e[1-9]\d?$`)
+
+func isSlot(word string) bool { return slotPattern.MatchString(word) }
+func slotName(i int) string   { return fmt.Sprintf("e%d", i+1) }
+
+// maxSlots bounds the look-ups for one question.
+const maxSlots = 12
+
+// link finds the question's entities. A part of a name that could be several gets a question back instead.
+func link(ctx context.Context, reader store.Reader, schema graph.Schema, text string) (
+	*question, *graph.Clarification, error,
+) {
+	mentions, err := program.Mentions(ctx, reader, text)
+	if err != nil {
+		return nil, nil, err
+	}
+	q := &question{text: text}
+	for _, m := range mentions {
+		if name := text[m.Start:m.End]; !ordinary(schema, name, m.Start == 0) {
+			q.slots = append(q.slots, slot{m, name})
+		}
+	}
+	for _, span := range q.unlinked(schema) {
+		name := text[span.Start:span.End]
+		found, err := partlyNamed(ctx, reader, name)
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case len(found) == 1:
+			q.slots = append(q.slots, slot{program.Mention{Span: span, Entities: found}, found[0].Name})
+			q.notes = append(q.notes, fmt.Sprintf("took %q to mean %s", name, found[0].Name))
+		case len(found) > 1 && (len(q.slots) == 0 || capitalised(name) && span.Start > 0):
+			which := program.Which(name, found[:min(len(found), maxSlots)])
+			return q, &which, nil
+		case capitalised(name) && (span.Start > 0 || strings.Contains(name, " ")):
+			q.strangers = append(q.strangers, name)
+		}
+	}
+	q.mask()
+	return q, nil, nil
+}
+
+// mask numbers the names in order, and gives a repeated one its first number.
+func (q *question) mask() {
+	slices.SortFunc(q.slots, func(a, b slot) int { return a.Start - b.Start })
+	var masked strings.Builder
+	var distinct []slot
+	at := 0
+	for _, s := range q.slots {
+		i := slices.IndexFunc(distinct, func(d slot) bool { return names.Fold(d.name) == names.Fold(s.name) })
+		if s.Start < at || i < 0 && len(distinct) == maxSlots {
+			continue
+		} else if i < 0 {
+			i, distinct = len(distinct), append(distinct, s)
+		}
+		masked.WriteString(q.text[at:s.Start] + slotName(i))
+		at = s.End
+	}
+	q.masked, q.slots = strings.Join(strings.Fields(masked.String()+q.text[at:]), " "), distinct
+	q.words = wordsOf(q.masked)
+}
+
+// unlink takes back the lower-case names that are everyday words of learnt questions, if another name remains.
+func (q *question) unlink(known func(word string) bool) {
+	kept := slices.DeleteFunc(slices.Clone(q.slots), func(s slot) bool {
+		return !capitalised(q.text[s.Start:s.End]) && known(names.Fold(q.text[s.Start:s.End]))
+	})
+	if len(kept) > 0 && len(kept) < len(q.slots) {
+		q.slots = kept
+		q.mask()
+	}
+}
+
+// ordinary reports whether words are grammar or the schema's own, even if some entity has them as its name.
+func ordinary(schema graph.Schema, text string, first bool) bool {
+	folded := names.Fold(text)
+	if len(meaningfulWords(text)) == 0 && !isSlot(folded) {
+		return first || !capitalised(text) || text == "I"
+	}
+	return slices.ContainsFunc(schema.Types, func(t graph.Type) bool { return names.Fold(t.Name) == folded }) ||
+		slices.ContainsFunc(schema.Relations, func(r graph.Relation) bool { return names.Fold(r.Name) == folded })
+}
+
+func capitalised(text string) bool { return strings.IndexFunc(text, unicode.IsUpper) == 0 }
+
+// unlinked returns the runs of words that may be names: capitalised ones, or if nothing else is a name, any.
+func (q *question) unlinked(schema graph.Schema) []graph.Span {
+	vocabulary := "map plot places connected report"
+	for _, t := range schema.Types {
+		vocabulary += " " + t.Name
+	}
+	for _, r := range schema.Relations[:min(len(schema.Relations), maxIndexed)] {
+		vocabulary += " " + r.Name
+	}
+	runs := func(wanted func(word string, at int) bool) (spans []graph.Span) {
+		open := false
+		for _, token := range program.Tokens(q.text) {
+			word := q.text[token.Start:token.End]
+			free := !slices.ContainsFunc(q.slots, func(s slot) bool { return s.Start <= token.Start && token.End <= s.End })
+			name := free && meaningful(names.Fold(word)) && wanted(word, token.Start)
+			if name && open {
+				spans[len(spans)-1].End = token.End
+			} else if name {
+				spans = append(spans, token)
+			}
+			open = name
+		}
+		return slices.DeleteFunc(spans, func(span graph.Span) bool {
+			text := q.text[span.Start:span.End]
+			return value.Parse(graph.Date, text+" 2000").Date != "" ||
+				!slices.ContainsFunc(wordsOf(text), func(word string) bool { return wordFor([]string{word}, vocabulary) < 0 })
+		})
+	}
+	spans := runs(func(word string, at int) bool {
+		return capitalised(word) && (at > 0 || len(q.slots) == 0 && wordFor(wordsOf(word), vocabulary) < 0)
+	})
+	if len(spans)+len(q.slots) == 0 {
+		spans = runs(func(word string, _ int) bool {
+			return !unicode.IsDigit(rune(word[0])) && wordFor(wordsOf(word), vocabulary) < 0
+		})
+	}
+	return spans[:min(len(spans), maxSlots)]
+}
+
+// partlyNamed returns the entities with a name that holds the words.
+func partlyNamed(ctx context.Context, reader store.Reader, words string) ([]graph.Entity, error) {
+	found, err := reader.Search(ctx, words, 2*maxSlots)
+	return slices.DeleteFunc(found, func(e graph.Entity) bool {
+		holds := func(a graph.Alias) bool { return names.NewFinder(a.Name).All(words) != nil }
+		return !holds(graph.Alias{Name: e.Name}) && !slices.ContainsFunc(e.Aliases, holds)
+	}), err
+}
+
+// entityType is empty where the name is several entities'.
+func (s slot) entityType() string {
+	if len(s.Entities) != 1 {
+		return ""
+	}
+	return s.Entities[0].Type
+}
+
+// legend says who e1 and the others are.
+func (q *question) legend(typed bool) string {
+	var b strings.Builder
+	for i, s := range q.slots {
+		fmt.Fprintf(&b, "%s is %s", slotName(i), strings.Join(strings.Fields(s.name), " "))
+		if typed && s.entityType() != "" {
+			fmt.Fprintf(&b, " (%s)", s.entityType())
+		}
+		b.WriteString(".\n")
+	}
+	return b.String()
+}

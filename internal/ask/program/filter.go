@@ -1,0 +1,232 @@
+package program
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ask/geo"
+	"github.com/relata/relata/internal/text/names"
+)
+
+func only(i *item, kept bool) *item {
+	if !kept {
+		return nil
+	}
+	return i
+}
+
+func ofType(_ context.Context, c *call) (*value, error) {
+	return c.input("items").keep(func(i *item) *item { return only(i, i.entityType == c.text("type")) }), nil
+}
+
+func where(ctx context.Context, c *call) (*value, error) {
+	items := c.input("items")
+	wanted, err := c.operands(ctx, "value")
+	if err != nil {
+		return nil, err
+	}
+	relatives, err := c.relatives(ctx, items, c.text("relation"))
+	if err != nil {
+		return nil, err
+	}
+	var bound item
+	if v := c.input("value"); v != nil {
+		bound.reasons = v.items
+	}
+	undecided := 0
+	kept := items.keep(func(i *item) *item {
+		var reasons []*item
+		for _, relative := range relatives(i) {
+			if passed, decided := passes(relative.operand(), c.text("op"), wanted); passed {
+				reasons = append(reasons, relative)
+			} else if !decided {
+				undecided++
+			}
+		}
+		if reasons == nil {
+			return nil
+		}
+		return i.because(append(reasons, &bound)...)
+	})
+	if undecided > 0 {
+		c.notef("values left out because they cannot be compared: %d", undecided)
+	}
+	if kept.items == nil && c.text("relation") == "" && len(items.entityIDs()) > 0 {
+		c.notef("with no relation, the entities' own names were tested")
+	}
+	return kept, nil
+}
+
+// keepLinks keeps the items that still have a link after test, and only those links.
+func (v *value) keepLinks(test func(link) (link, bool)) *value {
+	return v.keep(func(i *item) *item {
+		changed := *i
+		changed.links = nil
+		for _, l := range i.links {
+			if passed, ok := test(l); ok {
+				changed.links = append(changed.links, passed)
+			}
+		}
+		return only(&changed, changed.links != nil)
+	})
+}
+
+// linked gives the entities that no fact led to all their facts, so that those can be tested instead.
+func (c *call) linked(ctx context.Context, v *value) (*value, error) {
+	bare := v.keep(func(i *item) *item { return only(i, i.links == nil) })
+	found, err := c.hop(ctx, bare, "", "both", maxItems)
+	return v.keep(func(i *item) *item {
+		changed := *i
+		changed.links = slices.Concat(i.links, found.links[i.key])
+		return &changed
+	}), err
+}
+
+// Held reports whether a fact's dates allow it to hold at some time from start to end, and whether it has any.
+func Held(fact graph.Fact, start, end string) (held, dated bool) {
+	var from, until []string
+	for _, q := range fact.Qualifiers {
+		if q.Name == graph.From && q.Value.Date != "" {
+			from = append(from, q.Value.Date)
+		} else if q.Name == graph.Until && q.Value.Date != "" {
+			until = append(until, q.Value.Date)
+		}
+	}
+	if from == nil {
+		return until == nil || compareDates(slices.Max(until), start) >= 0, until != nil
+	}
+	// A fact may have held several times. Each spell lasts to the first end that is not before it.
+	slices.Sort(until)
+	for _, began := range from {
+		i := slices.IndexFunc(until, func(ended string) bool { return compareDates(ended, began) >= 0 })
+		held = held || compareDates(began, end) <= 0 && (i < 0 || compareDates(until[i], start) >= 0)
+	}
+	return held, true
+}
+
+func during(ctx context.Context, c *call) (*value, error) {
+	start, end := c.text("date"), cmp.Or(c.text("until"), c.text("date"))
+	if compareDates(start, end) > 0 {
+		return nil, c.faultf("until (%s) is before date (%s)", end, start)
+	}
+	items, err := c.linked(ctx, c.input("items"))
+	if err != nil {
+		return nil, err
+	}
+	undated := 0
+	kept := items.keepLinks(func(l link) (link, bool) {
+		held, dated := Held(*l.fact, start, end)
+		if !dated {
+			undated++
+		}
+		return l, held
+	})
+	if undated > 0 {
+		c.notef("facts kept although they have no dates: %d", undated)
+	}
+	return kept, nil
+}
+
+func fromSource(ctx context.Context, c *call) (*value, error) {
+	items, err := c.linked(ctx, c.input("items"))
+	if err != nil {
+		return nil, err
+	}
+	var facts []graph.Fact
+	at, documents := map[graph.FactID]int{}, map[graph.DocumentID]bool{}
+	for _, i := range items.items {
+		if i.passage != nil {
+			documents[i.passage.Document] = true
+		}
+		for _, l := range i.links {
+			if _, seen := at[l.fact.ID]; !seen {
+				at[l.fact.ID], facts = len(facts), append(facts, *l.fact)
+			}
+		}
+	}
+	for batch := range slices.Chunk(facts, frontierBatch) {
+		if err := c.env.Store.Cite(ctx, batch, 0); err != nil {
+			return nil, err
+		}
+		for _, fact := range batch {
+			for _, e := range fact.Evidence {
+				documents[e.Document] = true
+			}
+		}
+	}
+	if err := c.narrowDocuments(ctx, documents); err != nil {
+		return nil, err
+	}
+	if c.gives == Passages {
+		return items.keep(func(i *item) *item { return only(i, documents[i.passage.Document]) }), nil
+	}
+	return items.keepLinks(func(l link) (link, bool) {
+		// An earlier from_source may have narrowed the evidence already.
+		fact := *l.fact
+		if fact.Evidence == nil {
+			fact = facts[at[fact.ID]]
+		}
+		fact.Evidence = slices.DeleteFunc(slices.Clone(fact.Evidence), func(e graph.Evidence) bool {
+			return !documents[e.Document]
+		})
+		return link{&fact, l.from}, len(fact.Evidence) > 0
+	}), nil
+}
+
+// narrowDocuments deletes the documents that the step does not ask for.
+func (c *call) narrowDocuments(ctx context.Context, documents map[graph.DocumentID]bool) error {
+	if pattern := strings.TrimSuffix(c.text("document"), "/"); pattern != "" {
+		// Alternatives multiply, and the matcher cannot be interrupted.
+		if strings.Count(pattern, "{") > 4 || len(pattern) > 1000 {
+			return c.faultf("the pattern for document is too intricate; use union")
+		}
+		maps.DeleteFunc(documents, func(id graph.DocumentID, _ bool) bool {
+			path := string(id)
+			rest, prefixed := strings.CutPrefix(path, pattern)
+			matched, _ := doublestar.Match(pattern, path) // a malformed pattern can still be a name
+			return !matched && (!prefixed || rest != "" && rest[0] != '/' && rest[0] != '#')
+		})
+	}
+	if c.text("key") == "" {
+		return nil
+	}
+	wantedKey, wanted := names.Fold(c.text("key")), names.Fold(c.text("value"))
+	for batch := range slices.Chunk(slices.Sorted(maps.Keys(documents)), frontierBatch) {
+		metadata, err := c.env.Store.Metadata(ctx, batch)
+		if err != nil {
+			return err
+		}
+		for _, id := range batch {
+			matched := false
+			for key, text := range metadata[id] {
+				matched = matched || names.Fold(key) == wantedKey && (wanted == "" || names.Fold(text) == wanted)
+			}
+			if !matched {
+				delete(documents, id)
+			}
+		}
+	}
+	return nil
+}
+
+func union(_ context.Context, c *call) (*value, error) {
+	a, b := c.input("a"), c.input("b")
+	areas := once(slices.Concat(a.areas, b.areas), func(f geo.Feature) string { return f.Properties.Name })
+	return &value{items: merged(slices.Concat(a.items, b.items)), areas: areas}, nil
+}
+
+func intersect(_ context.Context, c *call) (*value, error) {
+	b := c.input("b").byKey()
+	return c.input("a").keep(func(i *item) *item { return only(i.because(b[i.key]), b[i.key] != nil) }), nil
+}
+
+func difference(_ context.Context, c *call) (*value, error) {
+	b := c.input("b").byKey()
+	return c.input("a").keep(func(i *item) *item { return only(i, b[i.key] == nil) }), nil
+}

@@ -1,0 +1,119 @@
+package serve
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/relata/relata"
+	"github.com/relata/relata/graph"
+)
+
+type question struct {
+	Question  string `json:"question" minLength:"1" maxLength:"4000"`
+	Votes     int    `json:"votes,omitempty" minimum:"0" doc:"How many programs to plan"`
+	MaxTokens int    `json:"max_tokens,omitempty" minimum:"0"`
+}
+
+type programRun struct {
+	Program    string            `json:"program" minLength:"1"`
+	Parameters map[string]string `json:"parameters,omitempty"`
+}
+
+type statement struct {
+	Statement string `json:"statement" minLength:"1" maxLength:"4000"`
+}
+
+type answer struct {
+	graph.Answer
+	MapPage string `json:"map_page,omitempty" doc:"A short-lived path that draws the map, and needs no token"`
+}
+
+func (s *Server) questionRoutes() {
+	w := s.workspace
+	route(s, operation("POST /ask", "ask", "Plan a program for a question, and run it"),
+		func(ctx context.Context, in *body[question]) (answer, error) {
+			a, err := w.Ask(
+				ctx,
+				in.Body.Question,
+				relata.AskOptions{Votes: in.Body.Votes, MaxTokens: in.Body.MaxTokens},
+			)
+			return answer{a, s.maps.keep(in.Body.Question, a)}, err
+		})
+
+	route(s, operation("POST /run", "run", "Check a program, and run it"),
+		func(ctx context.Context, in *body[programRun]) (answer, error) {
+			a, err := w.Run(ctx, in.Body.Program, in.Body.Parameters)
+			return answer{a, s.maps.keep("Places", a)}, err
+		})
+
+	route(s, operation("POST /verify", "verify", "Check a statement against the graph"),
+		func(ctx context.Context, in *body[statement]) (graph.Verification, error) {
+			return w.Verify(ctx, in.Body.Statement)
+		})
+
+	route(s, operation("GET /programs", "programs", "Page through the saved programs"),
+		func(ctx context.Context, in *Paging) (list[graph.Program], error) {
+			all, err := w.Programs(ctx)
+			return pageOf(all, *in), err
+		})
+
+	route(s, operation("POST /programs", "save-program", "Save a program, in place of any of that name"),
+		func(ctx context.Context, in *body[graph.Program]) (graph.Program, error) {
+			return write(ctx, s, func() (graph.Program, error) { return w.SaveProgram(ctx, in.Body) })
+		})
+}
+
+// maps holds the latest answers that have a map. A frame cannot send a token, so an id that cannot be guessed stands
+// in for it.
+type maps struct {
+	mu     sync.Mutex
+	latest []keptMap
+}
+
+type keptMap struct {
+	id, title string
+	answer    graph.Answer
+}
+
+// keep returns the path of an answer's map, or "" if it has none.
+func (m *maps) keep(title string, a graph.Answer) string {
+	const most = 32
+	if a.Map == nil {
+		return ""
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	kept := keptMap{rand.Text(), title, graph.Answer{Map: a.Map}}
+	m.latest = append(slices.Delete(m.latest, 0, max(0, len(m.latest)+1-most)), kept)
+	return "/maps/" + kept.id
+}
+
+func (m *maps) find(id string) (keptMap, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if i := slices.IndexFunc(m.latest, func(k keptMap) bool { return k.id == id }); i >= 0 {
+		return m.latest[i], true
+	}
+	return keptMap{}, false
+}
+
+func (s *Server) serveMap(w http.ResponseWriter, r *http.Request) {
+	// The map brings its own policy. The sandbox gives it an origin of its own, from which the API is out of reach.
+	w.Header().Set("Content-Security-Policy", "sandbox allow-scripts; frame-ancestors 'self'")
+	kept, ok := s.maps.find(r.PathValue("id"))
+	if !ok {
+		http.Error(w, "This map has expired. Run its program again.", http.StatusNotFound)
+		return
+	}
+	var html bytes.Buffer
+	if err := s.workspace.WriteMap(&html, kept.title, kept.answer); err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	_, _ = html.WriteTo(w) // fails only if the client has gone
+}

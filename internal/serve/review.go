@@ -1,0 +1,81 @@
+package serve
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/relata/relata"
+	"github.com/relata/relata/graph"
+)
+
+// change is a decision and what it did. A merge can touch any number of facts, so the lists are cut.
+type change struct {
+	Decision graph.Decision   `json:"decision"`
+	Gained   list[graph.Fact] `json:"gained"`
+	Lost     list[graph.Fact] `json:"lost"`
+	Warning  string           `json:"warning,omitempty" doc:"Set when the change is saved but not yet in Neo4j"`
+}
+
+func changeOf(o relata.Outcome, err error) (change, error) {
+	first := Paging{Limit: 50}
+	c := change{Decision: o.Decision, Gained: pageOf(o.Gained, first), Lost: pageOf(o.Lost, first)}
+	if errors.Is(err, relata.ErrIncomplete) {
+		c.Warning, err = err.Error(), nil
+	}
+	return c, err
+}
+
+func (s *Server) reviewRoutes() {
+	w := s.workspace
+	route(
+		s,
+		operation("GET /review", "review", "Page through conflicts, likely duplicates, doubtful facts and the rest"),
+		func(ctx context.Context, in *struct {
+			Kind string `query:"kind" enum:"conflict,duplicate,doubtful,unreviewed"`
+			Paging
+		}) (relata.Review, error) {
+			return orBlank(w.Review(ctx, relata.ReviewOptions{Kind: in.Kind, Offset: in.Offset, Limit: in.Limit}))
+		},
+	)
+
+	route(s, operation("GET /decisions", "decisions", "Page through the decisions, newest first"),
+		func(ctx context.Context, in *Paging) (list[graph.Decision], error) {
+			all, err := orBlank(w.Decisions(ctx))
+			slices.Reverse(all)
+			return pageOf(all, *in), err
+		})
+
+	route(s, operation("POST /decisions", "decide", "Accept, reject, add, merge, split, rename or retype"),
+		func(ctx context.Context, in *body[relata.Correction]) (change, error) {
+			return write(ctx, s, func() (change, error) {
+				if in.Body.Document != "" {
+					if err := s.exactDocument(ctx, in.Body.Document); err != nil {
+						return change{}, err
+					}
+				}
+				return changeOf(w.Decide(ctx, in.Body))
+			})
+		})
+
+	route(s, operation("POST /decisions/{id}/undo", "undo", "Take a decision back"),
+		func(ctx context.Context, in *struct {
+			ID int `path:"id" minimum:"1"`
+		}) (change, error) {
+			return write(ctx, s, func() (change, error) {
+				outcome, err := w.Undo(ctx, in.ID)
+				if err != nil && !errors.Is(err, relata.ErrIncomplete) && s.undone(ctx, in.ID) {
+					return change{}, huma.Error409Conflict(fmt.Sprintf("decision %d is already undone", in.ID))
+				}
+				return changeOf(outcome, err)
+			})
+		})
+}
+
+func (s *Server) undone(ctx context.Context, id int) bool {
+	all, err := s.workspace.Decisions(ctx)
+	return err == nil && slices.ContainsFunc(all, func(d graph.Decision) bool { return d.ID == id && d.Undone })
+}

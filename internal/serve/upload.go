@@ -1,0 +1,135 @@
+package serve
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+)
+
+const maxFiles = 1000
+
+// uploadRequest takes the body unread, so that a refusal costs nothing and no file is held in memory.
+type uploadRequest struct {
+	Spending
+	request *http.Request
+	reply   http.ResponseWriter
+}
+
+// Resolve implements huma.Resolver.
+func (u *uploadRequest) Resolve(ctx huma.Context) []error {
+	u.request, u.reply = humago.Unwrap(ctx)
+	return nil
+}
+
+func (s *Server) uploadOperation() huma.Operation {
+	op := operation("POST /jobs/ingest", "ingest", "Upload documents, and start a job that reads them")
+	op.Description = "A file replaces an earlier upload of the same name, and its extension gives its format."
+	op.DefaultStatus = http.StatusAccepted
+	op.RequestBody = &huma.RequestBody{Content: map[string]*huma.MediaType{"multipart/form-data": {Schema: &huma.Schema{
+		Type: huma.TypeObject, Required: []string{"file"},
+		Properties: map[string]*huma.Schema{
+			"file": {Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
+		},
+	}}}}
+	return op
+}
+
+// upload is files that wait in a temporary folder. They are stored by number, so no name from a request is a path.
+type upload struct {
+	folder string
+	names  []string
+}
+
+func (u upload) path(i int) string { return filepath.Join(u.folder, strconv.Itoa(i)) }
+
+func (s *Server) startIngest(_ context.Context, in *uploadRequest) (_ job, err error) {
+	limit := s.options.MaxUpload
+	tooLarge := huma.NewError(http.StatusRequestEntityTooLarge, fmt.Sprintf(
+		"the upload is over the limit of %d MiB; send fewer files, or start the server with a higher --max-upload",
+		limit>>20,
+	))
+	switch {
+	case s.options.ReadOnly:
+		return job{}, errReadOnly
+	case s.jobs.running():
+		return job{}, errRunning
+	case in.request.ContentLength > limit:
+		return job{}, tooLarge
+	}
+	in.request.Body = http.MaxBytesReader(in.reply, in.request.Body, limit)
+	parts, err := in.request.MultipartReader()
+	if err != nil {
+		return job{}, huma.Error415UnsupportedMediaType(
+			"send the files as multipart/form-data, as `curl -F file=@notes.md` does",
+		)
+	}
+	var u upload
+	if u.folder, err = os.MkdirTemp("", "relata-upload-"); err != nil {
+		return job{}, err
+	}
+	defer func() {
+		if err != nil {
+			_ = os.RemoveAll(u.folder) // the first error matters more
+		}
+	}()
+	err = u.receive(parts)
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return job{}, tooLarge
+	} else if _, ours := errors.AsType[*os.PathError](err); ours {
+		return job{}, err
+	} else if err != nil {
+		return job{}, huma.Error422UnprocessableEntity("the upload was not taken: " + err.Error())
+	}
+	title := u.names[0]
+	if more := len(u.names) - 1; more > 0 {
+		title += fmt.Sprintf(" and %d more", more)
+	}
+	return s.jobs.start(title, (&ingestion{workspace: s.workspace, upload: u, Spending: in.Spending}).run)
+}
+
+func (u *upload) receive(parts *multipart.Reader) error {
+	for {
+		part, err := parts.NextPart()
+		if err == io.EOF && len(u.names) > 0 { //nolint:errorlint // a wrapped EOF means a body that was cut short
+			return nil
+		} else if errors.Is(err, io.EOF) {
+			return errors.New("it has no file, or was cut short")
+		} else if err != nil {
+			return err
+		}
+		name := path.Base(strings.ReplaceAll(part.FileName(), `\`, "/"))
+		switch {
+		case part.FileName() == "":
+			return fmt.Errorf("the part %q is not a file; the server takes files, never paths or URLs", part.FormName())
+		case len(name) > 255 || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
+			return errors.New("a file's name is up to 255 bytes of printable text")
+		case slices.Contains(u.names, name):
+			return fmt.Errorf("two files are named %q, and one would replace the other; rename one", name)
+		case len(u.names) == maxFiles:
+			return fmt.Errorf("it has over %d files; send fewer at a time, or use `relata ingest`", maxFiles)
+		}
+		file, err := os.Create(u.path(len(u.names)))
+		if err != nil {
+			return err
+		}
+		_, err = io.Copy(file, part)
+		if err = errors.Join(err, file.Close()); err != nil {
+			return err
+		}
+		u.names = append(u.names, name)
+	}
+}

@@ -1,0 +1,19 @@
+package value
+
+import (
+	"strconv"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/text/names"
+)
+
+// Key is equal for values that mean the same.
+func Key(v graph.Value) string {
+	switch {
+	case v.Date != "":
+		return "date:" + v.Date
+	case v.Number != nil:
+		return "number:" + strconv.FormatFloat(*v.Number, 'g', -1, 64) + ":" + names.Fold(v.Unit)
+	}
+	return "text:" + names.Fold(v.Text)
+}
