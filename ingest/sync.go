@@ -190,6 +190,9 @@ func (s *syncing) read(ctx context.Context, src *source, items iter.Seq2[read.It
 		if pages := doc.Metadata["unread_pages"]; pages != "" {
 			s.warn("%s: pages %s have no text and were not read; run OCR on the file to include them", doc.ID, pages)
 		}
+		for _, w := range item.Warnings {
+			s.warn("%s", w.About(doc.ID))
+		}
 		if len(doc.Pieces) == 0 && !rows {
 			s.warn("%s has no text", doc.ID)
 		}

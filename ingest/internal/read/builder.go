@@ -1,6 +1,8 @@
 package read
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -14,7 +16,22 @@ type builder struct {
 	text   strings.Builder
 	layout chunk.Layout
 	// inTable is set while the last thing written is a row.
-	inTable bool
+	inTable  bool
+	warnings []Warning
+}
+
+// maxWarnings is how many of one document's warnings are kept.
+const maxWarnings = 20
+
+// warn notes what may be missing or misread, on a page, or on none if page is 0.
+func (b *builder) warn(page int, format string, args ...any) {
+	switch w := (Warning{Page: page, Text: fmt.Sprintf(format, args...)}); {
+	case len(b.warnings) > maxWarnings || slices.Contains(b.warnings, w):
+	case len(b.warnings) == maxWarnings:
+		b.warnings = append(b.warnings, Warning{Text: "further warnings are left out"})
+	default:
+		b.warnings = append(b.warnings, w)
+	}
 }
 
 func (b *builder) write(separator, text string) graph.Span {
@@ -85,7 +102,8 @@ func (b *builder) item(metadata map[string]string) (Item, error) {
 	if b.full() {
 		return Item{}, errTooLong
 	}
-	return Item{Document: graph.Document{Text: b.text.String(), Metadata: metadata}, Layout: b.layout}, nil
+	document := graph.Document{Text: b.text.String(), Metadata: metadata}
+	return Item{Document: document, Layout: b.layout, Warnings: b.warnings}, nil
 }
 
 // oneLine folds white space, and drops the invisible characters that would hide a name from a search.

@@ -3,6 +3,7 @@ package read
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -12,7 +13,11 @@ import (
 )
 
 // delimited reads a CSV or TSV file: a document a row if it has a text column, else one document.
-func (r *Reader) delimited(f format, in io.Reader, out sink[Item]) error {
+func (r *Reader) delimited(f syntax) textParser {
+	return func(_ context.Context, in io.Reader, out sink[Item]) error { return r.readDelimited(f, in, out) }
+}
+
+func (r *Reader) readDelimited(f syntax, in io.Reader, out sink[Item]) error {
 	w := r.newRowWriter(out, lineNumber)
 	var b builder
 	var perRow bool
@@ -32,7 +37,7 @@ func (r *Reader) delimited(f format, in io.Reader, out sink[Item]) error {
 var separatorLine = regexp.MustCompile(`^"?sep=([,;|\t])"?[,;]*\n`)
 
 // withDelimited hands the table in a CSV or TSV file to use.
-func withDelimited(f format, in io.Reader, known func([]string) bool, use func(table) error) error {
+func withDelimited(f syntax, in io.Reader, known func([]string) bool, use func(table) error) error {
 	buffered := bufio.NewReaderSize(in, 64<<10)
 	head, _ := buffered.Peek(buffered.Size()) // a decoder repeats its error
 	d := delimitedRows{in: buffered}
@@ -55,7 +60,7 @@ func withDelimited(f format, in io.Reader, known func([]string) bool, use func(t
 
 // findSeparator picks the separator that gives a known header, or else the most rows as wide as their header.
 // Spreadsheets write semicolons to .csv files in much of the world.
-func findSeparator(f format, head []byte, known func([]string) bool) rune {
+func findSeparator(f syntax, head []byte, known func([]string) bool) rune {
 	candidates := ",;\t|"
 	if f == tsvFile {
 		candidates = "\t,;"

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bufio"
 	"cmp"
+	"context"
 	"encoding/xml"
 	"errors"
 	"io"
@@ -14,7 +15,7 @@ import (
 )
 
 // readDOCX reads the body in reading order with tracked changes accepted, and then the footnotes and endnotes.
-func readDOCX(data *io.SectionReader) (Item, error) {
+func readDOCX(_ context.Context, data *io.SectionReader) (Item, error) {
 	archive, err := openOffice(data, func(part string) bool { return !strings.Contains(part, "media/") })
 	if err != nil {
 		return Item{}, err

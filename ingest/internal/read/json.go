@@ -3,6 +3,7 @@ package read
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,7 +13,11 @@ import (
 )
 
 // jsonDocuments makes a document of each object.
-func (r *Reader) jsonDocuments(f format, in io.Reader, out sink[Item]) error {
+func (r *Reader) jsonDocuments(f syntax) textParser {
+	return func(_ context.Context, in io.Reader, out sink[Item]) error { return r.readJSON(f, in, out) }
+}
+
+func (r *Reader) readJSON(f syntax, in io.Reader, out sink[Item]) error {
 	w := r.newRowWriter(out, lineNumber)
 	hasText := func(rec record) bool { return slices.ContainsFunc(rec.names(), r.options.isTextField) }
 	// While no row has a text field, the fault may be the file's. It then gets one error instead of one a row.
@@ -54,7 +59,7 @@ func (r *Reader) jsonDocuments(f format, in io.Reader, out sink[Item]) error {
 
 // jsonRecords calls visit for each row of a JSON or JSONL file. The rows of a JSON file are the items of its list, or
 // of the list in an object that is not itself a row. Alone is set when the whole JSON file is one object.
-func jsonRecords(f format, in io.Reader, isRow func(record) bool, visit func(rec record, alone bool) error) error {
+func jsonRecords(f syntax, in io.Reader, isRow func(record) bool, visit func(rec record, alone bool) error) error {
 	lines := bufio.NewReaderSize(in, 64<<10)
 	head, _ := lines.Peek(4096) // a decoder repeats its error
 	// Formatted JSON is often saved under the other extension.

@@ -28,7 +28,7 @@ var blockParser = parser.NewParser(parser.WithBlockParsers(
 ))
 
 // readMarkdown keeps the text as it is, so that offsets match the file.
-func readMarkdown(text string) Item {
+func readMarkdown(text string) (Item, error) {
 	metadata, start := frontMatter(text)
 	layout := chunk.Layout{Start: start}
 	root := blockParser.Parse(gtext.NewReader([]byte(text[start:])))
@@ -45,7 +45,7 @@ func readMarkdown(text string) Item {
 			}
 		}
 	}
-	return Item{Document: graph.Document{Text: text, Metadata: metadata}, Layout: layout}
+	return Item{Document: graph.Document{Text: text, Metadata: metadata}, Layout: layout}, nil
 }
 
 func isTableRule(line string) bool {

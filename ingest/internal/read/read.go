@@ -2,6 +2,7 @@
 package read
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +10,6 @@ import (
 	"iter"
 	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/relata/relata/graph"
@@ -39,6 +39,23 @@ type Item struct {
 	// Document has no ID yet.
 	Document graph.Document
 	Layout   chunk.Layout
+	// Warnings say what may be missing or misread.
+	Warnings []Warning
+}
+
+// Warning is something about a document that its reader should know. It does not name the file.
+type Warning struct {
+	// Page counts from 1. It is 0 if the warning is about no one page.
+	Page int
+	Text string
+}
+
+// About returns the warning as said of a document.
+func (w Warning) About(id graph.DocumentID) string {
+	if w.Page > 0 {
+		return fmt.Sprintf("%s, page %d: %s", id, w.Page, w.Text)
+	}
+	return fmt.Sprintf("%s: %s", id, w.Text)
 }
 
 // Reader reads every supported format. It is safe for concurrent use.
@@ -47,6 +64,7 @@ type Item struct {
 // so their absence does not mean that they were deleted. Errors do not name the source.
 type Reader struct {
 	options Options
+	formats map[string]*format // by extension and by media type
 	pdf     pdfEngine
 }
 
@@ -64,63 +82,22 @@ func New(o Options) (*Reader, error) {
 	if o.HTTPClient == nil {
 		o.HTTPClient = http.DefaultClient
 	}
-	return &Reader{options: o}, nil
+	r := &Reader{options: o}
+	r.formats = indexFormats(r.builtIn())
+	return r, nil
 }
 
 // Close releases the PDF engine, if it was started.
 func (r *Reader) Close() error { return r.pdf.close() }
 
-type format int
-
-const (
-	unsupported format = iota
-	plainText
-	markdown
-	htmlPage
-	jsonFile
-	jsonLines
-	csvFile
-	tsvFile
-	// The formats from here on are binary, and are read out of order.
-	pdfFile
-	docxFile
-	xlsxFile
-)
-
-var extensions = map[string]format{
-	".txt": plainText, ".text": plainText, ".rst": plainText,
-	".md": markdown, ".markdown": markdown, ".mdx": markdown,
-	".html": htmlPage, ".htm": htmlPage, ".xhtml": htmlPage,
-	".json": jsonFile, ".jsonl": jsonLines, ".ndjson": jsonLines,
-	".csv": csvFile, ".tsv": tsvFile, ".tab": tsvFile,
-	".pdf": pdfFile, ".docx": docxFile, ".xlsx": xlsxFile, ".xlsm": xlsxFile,
-}
-
-func formatOf(name string) format { return extensions[strings.ToLower(filepath.Ext(name))] }
-
-// Supported reports whether a file of this name has a reader.
-func Supported(name string) bool { return formatOf(name) != unsupported }
-
-func errUnsupported(kind string) error {
-	return fmt.Errorf("%w (%s); save it as text (.txt), Markdown, HTML, PDF, DOCX, XLSX, CSV, TSV, JSON or JSONL",
-		ErrUnsupported, kind)
-}
-
-func errExtension(name string) error {
-	if ext := filepath.Ext(name); ext != "" {
-		return errUnsupported(ext)
-	}
-	return errUnsupported("no extension")
-}
-
 // File reads a file in the format that its extension names.
 func (r *Reader) File(ctx context.Context, path string) iter.Seq2[Item, error] {
 	return sequence(ctx, func(out sink[Item]) error {
-		if !Supported(path) {
+		if !r.Supported(path) {
 			return errExtension(path)
 		}
 		return withFile(path, func(f *os.File, size int64) error {
-			return r.whole(ctx, formatOf(path), io.NewSectionReader(f, 0, size), "", out)
+			return r.whole(ctx, r.formatOf(path), io.NewSectionReader(f, 0, size), "", out)
 		})
 	})
 }
@@ -128,13 +105,11 @@ func (r *Reader) File(ctx context.Context, path string) iter.Seq2[Item, error] {
 // Stream reads in, in the format that the extension of name gives, or as text if it has none.
 func (r *Reader) Stream(ctx context.Context, name string, in io.Reader) iter.Seq2[Item, error] {
 	return sequence(ctx, func(out sink[Item]) error {
-		switch f := formatOf(name); {
-		case filepath.Ext(name) == "":
-			return r.text(plainText, in, "", out)
-		case f == unsupported:
+		switch f := r.formats[cmp.Or(extension(name), ".txt")]; {
+		case f == nil:
 			return errExtension(name)
-		case f < pdfFile:
-			return r.text(f, in, "", out)
+		case f.text != nil:
+			return r.text(ctx, f, in, "", out)
 		default:
 			return spool(in, func(data *io.SectionReader) error { return r.whole(ctx, f, data, "", out) })
 		}
@@ -142,49 +117,30 @@ func (r *Reader) Stream(ctx context.Context, name string, in io.Reader) iter.Seq
 }
 
 // whole reads data of any format. Charset is the encoding that a server declared for it.
-func (r *Reader) whole(ctx context.Context, f format, data *io.SectionReader, charset string, out sink[Item]) error {
+func (r *Reader) whole(ctx context.Context, f *format, data *io.SectionReader, charset string, out sink[Item]) error {
 	switch {
-	case f <= jsonFile && data.Size() > maxText:
+	case f.text != nil && !f.streamed && data.Size() > maxText:
 		return errTooLong
-	case f < pdfFile:
-		return r.text(f, data, charset, out)
+	case f.text != nil:
+		return r.text(ctx, f, data, charset, out)
 	case data.Size() > maxFile:
 		return errTooLarge
 	case data.Size() == 0:
 		return errors.New("the file is empty; copy or download it again")
-	case f == xlsxFile:
-		return r.workbook(data, out)
-	case f == docxFile:
-		return out.result(readDOCX(data))
 	}
-	return out.result(r.pdf.read(ctx, data))
+	return f.binary(ctx, data, out)
 }
 
 // text reads the formats that are text.
-func (r *Reader) text(f format, in io.Reader, charset string, out sink[Item]) error {
-	if f == htmlPage && charset == "" {
+func (r *Reader) text(ctx context.Context, f *format, in io.Reader, charset string, out sink[Item]) error {
+	if charset == "" && f.has(".html") {
 		in, charset = declaredCharset(in)
 	}
 	in, err := r.decode(in, charset)
 	if err != nil {
 		return err
 	}
-	switch f {
-	case csvFile, tsvFile:
-		return r.delimited(f, in, out)
-	case jsonFile, jsonLines:
-		return r.jsonDocuments(f, in, out)
-	}
-	text, err := readText(in)
-	switch {
-	case err != nil:
-		return err
-	case f == markdown:
-		return out(readMarkdown(text), nil)
-	case f == htmlPage:
-		return out.result(readHTML(text))
-	}
-	return out(Item{Document: graph.Document{Text: text}}, nil)
+	return f.text(ctx, in, out)
 }
 
 // decode lets the user's encoding outrank a declared one, which may be wrong.

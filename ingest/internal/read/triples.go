@@ -27,15 +27,21 @@ var (
 	untilNames       = []string{"until", "validuntil", "validto", "enddate", "to"}
 )
 
+// tripleFiles holds the text formats of triples. Public graphs come as train.txt.
+var tripleFiles = map[string]syntax{
+	".csv": csvFile, ".tsv": tsvFile, ".tab": tsvFile, ".txt": tsvFile, ".text": tsvFile, ".rst": tsvFile,
+	".json": jsonFile, ".jsonl": jsonLines, ".ndjson": jsonLines,
+}
+
 // Triples reads a CSV, TSV, XLSX, JSON or JSONL file of triples. A bad row yields an error, and reading goes on.
 func (r *Reader) Triples(ctx context.Context, path string) iter.Seq2[graph.Triple, error] {
 	return sequence(ctx, func(out sink[graph.Triple]) error {
-		f := formatOf(path)
-		if !slices.Contains([]format{csvFile, tsvFile, plainText, jsonFile, jsonLines, xlsxFile}, f) {
+		f, isWorkbook := tripleFiles[extension(path)], slices.Contains([]string{".xlsx", ".xlsm"}, extension(path))
+		if f == 0 && !isWorkbook {
 			return fmt.Errorf("%w; save triples as .csv, .tsv, .xlsx, .json or .jsonl", ErrUnsupported)
 		}
 		return withFile(path, func(file *os.File, size int64) error {
-			if f == xlsxFile {
+			if isWorkbook {
 				return withSheets(io.NewSectionReader(file, 0, size), isTripleHeader, func(name string, t table) error {
 					return tableTriples(t, sheetRow(name), out)
 				})
@@ -49,9 +55,6 @@ func (r *Reader) Triples(ctx context.Context, path string) iter.Seq2[graph.Tripl
 				return jsonRecords(f, in, isRow, func(rec record, _ bool) error {
 					return writeTriple(rec, lineNumber, out)
 				})
-			}
-			if f == plainText {
-				f = tsvFile // public graphs come as train.txt
 			}
 			return withDelimited(f, in, isTripleHeader, func(t table) error { return tableTriples(t, lineNumber, out) })
 		})

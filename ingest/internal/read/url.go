@@ -15,14 +15,6 @@ import (
 
 const downloadTimeout = 5 * time.Minute
 
-var mediaTypes = map[string]format{
-	"text/html": htmlPage, "application/xhtml+xml": htmlPage, "text/markdown": markdown,
-	"application/json": jsonFile, "application/x-ndjson": jsonLines, "application/jsonl": jsonLines,
-	"text/csv": csvFile, "text/tab-separated-values": tsvFile, "application/pdf": pdfFile,
-	"application/vnd.openxmlformats-officedocument.wordprocessingml.document": docxFile,
-	"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet":       xlsxFile,
-}
-
 // URL downloads one address and reads it in the format that the server names, or else that of its extension.
 func (r *Reader) URL(ctx context.Context, address string) iter.Seq2[Item, error] {
 	return sequence(ctx, func(out sink[Item]) error {
@@ -39,18 +31,18 @@ func (r *Reader) URL(ctx context.Context, address string) iter.Seq2[Item, error]
 
 		mediaType, parameters, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
 		_, attachment, _ := mime.ParseMediaType(response.Header.Get("Content-Disposition"))
-		f := cmp.Or(mediaTypes[mediaType], formatOf(attachment["filename"]), formatOf(response.Request.URL.Path))
+		f := cmp.Or(r.formats[mediaType], r.formatOf(attachment["filename"]), r.formatOf(response.Request.URL.Path))
 		switch {
 		case response.StatusCode != http.StatusOK:
 			return fmt.Errorf("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 		case response.ContentLength > maxFile:
 			return errTooLarge
-		case f == unsupported && mediaType != "text/plain":
+		case f == nil && mediaType != "text/plain":
 			return errUnsupported(cmp.Or(mediaType, "no content type"))
 		}
 		// The download ends before the first row is handed on, since the caller may take hours over the rows.
 		return spool(response.Body, func(data *io.SectionReader) error {
-			return r.whole(ctx, cmp.Or(f, plainText), data, parameters["charset"], out)
+			return r.whole(ctx, cmp.Or(f, r.formats[".txt"]), data, parameters["charset"], out)
 		})
 	})
 }

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,7 +11,7 @@ import (
 )
 
 // workbook makes a document of each row of the sheets with a text column, and one document of all other sheets.
-func (r *Reader) workbook(data *io.SectionReader, out sink[Item]) error {
+func (r *Reader) workbook(_ context.Context, data *io.SectionReader, out sink[Item]) error {
 	var b builder
 	perRow := false
 	err := withSheets(data, r.options.hasTextColumn, func(name string, t table) error {
