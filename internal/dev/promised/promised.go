@@ -15,26 +15,34 @@ var extend = flag.Bool("promise", false, "add what is new to the lists in api/")
 // Check requires what is offered today to be exactly what a list holds. The flag adds lines, and never removes one.
 func Check(t *testing.T, path string, offered []string) {
 	t.Helper()
+	listed := read(t, path)
+	for _, line := range missing(listed, offered) {
+		t.Errorf("%s promises what is gone or changed: %s", path, line)
+	}
+	if !*extend {
+		for _, line := range missing(offered, listed) {
+			t.Errorf("%s lacks %s; if it is to last, run this test with -promise", path, line)
+		}
+		return
+	}
+	all := slices.Compact(slices.Sorted(slices.Values(append(listed, offered...))))
+	if err := os.WriteFile(path, []byte(strings.Join(all, "\n")+"\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func read(t *testing.T, path string) []string {
+	t.Helper()
 	content, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	listed := strings.FieldsFunc(string(content), func(r rune) bool { return r == '\n' || r == '\r' })
-	for _, line := range listed {
-		if !slices.Contains(offered, line) {
-			t.Errorf("%s promises what is gone or changed: %s", path, line)
-		}
-	}
-	for _, line := range offered {
-		if !*extend && !slices.Contains(listed, line) {
-			t.Errorf("%s lacks %s; if it is to last, run this test with -promise", path, line)
-		}
-	}
-	if all := slices.Compact(slices.Sorted(slices.Values(append(listed, offered...)))); *extend {
-		if err := os.WriteFile(path, []byte(strings.Join(all, "\n")+"\n"), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
+	return strings.FieldsFunc(string(content), func(r rune) bool { return r == '\n' || r == '\r' })
+}
+
+// missing returns the wanted lines that are not present.
+func missing(wanted, present []string) []string {
+	return slices.DeleteFunc(slices.Clone(wanted), func(line string) bool { return slices.Contains(present, line) })
 }
 
 // Schema is as much of a JSON Schema as names its fields.
