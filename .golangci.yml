@@ -42,7 +42,7 @@ linters:
             - {pkg: github.com/relata/relata/internal/store, desc: resolution is pure}
         services:
           files:
-            - "**/internal/{ledger,ask,export,llm,load,resolve,store}/**"
+            - "**/internal/{ledger,ask,curate,embed,export,llm,load,resolve,store}/**"
             - "!$test"
           list-mode: lax
           deny:

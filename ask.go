@@ -9,6 +9,7 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/geo"
 	"github.com/relata/relata/internal/ask/program"
+	"github.com/relata/relata/internal/ask/web"
 	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/pipeline"
 )
@@ -53,7 +54,7 @@ func (w *Workspace) services() (env program.Env) {
 		env.Places = sources
 	}
 	if c.WebSearch.URL != "" {
-		env.Web = geo.Web{URL: c.WebSearch.URL}
+		env.Web = web.SearXNG{URL: c.WebSearch.URL}
 	}
 	return env
 }

@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/ingest"
+	"github.com/relata/relata/internal/ask/lookup"
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/ledger"
-	"github.com/relata/relata/internal/text/names"
 )
 
 // Overview is what a graph is made of. Its lists have the largest first.
@@ -35,54 +35,19 @@ func (w *Workspace) Overview(ctx context.Context) (Overview, error) {
 		return Overview{}, err
 	}
 	o := Overview{Types: census.Types, Relations: census.Relations}
-	if o.Hubs, err = counted(ctx, l, census.Hubs); err == nil {
+	if o.Hubs, err = lookup.Counted(ctx, l, census.Hubs); err == nil {
 		o.Schema, err = l.Graph().Schema(ctx)
 	}
 	return o, err
 }
 
-// counted returns the entities with their number of facts, the highest first.
-func counted(ctx context.Context, l *ledger.Ledger, degrees []ledger.Degree) ([]Profile, error) {
-	facts := map[graph.EntityID]int{}
-	var ids []graph.EntityID
-	for _, d := range degrees {
-		ids, facts[d.Entity] = append(ids, d.Entity), d.Facts
-	}
-	entities, err := l.Graph().Entities(ctx, ids)
-	all := make([]Profile, len(entities))
-	for i, e := range entities {
-		all[i] = Profile{Entity: e, Facts: []graph.Fact{}, TotalFacts: facts[e.ID]}
-	}
-	slices.SortStableFunc(
-		all,
-		func(a, b Profile) int { return cmp.Or(b.TotalFacts-a.TotalFacts, cmp.Compare(a.Name, b.Name)) },
-	)
-	return all, err
-}
-
 // Complete returns up to limit entities for a name that is still being typed. Their facts are counted but not listed.
 func (w *Workspace) Complete(ctx context.Context, text string, limit int) ([]Profile, error) {
-	const candidates = 200
 	l, err := w.openLedger()
 	if err != nil {
 		return nil, err
 	}
-	degrees, err := l.Completions(ctx, text, max(limit, candidates))
-	if err != nil {
-		return nil, err
-	}
-	found, err := counted(ctx, l, degrees)
-	typed := names.Fold(text)
-	distance := func(p Profile) int {
-		if hasName(p.Entity, text) {
-			return 0
-		} else if strings.HasPrefix(names.Fold(p.Name), typed) {
-			return 1
-		}
-		return 2
-	}
-	slices.SortStableFunc(found, func(a, b Profile) int { return distance(a) - distance(b) })
-	return ledger.Page(found, 0, max(limit, 0)), err
+	return lookup.Complete(ctx, l, text, limit)
 }
 
 // NeighbourOptions pick a page of the facts at an entity.
@@ -169,4 +134,42 @@ func (w *Workspace) Excerpt(ctx context.Context, id graph.DocumentID, span graph
 	}
 	text, start, size, err := l.Excerpt(ctx, id, span)
 	return Excerpt{graph.Passage{Document: id, Start: start, End: start + len(text), Text: text}, size}, err
+}
+
+// Documents returns the ids of the current documents, sorted.
+func (w *Workspace) Documents(ctx context.Context) ([]graph.DocumentID, error) {
+	l, err := w.openLedger()
+	if err != nil {
+		return nil, err
+	}
+	ids := []graph.DocumentID{}
+	err = l.Entries(ctx, "", func(e ledger.Entry) { ids = append(ids, e.ID) })
+	slices.Sort(ids)
+	return ids, err
+}
+
+// Document returns the stored text that evidence offsets refer to. The name is a document's id or its file.
+func (w *Workspace) Document(ctx context.Context, name string) (graph.Document, error) {
+	l, err := w.openLedger()
+	if err != nil {
+		return graph.Document{}, err
+	}
+	id, err := oneDocument(ctx, &ingest.Runner{Ledger: l, Config: w.config}, name)
+	if err != nil {
+		return graph.Document{}, err
+	}
+	return l.Document(ctx, id)
+}
+
+func oneDocument(ctx context.Context, r *ingest.Runner, name string) (graph.DocumentID, error) {
+	ids, err := r.Documents(ctx, name)
+	switch {
+	case err != nil:
+		return "", err
+	case slices.Contains(ids, graph.DocumentID(name)):
+		return graph.DocumentID(name), nil
+	case len(ids) > 1:
+		return "", fmt.Errorf("%q is %w: it holds %d documents, such as %s; name one", name, ErrAmbiguous, len(ids), ids[0])
+	}
+	return ids[0], nil
 }

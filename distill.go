@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/atomicfile"
 	"github.com/relata/relata/pipeline"
 )
 
@@ -53,6 +54,6 @@ func (w *Workspace) Distill(ctx context.Context, dir string, options DistillOpti
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return made, err
 	}
-	return made, errors.Join(replaceFile(filepath.Join(dir, "train.jsonl"), training.Bytes()),
-		replaceFile(filepath.Join(dir, "validation.jsonl"), validation.Bytes()))
+	return made, errors.Join(atomicfile.Write(filepath.Join(dir, "train.jsonl"), training.Bytes()),
+		atomicfile.Write(filepath.Join(dir, "validation.jsonl"), validation.Bytes()))
 }

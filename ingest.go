@@ -8,6 +8,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest"
+	"github.com/relata/relata/internal/ask/lookup"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
 )
@@ -126,7 +127,7 @@ func (s *session) selected(ctx context.Context, selection Selection) (chunks []g
 	}
 	for _, name := range selection.Entities {
 		// A name that is in the text but not yet in the graph is the very case for a refresh.
-		entities, unknown := lookUp(ctx, s.ledger.Graph(), name)
+		entities, unknown := lookup.Entities(ctx, s.ledger.Graph(), name)
 		if unknown != nil && !errors.Is(unknown, graph.ErrNotFound) {
 			return nil, unknown
 		}

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/atomicfile"
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/load"
 	"github.com/relata/relata/internal/strictyaml"
@@ -42,7 +43,7 @@ func (w *Workspace) Draft(ctx context.Context, sheet string, paths []string, opt
 	}
 	var text string
 	if text, made.Passages, made.Usage, err = trial.Draft(ctx, pool, options.Passages); made.Passages > 0 {
-		if err := replaceFile(sheet, []byte(text)); err != nil {
+		if err := atomicfile.Write(sheet, []byte(text)); err != nil {
 			return made, err
 		}
 		made.Files = []string{sheet}
@@ -130,5 +131,5 @@ func writeSamples(path string, samples []graph.Sample) error {
 			return err
 		}
 	}
-	return replaceFile(path, content.Bytes())
+	return atomicfile.Write(path, content.Bytes())
 }

@@ -1,18 +1,14 @@
 package relata
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ledger"
-	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/text/names"
-	"github.com/relata/relata/internal/text/sentence"
 	"github.com/relata/relata/pipeline"
 )
 
@@ -76,43 +72,4 @@ func (w *Workspace) Forget(ctx context.Context, which []string) (gone []graph.Me
 		return s.ledger.Unlearn(ctx, gone)
 	})
 	return orEmpty(gone), err
-}
-
-// quote returns the words that a fact stands on in one document: the given one, if it is among the first.
-func (s *session) quote(ctx context.Context, fact graph.Fact, document graph.DocumentID) (string, error) {
-	const sources, most = 20, 3
-	facts := []graph.Fact{fact}
-	err := s.ledger.Graph().Cite(ctx, facts, sources)
-	var quotes []string
-	for _, e := range slices.Concat(fact.Evidence, facts[0].Evidence) {
-		if !written(e.Document) {
-			continue
-		}
-		if document = cmp.Or(document, e.Document); e.Document == document && len(quotes) < most &&
-			!slices.Contains(quotes, e.Quote) {
-			quotes = append(quotes, e.Quote)
-		}
-	}
-	return strings.Join(quotes, " "), err
-}
-
-// written reports whether a document is prose, as opposed to an import or an added fact.
-func written(document graph.DocumentID) bool {
-	return !strings.HasPrefix(string(document), resolve.ImportPrefix) &&
-		!strings.HasPrefix(string(document), resolve.DecisionPrefix)
-}
-
-// missedQuote returns a sentence of the corpus that holds both names of an added fact, if there is one.
-func (s *session) missedQuote(ctx context.Context, subject, object string) (string, error) {
-	passages, err := s.ledger.Graph().Passages(ctx, subject+" "+object, 20)
-	for _, p := range passages {
-		for _, span := range sentence.Split(p.Text) {
-			text := p.Text[span.Start:span.End]
-			if finder := names.NewFinder(text); written(p.Document) && len(finder.All(subject)) > 0 &&
-				len(finder.All(object)) > 0 {
-				return text, nil
-			}
-		}
-	}
-	return "", err
 }

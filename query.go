@@ -3,16 +3,14 @@ package relata
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"iter"
-	"slices"
+	"strings"
 
+	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ask/lookup"
 	"github.com/relata/relata/internal/ask/program"
-	"github.com/relata/relata/internal/digest"
-	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store"
-	"github.com/relata/relata/internal/text/names"
 )
 
 // QueryOptions bound a query. A zero field means the default.
@@ -25,22 +23,16 @@ type QueryOptions struct {
 	Hops int
 }
 
-const defaultSources = 3
-
 func (o QueryOptions) withDefaults(limit int) (QueryOptions, error) {
 	if min(o.Limit, o.Sources, o.Hops) < 0 {
 		return o, usagef("--limit, --sources and --hops cannot be negative")
 	}
-	return QueryOptions{Limit: cmp.Or(o.Limit, limit), Sources: cmp.Or(o.Sources, defaultSources), Hops: cmp.Or(o.Hops, 6)}, nil
+	return QueryOptions{Limit: cmp.Or(o.Limit, limit), Sources: cmp.Or(o.Sources, lookup.DefaultSources), Hops: cmp.Or(o.Hops, 6)}, nil
 }
 
-// Profile is an entity and its facts, in either direction, those with most sources first.
-type Profile struct {
-	graph.Entity
-	Facts []graph.Fact `json:"facts"`
-	// TotalFacts counts them all, which is more than len(Facts) when the list was cut.
-	TotalFacts int `json:"total_facts"`
-}
+// Profile is an Entity and its Facts, in either direction, those with most sources first. TotalFacts counts them all,
+// which is more than len(Facts) when the list was cut.
+type Profile = lookup.Profile
 
 // Entity returns the entities that have a name, alias or id: one, unless there are namesakes. With none, the error
 // is graph.ErrNotFound.
@@ -49,11 +41,11 @@ func (w *Workspace) Entity(ctx context.Context, name string, options QueryOption
 	if err != nil {
 		return nil, err
 	}
-	entities, err := lookUp(ctx, r, name)
+	entities, err := lookup.Entities(ctx, r, name)
 	if err != nil {
 		return nil, err
 	}
-	return profiles(ctx, r, entities, options.Limit, options.Sources)
+	return lookup.Profiles(ctx, r, entities, options.Limit, options.Sources)
 }
 
 func (w *Workspace) query(ctx context.Context, options QueryOptions, limit int) (store.Reader, QueryOptions, error) {
@@ -65,78 +57,12 @@ func (w *Workspace) query(ctx context.Context, options QueryOptions, limit int) 
 	return r, options, err
 }
 
-// lookUp finds entities by id, by name, by alias, or by a name with another legal form, in that order.
-func lookUp(ctx context.Context, r store.Reader, name string) ([]graph.Entity, error) {
-	if digest.Parse(name) != 0 {
-		if found, err := r.Entities(ctx, []graph.EntityID{graph.EntityID(name)}); err != nil || len(found) > 0 {
-			return found, err
-		}
-	}
-	found, err := r.Named(ctx, []string{name})
-	if err != nil || len(found) > 0 {
-		main := slices.DeleteFunc(slices.Clone(found), func(e graph.Entity) bool { return names.Fold(e.Name) != names.Fold(name) })
-		if len(main) > 0 {
-			return main, nil
-		}
-		return found, err
-	}
-	similar, err := r.Search(ctx, name, 20)
-	if err != nil {
-		return nil, err
-	}
-	var choices []string
-	for _, e := range similar {
-		if resolve.StemOf(e.Name) == resolve.StemOf(name) {
-			found = append(found, e)
-		}
-		choices = append(choices, e.Name)
-	}
-	if len(found) > 0 {
-		return found, nil
-	}
-	hint := names.Suggest(name, choices)
-	if hint == "" && len(choices) > 0 {
-		hint = fmt.Sprintf("; did you mean %q?", choices[0])
-	}
-	return nil, fmt.Errorf("entity %q: %w%s", name, graph.ErrNotFound, hint)
-}
-
-func idsOf(entities []graph.Entity) []graph.EntityID {
-	ids := make([]graph.EntityID, len(entities))
-	for i, e := range entities {
-		ids[i] = e.ID
-	}
-	return ids
-}
-
-func profiles(ctx context.Context, r store.Reader, entities []graph.Entity, limit, sources int) ([]Profile, error) {
-	around, err := r.Around(ctx, store.Hop{From: idsOf(entities), Limit: limit})
-	if err != nil {
-		return nil, err
-	}
-	all := make([]Profile, len(around))
-	for i, n := range around {
-		if err := r.Cite(ctx, n.Facts, sources); err != nil {
-			return nil, err
-		}
-		all[i] = Profile{Entity: entities[i], Facts: orEmpty(n.Facts), TotalFacts: n.Total}
-	}
-	return all, nil
-}
-
 // orEmpty makes an absent list [] in JSON, not null.
 func orEmpty[T any](list []T) []T {
 	if list == nil {
 		return []T{}
 	}
 	return list
-}
-
-func sortFacts(facts []graph.Fact) {
-	slices.SortFunc(facts, func(a, b graph.Fact) int {
-		return cmp.Or(cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Predicate, b.Predicate),
-			cmp.Compare(a.Object, b.Object), cmp.Compare(a.ID, b.ID))
-	})
 }
 
 // Hits is what a search found, best first.
@@ -158,7 +84,7 @@ func (w *Workspace) Search(ctx context.Context, text string, options QueryOption
 		return Hits{}, err
 	}
 	var hits Hits
-	if hits.Entities, err = profiles(ctx, r, entities, factsEach, options.Sources); err != nil {
+	if hits.Entities, err = lookup.Profiles(ctx, r, entities, factsEach, options.Sources); err != nil {
 		return Hits{}, err
 	}
 	passages, err := w.byMeaning(r).Passages(ctx, text, options.Limit)
@@ -179,15 +105,15 @@ func (w *Workspace) Path(ctx context.Context, from, to string, options QueryOpti
 	if err != nil {
 		return Paths{}, err
 	}
-	starts, err := lookUp(ctx, r, from)
+	starts, err := lookup.Entities(ctx, r, from)
 	if err != nil {
 		return Paths{}, err
 	}
-	ends, err := lookUp(ctx, r, to)
+	ends, err := lookup.Entities(ctx, r, to)
 	if err != nil {
 		return Paths{}, err
 	}
-	paths, cut, err := program.Paths(ctx, r, idsOf(starts), idsOf(ends), options.Hops, options.Limit)
+	paths, cut, err := program.Paths(ctx, r, lookup.IDs(starts), lookup.IDs(ends), options.Hops, options.Limit)
 	for i := 0; i < len(paths) && err == nil; i++ {
 		err = r.Cite(ctx, paths[i], options.Sources)
 	}
@@ -206,13 +132,30 @@ func (w *Workspace) Facts(ctx context.Context) iter.Seq2[graph.Fact, error] {
 	}
 }
 
-// Conflicts returns the facts that have a rival where the schema allows one object, with rivals together.
-func (w *Workspace) Conflicts(ctx context.Context) ([]graph.Fact, error) {
-	l, err := w.openLedger()
-	if err != nil {
-		return nil, err
+// Table is the result of a Cypher query. Its cells encode as JSON.
+type Table struct {
+	Columns []string `json:"columns"`
+	Rows    [][]any  `json:"rows"`
+	// Cut is set when there were more rows.
+	Cut bool `json:"cut"`
+}
+
+// Cypher runs a read-only query on Neo4j, and returns at most limit rows; 0 means all.
+func (w *Workspace) Cypher(ctx context.Context, query string, limit int) (Table, error) {
+	_, last, err := w.recall(ctx)
+	switch {
+	case err != nil:
+		return Table{}, err
+	case w.storeName(last) != config.Neo4j:
+		return Table{}, usagef("cypher needs Neo4j, and this workspace uses the embedded store; " +
+			"set NEO4J_URI and move the graph with `relata rebuild --store neo4j`")
+	case strings.TrimSpace(query) == "" || limit < 0:
+		return Table{}, usagef("cypher needs a query, and a limit that is not negative")
 	}
-	facts, err := l.Conflicts(ctx, defaultSources)
-	sortFacts(facts)
-	return orEmpty(facts), err
+	s, err := w.openNeo4j(ctx, last)
+	if err != nil {
+		return Table{}, err
+	}
+	table, err := s.Cypher(ctx, query, limit)
+	return Table{Columns: orEmpty(table.Columns), Rows: orEmpty(table.Rows), Cut: table.Cut}, err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest"
+	"github.com/relata/relata/internal/ask/lookup"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/remote"
@@ -192,8 +193,8 @@ func (s *session) sumUp(ctx context.Context, report *Report, diff *ledger.Diff) 
 	report.Store, report.Entities, report.Facts = s.settings.Store, entities, facts
 	if err == nil && diff != nil {
 		report.Gained, report.Lost, err = s.ledger.Difference(ctx, diff)
-		sortFacts(report.Gained)
-		sortFacts(report.Lost)
+		lookup.SortFacts(report.Gained)
+		lookup.SortFacts(report.Lost)
 	}
 	if err == nil && s.extractor != nil {
 		var stale []graph.ChunkID

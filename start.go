@@ -11,6 +11,7 @@ import (
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest"
+	"github.com/relata/relata/internal/atomicfile"
 	"github.com/relata/relata/pipeline"
 )
 
@@ -128,7 +129,7 @@ func (w *Workspace) Init(ctx context.Context, dir string, paths []string, option
 	}
 	err = os.MkdirAll(dir, 0o777)
 	for i, file := range files {
-		err = cmp.Or(err, replaceFile(file, []byte(contents[i])))
+		err = cmp.Or(err, atomicfile.Write(file, []byte(contents[i])))
 	}
 	made.Files = files
 	return made, err

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/curate"
 )
 
 // Trace returns a fact, which a Correction names, and the readings that made it in up to the given number of
@@ -16,7 +17,7 @@ func (w *Workspace) Trace(ctx context.Context, fact Correction, sources int) (gr
 	if err != nil {
 		return graph.Fact{}, nil, err
 	}
-	found, err := (&session{ledger: l}).findFact(ctx, fact, "")
+	found, err := curate.Curator{Ledger: l}.FindFact(ctx, fact, "")
 	if err != nil {
 		return graph.Fact{}, nil, err
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/ingest"
+	"github.com/relata/relata/internal/curate"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/mark"
@@ -25,20 +26,20 @@ import (
 // Errors to test for with errors.Is. graph.ErrNotFound is another.
 var (
 	// ErrUsage means that the arguments or settings make no sense, and that nothing was done.
-	ErrUsage = errors.New("wrong usage")
+	ErrUsage = mark.ErrUsage
 	// ErrIncomplete means that part of the work is done and kept, and that running again continues it.
 	ErrIncomplete = ingest.ErrIncomplete
 	// ErrUnconfirmed means that most of a corpus is gone, and that its documents were kept for want of RunOptions.Yes.
 	ErrUnconfirmed = ingest.ErrUnconfirmed
 	// ErrAmbiguous means that a name stands for several entities or facts. The message lists their ids.
-	ErrAmbiguous = errors.New("ambiguous")
+	ErrAmbiguous = curate.ErrAmbiguous
 	// ErrBusy means that another writer holds the workspace.
 	ErrBusy = ledger.ErrBusy
 	// ErrNoWorkspace means that nothing has been written to the workspace's folder yet.
 	ErrNoWorkspace = ledger.ErrMissing
 )
 
-func usagef(format string, args ...any) error { return mark.As(ErrUsage, fmt.Errorf(format, args...)) }
+func usagef(format string, args ...any) error { return mark.Usagef(format, args...) }
 
 // Workspace is a corpus's ledger and graph. It is safe for concurrent use. A method that writes holds the
 // workspace's lock only while it runs; a second writer, in this process or another, gets ErrBusy.

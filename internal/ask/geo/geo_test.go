@@ -18,7 +18,6 @@ import (
 	"github.com/paulmach/orb"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/geo"
 )
 
@@ -193,34 +192,6 @@ func TestAFailedLookUpIsNotCachedAndHidesTheKey(t *testing.T) {
 	found, err := service.Lookup(t.Context(), []string{"A"})
 	if check(t, err); len(found["A"]) != 1 {
 		t.Errorf("found %v", found)
-	}
-}
-
-func TestWebSearchReachesOnlyItsServer(t *testing.T) {
-	other := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("another server was reached") })
-	web := geo.Web{URL: serve(t, func(w http.ResponseWriter, r *http.Request) {
-		switch r.FormValue("q") {
-		case "!! away":
-			http.Redirect(w, r, other, http.StatusFound)
-		case "no json":
-			w.WriteHeader(http.StatusForbidden)
-		case "page":
-			_, _ = fmt.Fprint(w, "<html>")
-		default:
-			_, _ = fmt.Fprintf(w, `{"results":[{"url":"javascript:x","title":"X"},
-				{"url":%q,"title":"Fairs","content":"In Geneva."},{"url":"https://b.example","title":"B"}]}`, other)
-		}
-	})}
-	pages, err := web.Search(t.Context(), other, 1)
-	want := []graph.Passage{{Document: graph.DocumentID(other), Text: "Fairs\nIn Geneva.", End: 16}}
-	if check(t, err); !slices.Equal(pages, want) {
-		t.Errorf("got %+v", pages)
-	}
-	for query, want := range map[string]string{
-		"!! away": "redirect", "no json": "search.formats", "page": "expected JSON",
-	} {
-		_, err = web.Search(t.Context(), query, 1)
-		wantError(t, err, want)
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/paulmach/orb"
 
+	"github.com/relata/relata/internal/ask/internal/service"
 	"github.com/relata/relata/internal/text/names"
 )
 
@@ -113,7 +114,7 @@ func (n Nominatim) request(ctx context.Context, name string) ([]Place, error) {
 		"q": {name}, "format": {"jsonv2"}, "limit": {"10"}, "accept-language": {"en"},
 		"polygon_geojson": {"1"}, "polygon_threshold": {"0.01"},
 	}
-	if err := search(ctx, n.Client, n.URL, query, &results); err != nil {
+	if err := service.Search(ctx, n.Client, n.URL, query, &results); err != nil {
 		return nil, err
 	}
 	var places []Place

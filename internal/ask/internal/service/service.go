@@ -1,4 +1,5 @@
-package geo
+// Package service calls the outside servers that programs can use.
+package service
 
 import (
 	"cmp"
@@ -19,11 +20,12 @@ const (
 	maxReplyBytes  = 8 << 20
 )
 
-var errForbidden = errors.New("the server answered 403 Forbidden")
+// ErrForbidden is a server's refusal.
+var ErrForbidden = errors.New("the server answered 403 Forbidden")
 
-// search calls the /search route, which Nominatim and SearXNG both have. Its errors leave out the address, which may
+// Search calls the /search route, which Nominatim and SearXNG both have. Its errors leave out the address, which may
 // hold a key.
-func search(ctx context.Context, client *http.Client, base string, query url.Values, reply any) error {
+func Search(ctx context.Context, client *http.Client, base string, query url.Values, reply any) error {
 	address, err := url.Parse(base)
 	if err != nil || address.Host == "" {
 		return errors.New("its address is not a URL such as http://localhost:8080")
@@ -51,7 +53,7 @@ func search(ctx context.Context, client *http.Client, base string, query url.Val
 	defer func() { _ = response.Body.Close() }()
 	switch status := response.StatusCode; {
 	case status == http.StatusForbidden:
-		return errForbidden
+		return ErrForbidden
 	case status/100 == 3:
 		return fmt.Errorf("the server answered %s, and redirects are not followed; check its address", response.Status)
 	case status != http.StatusOK:

@@ -1,12 +1,26 @@
-package relata
+// Package curate turns a person's corrections into decisions, and lists what awaits one.
+package curate
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ask/lookup"
 	"github.com/relata/relata/internal/ledger"
+	"github.com/relata/relata/internal/mark"
 )
+
+// ErrAmbiguous means that a name stands for several entities or facts.
+var ErrAmbiguous = errors.New("ambiguous")
+
+// Curator turns corrections into the decisions that a ledger keeps.
+type Curator struct {
+	Ledger *ledger.Ledger
+	// Document returns the one document that an id or a file's path stands for.
+	Document func(ctx context.Context, name string) (graph.DocumentID, error)
+}
 
 // Correction is a decision as a person gives it. Entities are names, aliases or ids.
 //
@@ -39,72 +53,58 @@ type Outcome struct {
 	Lost     []graph.Fact   `json:"lost"`
 }
 
-// Decide records a correction and applies it. It outlasts every later ingest, until it is undone.
-func (w *Workspace) Decide(ctx context.Context, c Correction) (Outcome, error) {
-	return w.outcome(ctx, c.Action == graph.Add, func(s *session, diff *ledger.Diff) (graph.Decision, error) {
-		decision, err := s.decision(ctx, c)
-		if err != nil {
-			return graph.Decision{}, err
-		}
-		return s.ledger.Decide(ctx, decision, diff)
-	})
+// Decide records a correction and applies it.
+func (k Curator) Decide(ctx context.Context, c Correction) (Outcome, error) {
+	decision, err := k.decision(ctx, c)
+	if err != nil {
+		return Outcome{}, err
+	}
+	diff := new(ledger.Diff)
+	if decision, err = k.Ledger.Decide(ctx, decision, diff); err != nil {
+		return Outcome{}, err
+	}
+	return k.outcome(ctx, decision, diff)
 }
 
 // Undo takes back a decision, or with 0 the latest that is in force.
-func (w *Workspace) Undo(ctx context.Context, id int) (Outcome, error) {
-	return w.outcome(ctx, false, func(s *session, diff *ledger.Diff) (graph.Decision, error) { return s.ledger.Undo(ctx, id, diff) })
-}
-
-// Decisions returns every decision, undone ones too, oldest first.
-func (w *Workspace) Decisions(ctx context.Context) ([]graph.Decision, error) {
-	l, err := w.openLedger()
+func (k Curator) Undo(ctx context.Context, id int) (Outcome, error) {
+	diff := new(ledger.Diff)
+	decision, err := k.Ledger.Undo(ctx, id, diff)
 	if err != nil {
-		return nil, err
+		return Outcome{}, err
 	}
-	decisions, err := l.Decisions(ctx)
-	return orEmpty(decisions), err
+	return k.outcome(ctx, decision, diff)
 }
 
-func (w *Workspace) outcome(ctx context.Context, adds bool, do func(*session, *ledger.Diff) (graph.Decision, error)) (o Outcome, err error) {
-	err = w.write(ctx, need{create: adds, inputs: adds}, func(s *session) error {
-		diff := new(ledger.Diff)
-		decision, err := do(s, diff)
-		if err != nil {
-			return err
-		}
-		o.Decision = decision
-		if o.Gained, o.Lost, err = s.ledger.Difference(ctx, diff); err != nil {
-			return err
-		}
-		sortFacts(o.Gained)
-		sortFacts(o.Lost)
-		return s.catchUp(ctx)
-	})
-	return o, err
+func (k Curator) outcome(ctx context.Context, decision graph.Decision, diff *ledger.Diff) (Outcome, error) {
+	gained, lost, err := k.Ledger.Difference(ctx, diff)
+	lookup.SortFacts(gained)
+	lookup.SortFacts(lost)
+	return Outcome{Decision: decision, Gained: gained, Lost: lost}, err
 }
 
 // decision turns the entities that a correction names into the mentions that a decision holds.
-func (s *session) decision(ctx context.Context, c Correction) (d graph.Decision, err error) {
+func (k Curator) decision(ctx context.Context, c Correction) (d graph.Decision, err error) {
 	d = graph.Decision{Action: c.Action, To: strings.Join(strings.Fields(c.To), " ")}
 	if c.Document != "" {
 		if c.Action == graph.Add || c.Action == graph.Rename {
-			return d, usagef("%s holds for the whole graph, so it takes no --document", c.Action)
+			return d, mark.Usagef("%s holds for the whole graph, so it takes no --document", c.Action)
 		}
-		if d.Document, err = oneDocument(ctx, s.runner(false), c.Document); err != nil {
+		if d.Document, err = k.Document(ctx, c.Document); err != nil {
 			return d, err
 		}
 	}
 	switch c.Action {
 	case graph.Accept, graph.Reject:
-		err = s.ruleOnFact(ctx, c, &d)
+		err = k.ruleOnFact(ctx, c, &d)
 	case graph.Add:
-		err = s.addFact(ctx, c, &d)
+		err = k.addFact(ctx, c, &d)
 	case graph.Merge, graph.Split:
-		err = s.pair(ctx, c, &d)
+		err = k.pair(ctx, c, &d)
 	case graph.Rename, graph.Retype:
-		err = s.relabel(ctx, c, &d)
+		err = k.relabel(ctx, c, &d)
 	default:
-		err = usagef("unknown action %q", c.Action)
+		err = mark.Usagef("unknown action %q", c.Action)
 	}
 	return d, err
 }

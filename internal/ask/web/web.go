@@ -1,4 +1,5 @@
-package geo
+// Package web searches the web for programs.
+package web
 
 import (
 	"context"
@@ -9,21 +10,22 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ask/internal/service"
 )
 
-// Web searches through a SearXNG server. It reads the titles and extracts in the reply, and fetches no page.
-type Web struct {
+// SearXNG searches through a SearXNG server. It reads the titles and extracts in the reply, and fetches no page.
+type SearXNG struct {
 	URL    string
 	Client *http.Client
 }
 
 // Search returns a passage for each page found; its Document is the page's address.
-func (w Web) Search(ctx context.Context, words string, limit int) ([]graph.Passage, error) {
+func (w SearXNG) Search(ctx context.Context, words string, limit int) ([]graph.Passage, error) {
 	var reply struct {
 		Results []struct{ URL, Title, Content string }
 	}
-	err := search(ctx, w.Client, w.URL, url.Values{"q": {words}, "format": {"json"}}, &reply)
-	if errors.Is(err, errForbidden) {
+	err := service.Search(ctx, w.Client, w.URL, url.Values{"q": {words}, "format": {"json"}}, &reply)
+	if errors.Is(err, service.ErrForbidden) {
 		return nil, fmt.Errorf("web search: %w; add json to search.formats in SearXNG's settings", err)
 	} else if err != nil {
 		return nil, fmt.Errorf("web search: %w", err)

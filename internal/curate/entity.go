@@ -1,4 +1,4 @@
-package relata
+package curate
 
 import (
 	"context"
@@ -7,33 +7,35 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ask/lookup"
+	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/internal/text/names"
 )
 
-func (s *session) relabel(ctx context.Context, c Correction, d *graph.Decision) error {
+func (k Curator) relabel(ctx context.Context, c Correction, d *graph.Decision) error {
 	if d.To == "" {
-		return usagef("%s needs a new name or type", c.Action)
+		return mark.Usagef("%s needs a new name or type", c.Action)
 	}
-	e, err := s.oneEntity(ctx, c.Subject, d.Document)
+	e, err := k.oneEntity(ctx, c.Subject, d.Document)
 	if err != nil {
 		return err
 	}
-	if d.Subject, err = s.ledger.Mentions(ctx, e); err != nil {
+	if d.Subject, err = k.Ledger.Mentions(ctx, e); err != nil {
 		return err
 	}
 	if c.Action == graph.Rename {
 		d.Object = []graph.Mention{{Name: d.To, Type: e.Type}}
 		return nil
 	}
-	d.To, err = s.entityType(ctx, d.To)
+	d.To, err = k.entityType(ctx, d.To)
 	return err
 }
 
 // entityType returns the schema's spelling of a type. Without declared types, any will do.
-func (s *session) entityType(ctx context.Context, name string) (string, error) {
-	schema, err := s.ledger.Schema(ctx)
+func (k Curator) entityType(ctx context.Context, name string) (string, error) {
+	schema, err := k.Ledger.Schema(ctx)
 	if err != nil || len(schema.Types) == 0 || name == "" {
 		return name, err
 	}
@@ -43,22 +45,22 @@ func (s *session) entityType(ctx context.Context, name string) (string, error) {
 			return t.Name, nil
 		}
 	}
-	return "", usagef("the schema has no type %q%s", name, names.Suggest(name, choices))
+	return "", mark.Usagef("the schema has no type %q%s", name, names.Suggest(name, choices))
 }
 
 // candidates looks up a name, and prefers the entities that a document uses, if one is given.
-func (s *session) candidates(ctx context.Context, name string, document graph.DocumentID) ([]graph.Entity, error) {
-	entities, err := lookUp(ctx, s.ledger.Graph(), name)
+func (k Curator) candidates(ctx context.Context, name string, document graph.DocumentID) ([]graph.Entity, error) {
+	entities, err := lookup.Entities(ctx, k.Ledger.Graph(), name)
 	if err != nil || document == "" {
 		return entities, err
 	}
-	aliased, err := s.ledger.Graph().Named(ctx, []string{name})
+	aliased, err := k.Ledger.Graph().Named(ctx, []string{name})
 	if err != nil {
 		return nil, err
 	}
 	var used []graph.Entity
 	for _, e := range store.SortEntities(slices.Concat(entities, aliased)) {
-		if uses, err := s.ledger.Uses(ctx, document, e); err != nil {
+		if uses, err := k.Ledger.Uses(ctx, document, e); err != nil {
 			return nil, err
 		} else if uses && (len(used) == 0 || used[len(used)-1].ID != e.ID) {
 			used = append(used, e)
@@ -70,8 +72,8 @@ func (s *session) candidates(ctx context.Context, name string, document graph.Do
 	return used, nil
 }
 
-func (s *session) oneEntity(ctx context.Context, name string, document graph.DocumentID) (graph.Entity, error) {
-	entities, err := s.candidates(ctx, name, document)
+func (k Curator) oneEntity(ctx context.Context, name string, document graph.DocumentID) (graph.Entity, error) {
+	entities, err := k.candidates(ctx, name, document)
 	if err != nil {
 		return graph.Entity{}, err
 	}
@@ -90,12 +92,12 @@ func only(name string, entities []graph.Entity) (graph.Entity, error) {
 }
 
 // pair fills in the two sides of a merge or a split.
-func (s *session) pair(ctx context.Context, c Correction, d *graph.Decision) error {
+func (k Curator) pair(ctx context.Context, c Correction, d *graph.Decision) error {
 	if c.Object == "" && c.Action == graph.Split {
 		c.Object = c.Subject
 	}
 	twice := names.Fold(c.Subject) == names.Fold(c.Object)
-	seconds, err := s.candidates(ctx, c.Object, d.Document)
+	seconds, err := k.candidates(ctx, c.Object, d.Document)
 	if err != nil {
 		return err
 	}
@@ -104,13 +106,13 @@ func (s *session) pair(ctx context.Context, c Correction, d *graph.Decision) err
 	case twice && len(seconds) == 2 && d.Document == "":
 		firsts, seconds = seconds[:1], seconds[1:]
 	case twice && len(seconds) == 1 && (d.Document == "" || c.Action == graph.Merge):
-		return usagef("%s needs two names; to split namesakes, name the document of one with --document", c.Action)
+		return mark.Usagef("%s needs two names; to split namesakes, name the document of one with --document", c.Action)
 	case !twice:
-		if firsts, err = s.candidates(ctx, c.Subject, ""); err != nil {
+		if firsts, err = k.candidates(ctx, c.Subject, ""); err != nil {
 			return err
 		}
 		// An alias that several entities have means the one that the other name is of.
-		shared := slices.DeleteFunc(slices.Clone(firsts), func(e graph.Entity) bool { return !hasName(e, c.Object) })
+		shared := slices.DeleteFunc(slices.Clone(firsts), func(e graph.Entity) bool { return !lookup.HasName(e, c.Object) })
 		if c.Action == graph.Split && len(shared) == 1 {
 			firsts, seconds = shared, shared
 		}
@@ -123,18 +125,13 @@ func (s *session) pair(ctx context.Context, c Correction, d *graph.Decision) err
 	if err != nil {
 		return err
 	}
-	if d.Subject, err = s.ledger.Mentions(ctx, first); err != nil {
+	if d.Subject, err = k.Ledger.Mentions(ctx, first); err != nil {
 		return err
 	}
-	if d.Object, err = s.ledger.Mentions(ctx, second); err != nil || first.ID != second.ID || twice {
+	if d.Object, err = k.Ledger.Mentions(ctx, second); err != nil || first.ID != second.ID || twice {
 		return err
 	}
 	return divide(first, c, d)
-}
-
-func hasName(e graph.Entity, name string) bool {
-	return names.Fold(e.Name) == names.Fold(name) ||
-		slices.ContainsFunc(e.Aliases, func(a graph.Alias) bool { return names.Fold(a.Name) == names.Fold(name) })
 }
 
 // divide narrows the two sides of a decision on one entity to the two names that were typed.
@@ -160,7 +157,7 @@ func divide(e graph.Entity, c Correction, d *graph.Decision) error {
 		d.Subject, d.Object = exact(a), exact(b)
 	}
 	if len(d.Subject) == 0 {
-		return usagef("%q has no other name to %s; `relata undo` takes back a rename", b, c.Action)
+		return mark.Usagef("%q has no other name to %s; `relata undo` takes back a rename", b, c.Action)
 	}
 	return nil
 }

@@ -1,9 +1,8 @@
-package relata
+package embed
 
 import (
 	"bytes"
 	"context"
-	"crypto/rand"
 	"encoding/gob"
 	"errors"
 	"os"
@@ -12,36 +11,32 @@ import (
 	"sync/atomic"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/atomicfile"
 	"github.com/relata/relata/internal/digest"
-	"github.com/relata/relata/internal/llm"
 )
 
 // sampleVectors is a cache in the workspace's folder. It lies outside the ledger so that readers can fill it too.
 const sampleVectors = "samples.vectors"
 
-type embedder = func(ctx context.Context, texts []string, keep bool) ([][]float32, graph.Usage, error)
+// Func embeds texts. With keep, they are the samples, whose vectors are kept.
+type Func = func(ctx context.Context, texts []string, keep bool) ([][]float32, graph.Usage, error)
 
-// sampleEmbedder embeds under the model's budget, and pays for a sample once. It is nil without an embedding model.
-func (w *Workspace) sampleEmbedder(model llm.Model) embedder {
-	name := w.config.Model.Embedding
-	client, ok := model.(*llm.Client)
-	if name == "" || !ok {
-		return nil
-	}
+// Samples returns a Func that pays for a sample once, by way of a file in the workspace's folder.
+func (m Model) Samples(workspace string) Func {
 	var size atomic.Int64 // of the model's latest vectors
 	return func(ctx context.Context, texts []string, keep bool) ([][]float32, graph.Usage, error) {
 		if !keep {
-			vectors, usage, err := client.Embed(ctx, name, texts)
+			vectors, usage, err := m.Client.Embed(ctx, m.Name, texts)
 			if len(vectors) > 0 {
 				size.Store(int64(len(vectors[0])))
 			}
 			return vectors, usage, err
 		}
-		path := filepath.Join(w.config.Workspace, sampleVectors)
+		path := filepath.Join(workspace, sampleVectors)
 		cached, current := readVectors(path), map[digest.Key][]float32{}
 		var missing []string
 		for _, text := range texts {
-			if key := digest.Of(name, text); int64(len(cached[key])) == size.Load() {
+			if key := digest.Of(m.Name, text); int64(len(cached[key])) == size.Load() {
 				current[key] = cached[key]
 			} else {
 				missing = append(missing, text)
@@ -50,24 +45,24 @@ func (w *Workspace) sampleEmbedder(model llm.Model) embedder {
 		var usage graph.Usage
 		var err error
 		for batch := range slices.Chunk(missing, 256) {
-			vectors, used, batchErr := client.Embed(ctx, name, batch)
+			vectors, used, batchErr := m.Client.Embed(ctx, m.Name, batch)
 			if usage.Add(used); batchErr != nil {
 				err = batchErr
 				break
 			}
 			for i, vector := range vectors {
-				current[digest.Of(name, batch[i])] = vector
+				current[digest.Of(m.Name, batch[i])] = vector
 			}
 		}
 		if len(missing) > 0 {
 			// Without a workspace there is nowhere to keep them.
 			if err := writeVectors(path, current); err != nil && !errors.Is(err, os.ErrNotExist) {
-				w.notice("The samples' embeddings could not be kept: %v", err)
+				m.Notice("The samples' embeddings could not be kept: %v", err)
 			}
 		}
 		vectors := make([][]float32, len(texts))
 		for i, text := range texts {
-			vectors[i] = slices.Clone(current[digest.Of(name, text)])
+			vectors[i] = slices.Clone(current[digest.Of(m.Name, text)])
 		}
 		return vectors, usage, err
 	}
@@ -87,18 +82,5 @@ func writeVectors(path string, vectors map[digest.Key][]float32) error {
 	if err := gob.NewEncoder(&content).Encode(vectors); err != nil {
 		return err
 	}
-	return replaceFile(path, content.Bytes())
-}
-
-// replaceFile leaves the old content or the new, never a part of it.
-func replaceFile(path string, content []byte) error {
-	next := path + "." + rand.Text()
-	err := os.WriteFile(next, content, 0o666)
-	if err == nil {
-		err = os.Rename(next, path)
-	}
-	if err != nil {
-		_ = os.Remove(next) // it may not exist
-	}
-	return err
+	return atomicfile.Write(path, content.Bytes())
 }

@@ -1,4 +1,4 @@
-package relata
+package curate
 
 import (
 	"cmp"
@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ask/lookup"
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/ledger"
+	"github.com/relata/relata/internal/mark"
 )
 
 // ReviewOptions pick a page of the review queue.
@@ -34,19 +36,15 @@ type ReviewItem struct {
 	Fact   *graph.Fact  `json:"fact,omitempty"`
 	Rivals []graph.Fact `json:"rivals,omitempty"`
 	// Names are a duplicate's two names. Entities are theirs: two, or one if the names have been joined.
-	Names    []string  `json:"names,omitempty"`
-	Entities []Profile `json:"entities,omitempty"`
+	Names    []string         `json:"names,omitempty"`
+	Entities []lookup.Profile `json:"entities,omitempty"`
 }
 
-// Review pages through the queue for a person: conflicts, likely duplicates, doubtful facts, and then the other facts
+// Queue pages through the queue for a person: conflicts, likely duplicates, doubtful facts, and then the other facts
 // that a model read. An item leaves the queue when a decision settles it.
-func (w *Workspace) Review(ctx context.Context, options ReviewOptions) (Review, error) {
+func Queue(ctx context.Context, l *ledger.Ledger, options ReviewOptions) (Review, error) {
 	if min(options.Offset, options.Limit) < 0 {
-		return Review{}, usagef("offset and limit cannot be negative")
-	}
-	l, err := w.openLedger()
-	if err != nil {
-		return Review{}, err
+		return Review{}, mark.Usagef("offset and limit cannot be negative")
 	}
 	b, err := l.Backlog(ctx)
 	if err != nil {
@@ -57,7 +55,7 @@ func (w *Workspace) Review(ctx context.Context, options ReviewOptions) (Review, 
 		{Name: "doubtful", Count: len(b.Reversed) + len(b.Scattered)}, {Name: "unreviewed", Count: len(b.Rest)},
 	}}
 	if options.Kind != "" && !slices.ContainsFunc(r.Kinds, func(t graph.Tally) bool { return t.Name == options.Kind }) {
-		return Review{}, usagef("unknown kind %q; choose conflict, duplicate, doubtful or unreviewed", options.Kind)
+		return Review{}, mark.Usagef("unknown kind %q; choose conflict, duplicate, doubtful or unreviewed", options.Kind)
 	}
 	offset, limit := options.Offset, cmp.Or(options.Limit, 20)
 	for _, part := range []struct {
@@ -83,9 +81,9 @@ func (w *Workspace) Review(ctx context.Context, options ReviewOptions) (Review, 
 		if err != nil {
 			return Review{}, err
 		}
-		r.Items, offset = slices.Concat(r.Items, facts, pairs), max(0, offset-len(part.facts)-len(part.pairs))
+		r.Items = append(append(r.Items, facts...), pairs...)
+		offset = max(0, offset-len(part.facts)-len(part.pairs))
 	}
-	r.Items = orEmpty(r.Items)
 	return r, nil
 }
 
@@ -103,7 +101,7 @@ func factItems(
 	if err != nil {
 		return nil, err
 	}
-	facts, err := l.Graph().Facts(ctx, keys, defaultSources)
+	facts, err := l.Graph().Facts(ctx, keys, lookup.DefaultSources)
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +132,7 @@ func pairItems(
 	for _, pair := range pairs {
 		entities, err := l.Graph().Entities(ctx, pair.Entities[:])
 		if err == nil {
-			item.Entities, err = profiles(ctx, l.Graph(), entities, factsEach, 1)
+			item.Entities, err = lookup.Profiles(ctx, l.Graph(), entities, factsEach, 1)
 		}
 		if err != nil {
 			return nil, err
@@ -142,7 +140,7 @@ func pairItems(
 			continue // a write has just removed them
 		}
 		// A merge keeps the first name, so the better attested one goes first.
-		slices.SortStableFunc(item.Entities, func(a, b Profile) int { return b.TotalFacts - a.TotalFacts })
+		slices.SortStableFunc(item.Entities, func(a, b lookup.Profile) int { return b.TotalFacts - a.TotalFacts })
 		switch item.Names = pair.Names[:]; {
 		case pair.Entities[0] == pair.Entities[1]:
 			item.Reason = "These similar names were joined into one entity."

@@ -1,4 +1,4 @@
-package relata
+package curate
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ask/lookup"
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/resolve"
@@ -18,11 +19,11 @@ import (
 )
 
 // ruleOnFact fills in the fact that an accept or a reject is about.
-func (s *session) ruleOnFact(ctx context.Context, c Correction, d *graph.Decision) error {
-	fact, err := s.findFact(ctx, c, d.Document)
+func (k Curator) ruleOnFact(ctx context.Context, c Correction, d *graph.Decision) error {
+	fact, err := k.FindFact(ctx, c, d.Document)
 	if errors.Is(err, graph.ErrNotFound) && c.Fact == "" {
 		// A rejected fact is not in the graph, but can still be ruled on.
-		earlier, listErr := s.ledger.Decisions(ctx)
+		earlier, listErr := k.Ledger.Decisions(ctx)
 		if listErr != nil {
 			return listErr
 		}
@@ -38,21 +39,21 @@ func (s *session) ruleOnFact(ctx context.Context, c Correction, d *graph.Decisio
 		return err
 	}
 	d.Predicate, d.Value = fact.Predicate, fact.Value
-	if d.Quote, err = s.quote(ctx, fact, d.Document); err != nil {
+	if d.Quote, err = k.quote(ctx, fact, d.Document); err != nil {
 		return err
 	}
-	if d.Subject, err = s.mentionsOf(ctx, fact.SubjectID); err == nil && fact.Value == nil {
-		d.Object, err = s.mentionsOf(ctx, fact.ObjectID)
+	if d.Subject, err = k.mentionsOf(ctx, fact.SubjectID); err == nil && fact.Value == nil {
+		d.Object, err = k.mentionsOf(ctx, fact.ObjectID)
 	}
 	return err
 }
 
-func (s *session) mentionsOf(ctx context.Context, id graph.EntityID) ([]graph.Mention, error) {
-	e, err := s.oneEntity(ctx, string(id), "")
+func (k Curator) mentionsOf(ctx context.Context, id graph.EntityID) ([]graph.Mention, error) {
+	e, err := k.oneEntity(ctx, string(id), "")
 	if err != nil {
 		return nil, err
 	}
-	return s.ledger.Mentions(ctx, e)
+	return k.Ledger.Mentions(ctx, e)
 }
 
 func sameTriple(d graph.Decision, c Correction) bool {
@@ -67,15 +68,16 @@ func sameValue(v *graph.Value, words string) bool {
 	return v != nil && value.Key(*v) == value.Key(value.Parse(v.Kind, words))
 }
 
-func (s *session) findFact(ctx context.Context, c Correction, document graph.DocumentID) (graph.Fact, error) {
-	g := s.ledger.Graph()
+// FindFact returns the one fact that a correction names. With a document, the fact must have evidence there.
+func (k Curator) FindFact(ctx context.Context, c Correction, document graph.DocumentID) (graph.Fact, error) {
+	g := k.Ledger.Graph()
 	what := fmt.Sprintf("fact %q", cmp.Or(string(c.Fact), c.Subject+" | "+c.Predicate+" | "+c.Object))
 	var facts []graph.Fact
 	var err error
 	if c.Fact != "" {
 		facts, err = g.Facts(ctx, []digest.Key{digest.Parse(c.Fact)}, 1)
 	} else {
-		facts, err = s.matchingFacts(ctx, c)
+		facts, err = k.matchingFacts(ctx, c)
 	}
 	if err == nil && document != "" {
 		what += " in " + string(document)
@@ -99,13 +101,13 @@ func (s *session) findFact(ctx context.Context, c Correction, document graph.Doc
 	return facts[0], nil
 }
 
-func (s *session) matchingFacts(ctx context.Context, c Correction) ([]graph.Fact, error) {
-	g := s.ledger.Graph()
-	subjects, err := lookUp(ctx, g, c.Subject)
+func (k Curator) matchingFacts(ctx context.Context, c Correction) ([]graph.Fact, error) {
+	g := k.Ledger.Graph()
+	subjects, err := lookup.Entities(ctx, g, c.Subject)
 	if err != nil {
 		return nil, err
 	}
-	objects, err := lookUp(ctx, g, c.Object)
+	objects, err := lookup.Entities(ctx, g, c.Object)
 	if err != nil && !errors.Is(err, graph.ErrNotFound) {
 		return nil, err
 	}
@@ -117,7 +119,7 @@ func (s *session) matchingFacts(ctx context.Context, c Correction) ([]graph.Fact
 	if err != nil {
 		return nil, fmt.Errorf("%w (%w)", err, graph.ErrNotFound)
 	}
-	hop := store.Hop{From: idsOf(subjects), Direction: store.Out, Predicates: []string{relation.Name}}
+	hop := store.Hop{From: lookup.IDs(subjects), Direction: store.Out, Predicates: []string{relation.Name}}
 	if relation.Symmetric {
 		hop.Direction = store.Both
 	}
@@ -129,7 +131,7 @@ func (s *session) matchingFacts(ctx context.Context, c Correction) ([]graph.Fact
 			if f.SubjectID != n.Entity {
 				other = f.SubjectID
 			}
-			if slices.Contains(idsOf(objects), other) || sameValue(f.Value, c.Object) {
+			if slices.Contains(lookup.IDs(objects), other) || sameValue(f.Value, c.Object) {
 				facts = append(facts, f)
 			}
 		}
@@ -153,40 +155,40 @@ func findRelation(schema graph.Schema, name string) (graph.Relation, error) {
 }
 
 // addFact fills in a person's own fact. Its entities may be new.
-func (s *session) addFact(ctx context.Context, c Correction, d *graph.Decision) error {
+func (k Curator) addFact(ctx context.Context, c Correction, d *graph.Decision) error {
 	if slices.ContainsFunc([]string{c.Subject, c.Predicate, c.Object}, func(part string) bool { return names.Fold(part) == "" }) {
-		return usagef("add needs a subject, a predicate and an object")
+		return mark.Usagef("add needs a subject, a predicate and an object")
 	}
-	schema, err := s.ledger.Schema(ctx)
+	schema, err := k.Ledger.Schema(ctx)
 	if err != nil {
 		return err
 	}
 	relation := graph.Relation{Name: strings.TrimSpace(c.Predicate)}
 	if len(schema.Relations) > 0 {
 		// Imports may have brought relations beyond the declared ones.
-		if schema, err = s.ledger.Graph().Schema(ctx); err != nil {
+		if schema, err = k.Ledger.Graph().Schema(ctx); err != nil {
 			return err
 		}
 		if relation, err = findRelation(schema, c.Predicate); err != nil {
-			return mark.As(ErrUsage, err)
+			return mark.As(mark.ErrUsage, err)
 		}
 	}
 	d.Predicate = relation.Name
-	if d.Quote, err = s.missedQuote(ctx, c.Subject, c.Object); err != nil {
+	if d.Quote, err = k.missedQuote(ctx, c.Subject, c.Object); err != nil {
 		return err
 	}
 	for _, q := range [][2]string{{graph.From, c.From}, {graph.Until, c.Until}} {
 		if q[1] != "" {
 			date := value.Parse(graph.Date, q[1])
 			if date.Date == "" {
-				return usagef("--%s %q is not a clear date; write it like 1999, 1999-03 or 1999-03-14", q[0], q[1])
+				return mark.Usagef("--%s %q is not a clear date; write it like 1999, 1999-03 or 1999-03-14", q[0], q[1])
 			}
 			d.Qualifiers = append(d.Qualifiers, graph.Qualifier{Name: q[0], Value: date})
 		}
 	}
 
 	subjectType := soleType(relation, func(a graph.Arguments) string { return a.Subject })
-	if d.Subject, err = s.end(ctx, c.Subject, c.SubjectType, subjectType); err != nil {
+	if d.Subject, err = k.end(ctx, c.Subject, c.SubjectType, subjectType); err != nil {
 		return err
 	}
 	objectType := soleType(relation, func(a graph.Arguments) string { return a.Object })
@@ -194,7 +196,7 @@ func (s *session) addFact(ctx context.Context, c Correction, d *graph.Decision) 
 		d.Value = new(value.Parse(kind, strings.TrimSpace(c.Object)))
 		return nil
 	}
-	d.Object, err = s.end(ctx, c.Object, c.ObjectType, objectType)
+	d.Object, err = k.end(ctx, c.Object, c.ObjectType, objectType)
 	return err
 }
 
@@ -207,12 +209,12 @@ func soleType(r graph.Relation, end func(graph.Arguments) string) string {
 }
 
 // end returns the mentions of an existing entity, or of a new one. A stated type must match; a usual one breaks ties.
-func (s *session) end(ctx context.Context, name, statedType, usualType string) ([]graph.Mention, error) {
-	statedType, err := s.entityType(ctx, statedType)
+func (k Curator) end(ctx context.Context, name, statedType, usualType string) ([]graph.Mention, error) {
+	statedType, err := k.entityType(ctx, statedType)
 	if err != nil {
 		return nil, err
 	}
-	entities, err := lookUp(ctx, s.ledger.Graph(), name)
+	entities, err := lookup.Entities(ctx, k.Ledger.Graph(), name)
 	if err != nil && (!errors.Is(err, graph.ErrNotFound) || digest.Parse(name) != 0) {
 		return nil, err
 	}
@@ -228,5 +230,5 @@ func (s *session) end(ctx context.Context, name, statedType, usualType string) (
 	if err != nil {
 		return nil, err
 	}
-	return s.ledger.Mentions(ctx, e)
+	return k.Ledger.Mentions(ctx, e)
 }

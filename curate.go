@@ -1,0 +1,87 @@
+package relata
+
+import (
+	"context"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ask/lookup"
+	"github.com/relata/relata/internal/curate"
+)
+
+// Correction is a decision as a person gives it. Entities are names, aliases or ids.
+//
+//	Accept, Reject  Fact; or Subject, Predicate and Object
+//	Add             Subject, Predicate and Object; optionally SubjectType, ObjectType, From and Until
+//	Merge           Subject, whose name is kept, and Object
+//	Split           Subject and Object; or Subject and the Document in which it is another entity
+//	Rename, Retype  Subject and To
+//
+// Document narrows any but Add and Rename to one source.
+type Correction = curate.Correction
+
+// Outcome is a Decision and the facts that making or undoing it Gained and Lost.
+type Outcome = curate.Outcome
+
+// Decide records a correction and applies it. It outlasts every later ingest, until it is undone.
+func (w *Workspace) Decide(ctx context.Context, c Correction) (Outcome, error) {
+	return w.curating(ctx, c.Action == graph.Add, func(k curate.Curator) (Outcome, error) { return k.Decide(ctx, c) })
+}
+
+// Undo takes back a decision, or with 0 the latest that is in force.
+func (w *Workspace) Undo(ctx context.Context, id int) (Outcome, error) {
+	return w.curating(ctx, false, func(k curate.Curator) (Outcome, error) { return k.Undo(ctx, id) })
+}
+
+func (w *Workspace) curating(ctx context.Context, adds bool, do func(curate.Curator) (Outcome, error)) (Outcome, error) {
+	var o Outcome
+	err := w.write(ctx, need{create: adds, inputs: adds}, func(s *session) (err error) {
+		document := func(ctx context.Context, name string) (graph.DocumentID, error) {
+			return oneDocument(ctx, s.runner(false), name)
+		}
+		if o, err = do(curate.Curator{Ledger: s.ledger, Document: document}); err != nil {
+			return err
+		}
+		return s.catchUp(ctx)
+	})
+	return o, err
+}
+
+// Decisions returns every decision, undone ones too, oldest first.
+func (w *Workspace) Decisions(ctx context.Context) ([]graph.Decision, error) {
+	l, err := w.openLedger()
+	if err != nil {
+		return nil, err
+	}
+	decisions, err := l.Decisions(ctx)
+	return orEmpty(decisions), err
+}
+
+// ReviewOptions pick a page of the review queue: its Kind, if only one, its Offset and its Limit (20).
+type ReviewOptions = curate.ReviewOptions
+
+// Review is a page of the Items that no person has ruled on. Kinds counts the whole queue.
+type Review = curate.Review
+
+// ReviewItem is a Fact with its Rivals, or a pair of similar Names with their Entities.
+type ReviewItem = curate.ReviewItem
+
+// Review pages through the queue for a person: conflicts, likely duplicates, doubtful facts, and then the other facts
+// that a model read. An item leaves the queue when a decision settles it.
+func (w *Workspace) Review(ctx context.Context, options ReviewOptions) (Review, error) {
+	l, err := w.openLedger()
+	if err != nil {
+		return Review{}, err
+	}
+	return curate.Queue(ctx, l, options)
+}
+
+// Conflicts returns the facts that have a rival where the schema allows one object, with rivals together.
+func (w *Workspace) Conflicts(ctx context.Context) ([]graph.Fact, error) {
+	l, err := w.openLedger()
+	if err != nil {
+		return nil, err
+	}
+	facts, err := l.Conflicts(ctx, lookup.DefaultSources)
+	lookup.SortFacts(facts)
+	return orEmpty(facts), err
+}
