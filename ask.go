@@ -35,7 +35,7 @@ func (w *Workspace) oracle(ctx context.Context, maxTokens int, maxCost float64) 
 		return pipeline.Oracle{}, err
 	}
 	o := pipeline.Oracle{Env: w.services(), MaxReplyTokens: w.config.Model.MaxReplyTokens, Cache: &w.examples}
-	if _, absent := model.(absentModel); !absent {
+	if w.hasModel() {
 		o.Model = model
 	}
 	r, err := w.reader(ctx)

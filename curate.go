@@ -34,9 +34,14 @@ func (w *Workspace) Undo(ctx context.Context, id int) (Outcome, error) {
 
 func (w *Workspace) curating(ctx context.Context, adds bool, do func(curate.Curator) (Outcome, error)) (Outcome, error) {
 	var o Outcome
-	err := w.write(ctx, need{create: adds, inputs: adds}, func(s *session) (err error) {
+	if adds {
+		if err := w.configure(ctx); err != nil {
+			return Outcome{}, err
+		}
+	}
+	err := w.edit(ctx, func(s *writer) (err error) {
 		document := func(ctx context.Context, name string) (graph.DocumentID, error) {
-			return oneDocument(ctx, s.runner(false), name)
+			return oneDocument(ctx, s.runner(), name)
 		}
 		if o, err = do(curate.Curator{Ledger: s.ledger, Document: document}); err != nil {
 			return err

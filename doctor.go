@@ -77,7 +77,7 @@ func (w *Workspace) checkStore(ctx context.Context, l *ledger.Ledger, last remem
 	if err != nil {
 		return "", err
 	}
-	for _, known := range w.server(last).Known {
+	for _, known := range w.serverSettings(last).Known {
 		for _, err := range server.Known(ctx, known) {
 			if err != nil {
 				return "", err

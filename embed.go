@@ -8,7 +8,6 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/search"
 	"github.com/relata/relata/internal/embed"
-	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/store"
 )
 
@@ -30,7 +29,7 @@ func (w *Workspace) Embed(ctx context.Context) (done Embedded, err error) {
 	if err != nil {
 		return done, err
 	}
-	err = w.write(ctx, need{}, func(s *session) (err error) {
+	err = w.run(ctx, func(s *writer) (err error) {
 		done, err = w.embed(ctx, s, client, true)
 		return err
 	})
@@ -38,9 +37,8 @@ func (w *Workspace) Embed(ctx context.Context) (done Embedded, err error) {
 }
 
 // embedNew follows an ingest with the vectors that it left missing, under the run's own caps.
-func (w *Workspace) embedNew(ctx context.Context, s *session, model llm.Model, report *Report) error {
-	client, ok := model.(embed.Client)
-	if !ok || w.config.Model.Embedding == "" {
+func (w *Workspace) embedNew(ctx context.Context, s *writer, client embed.Client, report *Report) error {
+	if !w.hasModel() || w.config.Model.Embedding == "" {
 		return nil
 	}
 	missing, _, err := s.ledger.Unembedded(ctx, "", 1)
@@ -54,7 +52,7 @@ func (w *Workspace) embedNew(ctx context.Context, s *session, model llm.Model, r
 	return err
 }
 
-func (w *Workspace) embed(ctx context.Context, s *session, client embed.Client, replace bool) (Embedded, error) {
+func (w *Workspace) embed(ctx context.Context, s *writer, client embed.Client, replace bool) (Embedded, error) {
 	done, err := w.embeddingModel(client).Chunks(ctx, s.ledger, replace)
 	if errors.Is(err, embed.ErrStopped) {
 		err = fmt.Errorf("%w: %w", ErrIncomplete, err)
@@ -72,9 +70,8 @@ func (w *Workspace) embeddingModel(client embed.Client) embed.Model {
 }
 
 // sampleEmbedder embeds under the model's budget. It is nil without an embedding model.
-func (w *Workspace) sampleEmbedder(model llm.Model) embed.Func {
-	client, ok := model.(embed.Client)
-	if w.config.Model.Embedding == "" || !ok {
+func (w *Workspace) sampleEmbedder(client embed.Client) embed.Func {
+	if w.config.Model.Embedding == "" || client == nil || !w.hasModel() {
 		return nil
 	}
 	return w.embeddingModel(client).Samples(w.config.Workspace)

@@ -9,7 +9,6 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest"
 	"github.com/relata/relata/internal/ledger"
-	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/load"
 	"github.com/relata/relata/internal/text/names"
 	"github.com/relata/relata/pipeline"
@@ -106,7 +105,7 @@ func withSymmetric(schema graph.Schema, gold []graph.Sample, relations []string)
 }
 
 // trial wires an extractor for texts outside the corpus. The ledger may be nil; it has all that Neo4j has.
-func (w *Workspace) trial(in inputs, model llm.Model, l *ledger.Ledger,
+func (w *Workspace) trial(in inputs, model provider, l *ledger.Ledger,
 	each func(graph.Prediction) error) pipeline.Trial {
 	options := w.extracting(in, model)
 	if l != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/relata/relata/internal/ask/lookup"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/internal/remote"
 )
 
 type (
@@ -22,24 +23,34 @@ type (
 	Report = ingest.Report
 )
 
-// job sets up a write, runs a job in it and completes the job's report.
-func (w *Workspace) job(ctx context.Context, n need, diff *ledger.Diff, do func(*session) (Report, error)) (report Report, err error) {
-	err = w.write(ctx, n, func(s *session) (err error) {
-		if report, err = do(s); report.Rejected == nil {
-			return err
-		}
-		return errors.Join(err, s.sumUp(ctx, &report, diff))
-	})
-	return report, err
-}
-
-// reading is the need of a job that calls the model.
-func (w *Workspace) reading(options RunOptions) (need, error) {
+// extract runs a job that reads chunks, here or on the queue's workers, under the run's caps.
+func (w *Workspace) extract(
+	ctx context.Context, options RunOptions, job func(*writer, *ingest.Runner, provider) error,
+) error {
 	if options.Sample < 0 || options.Sample > 0 && options.DryRun {
-		return need{}, usagef("--sample takes a number above 0, and calls the model, so it cannot go with --dry-run")
+		return usagef("--sample takes a number above 0, and calls the model, so it cannot go with --dry-run")
 	}
 	budget, err := w.budget(options.MaxTokens, options.MaxCost)
-	return need{inputs: true, model: w.modelWithin(budget), budget: budget, dryRun: options.DryRun}, err
+	if err != nil {
+		return err
+	}
+	model, hold := w.modelWithin(budget), w.runWithInputs
+	if options.DryRun {
+		hold = w.dryRun
+	}
+	return hold(ctx, model, func(s *writer) error {
+		runner := s.runner()
+		runner.Extractor = s.extractor
+		if w.Queue != nil && !options.DryRun {
+			workers, err := s.coordinate(budget)
+			if err != nil {
+				return err
+			}
+			defer workers.Close(ctx)
+			runner.Extractor = workers
+		}
+		return job(s, runner, model)
+	})
 }
 
 // Ingest makes the graph hold the current documents under the paths: files, folders, URLs, or "-" for
@@ -47,23 +58,21 @@ func (w *Workspace) reading(options RunOptions) (need, error) {
 //
 // When the context ends, or a file or chunk fails, the rest is kept and the error is ErrIncomplete.
 func (w *Workspace) Ingest(ctx context.Context, paths []string, options RunOptions) (Report, error) {
-	n, err := w.reading(options)
 	switch {
-	case err != nil:
-		return Report{}, err
 	case len(paths) == 0:
 		return Report{}, usagef("name at least one file, folder or URL")
 	case slices.Contains(paths, "-") && options.Stdin == nil:
 		return Report{}, usagef(`the path "-" needs standard input`)
 	}
-	n.create = true
-	return w.job(ctx, n, nil, func(s *session) (Report, error) {
-		report, err := s.runner(true).Sync(ctx, paths, options)
+	var report Report
+	err := w.extract(ctx, options, func(s *writer, runner *ingest.Runner, model provider) (err error) {
+		report, err = runner.Sync(ctx, paths, options)
 		if report.Added+report.Changed+report.Unchanged > 0 && report.Stopped == "" && !options.DryRun && options.Sample == 0 {
-			err = errors.Join(err, w.embedNew(ctx, s, n.model, &report))
+			err = errors.Join(err, w.embedNew(ctx, s, model, &report))
 		}
-		return report, err
+		return errors.Join(err, s.sumUp(ctx, &report, nil))
 	})
+	return report, err
 }
 
 // Watch ingests the paths now and whenever they change, and hands each run's result to done. It returns nil when the
@@ -102,24 +111,26 @@ type Selection struct {
 
 // Refresh reads chunks again with today's graph and settings. Its report lists the facts gained and lost.
 func (w *Workspace) Refresh(ctx context.Context, selection Selection, options RunOptions) (Report, error) {
-	n, err := w.reading(options)
-	if err != nil {
-		return Report{}, err
-	}
 	if len(selection.Entities)+len(selection.Documents) == 0 && !selection.Stale {
 		return Report{}, usagef("name an entity, or pass --stale or --document")
 	}
-	diff := new(ledger.Diff)
-	return w.job(ctx, n, diff, func(s *session) (Report, error) {
+	if _, err := w.openLedger(); err != nil {
+		return Report{}, err
+	}
+	var report Report
+	err := w.extract(ctx, options, func(s *writer, runner *ingest.Runner, _ provider) error {
 		chunks, err := s.selected(ctx, selection)
 		if err != nil {
-			return Report{}, err
+			return err
 		}
-		return s.runner(true).Refresh(ctx, chunks, options, diff)
+		diff := new(ledger.Diff)
+		report, err = runner.Refresh(ctx, chunks, options, diff)
+		return errors.Join(err, s.sumUp(ctx, &report, diff))
 	})
+	return report, err
 }
 
-func (s *session) selected(ctx context.Context, selection Selection) (chunks []graph.ChunkID, err error) {
+func (s *writer) selected(ctx context.Context, selection Selection) (chunks []graph.ChunkID, err error) {
 	if selection.Stale {
 		if chunks, err = staleChunks(ctx, s.ledger, s.extractor, s.inputs, s.settings); err != nil {
 			return nil, err
@@ -138,7 +149,7 @@ func (s *session) selected(ctx context.Context, selection Selection) (chunks []g
 		chunks = append(chunks, found...)
 	}
 	for _, name := range selection.Documents {
-		ids, err := s.runner(false).Documents(ctx, name)
+		ids, err := s.runner().Documents(ctx, name)
 		if err != nil {
 			return nil, err
 		}
@@ -156,14 +167,61 @@ func (s *session) selected(ctx context.Context, selection Selection) (chunks []g
 // Remove takes documents, named by id, file or folder, out of the graph. Its report lists the facts lost. The next
 // Ingest brings back any that are still in the corpus, with no model call.
 func (w *Workspace) Remove(ctx context.Context, documents []string) (Report, error) {
-	diff := new(ledger.Diff)
-	return w.job(ctx, need{}, diff, func(s *session) (Report, error) { return s.runner(false).Remove(ctx, documents, diff) })
+	var report Report
+	err := w.run(ctx, func(s *writer) (err error) {
+		diff := new(ledger.Diff)
+		report, err = s.runner().Remove(ctx, documents, diff)
+		return errors.Join(err, s.sumUp(ctx, &report, diff))
+	})
+	return report, err
 }
 
 // Import loads a CSV, TSV, XLSX or JSONL file of triples as they are, in place of that file's last import. It folds
 // case and Unicode, infers nothing and calls no model. A file with a bad row changes nothing.
 func (w *Workspace) Import(ctx context.Context, path string) (Report, error) {
-	return w.job(ctx, need{create: true, inputs: true}, nil, func(s *session) (Report, error) {
-		return s.runner(false).Import(ctx, path)
+	var report Report
+	err := w.runWithInputs(ctx, nil, func(s *writer) (err error) {
+		report, err = s.runner().Import(ctx, path)
+		return errors.Join(err, s.sumUp(ctx, &report, nil))
 	})
+	return report, err
+}
+
+// sumUp adds the state of the graph to a run's report, even if the run was interrupted.
+func (s *writer) sumUp(ctx context.Context, report *Report, diff *ledger.Diff) error {
+	if report.Rejected == nil {
+		return nil // it never began
+	}
+	ctx = context.WithoutCancel(ctx)
+	entities, facts, err := s.ledger.Size(ctx)
+	report.Store, report.Entities, report.Facts = s.settings.Store, entities, facts
+	if err == nil && diff != nil {
+		report.Gained, report.Lost, err = s.ledger.Difference(ctx, diff)
+		lookup.SortFacts(report.Gained)
+		lookup.SortFacts(report.Lost)
+	}
+	if err == nil && s.extractor != nil {
+		var stale []graph.ChunkID
+		stale, err = staleChunks(ctx, s.ledger, s.extractor, s.inputs, s.settings)
+		report.Stale = len(stale)
+	}
+	return err
+}
+
+// coordinate hands the writer's chunks to the workers on the queue.
+func (s *writer) coordinate(budget *llm.Budget) (*remote.Coordinator, error) {
+	if s.options.ModelName == "" {
+		return nil, usagef("name the model that the workers are to use: set RELATA_MODEL")
+	}
+	// A worker embeds all the samples on its first chunk's part of the budget, which is far too small.
+	if budget != nil && s.config.Model.Embedding != "" && len(s.options.Samples)+len(s.options.Memories) > 0 {
+		return nil, usagef("workers cannot embed samples under --max-tokens or --max-cost; drop the cap or model.embedding")
+	}
+	snapshot := remote.NewSnapshot(s.ledger.ID(), s.options, s.config.Model)
+	if s.server != nil {
+		snapshot.Graph = &remote.Graph{Database: s.settings.Database, LabelPrefix: s.settings.LabelPrefix}
+	} else {
+		s.notice("Workers cannot search the embedded store, so they read without the graph. Use --store neo4j to change that.")
+	}
+	return remote.NewCoordinator(s.Queue, snapshot, s.extractor, s.ledger, budget), nil
 }

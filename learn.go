@@ -34,11 +34,11 @@ func (w *Workspace) Learn(ctx context.Context, samples []graph.Sample, options L
 	if err != nil {
 		return learnt, err
 	}
-	if _, absent := model.(absentModel); absent && options.Practice > 0 {
+	if !w.hasModel() && options.Practice > 0 {
 		w.notice("No model is set, so the samples are kept, but no mistakes or lessons are found.")
 		options.Practice = 0
 	}
-	err = w.write(ctx, need{create: true, inputs: true}, func(s *session) (err error) {
+	err = w.runWithInputs(ctx, nil, func(s *writer) (err error) {
 		if err := load.CheckSamples(s.inputs.schema.value, samples); err != nil {
 			return err
 		}

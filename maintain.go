@@ -3,9 +3,12 @@ package relata
 import (
 	"context"
 	"errors"
+	"io"
+	"strings"
 
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/export"
 	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/internal/store/mirror"
 )
@@ -70,7 +73,19 @@ type RebuildOptions struct {
 // Rebuild derives the whole graph again from the ledger, with no model call, into the configured store. With another
 // store configured than the last, it moves the graph there.
 func (w *Workspace) Rebuild(ctx context.Context, options RebuildOptions) (Status, error) {
-	err := w.write(ctx, need{inputs: true, takeOver: options.TakeOver}, func(s *session) error {
+	if _, err := w.openLedger(); err != nil {
+		return Status{}, err
+	}
+	err := w.locked(ctx, func(s *writer) error {
+		if err := s.connect(ctx); err != nil {
+			return err
+		}
+		if err := s.prepare(ctx, nil, nil); err != nil {
+			return err
+		}
+		if err := s.save(ctx, options.TakeOver); err != nil {
+			return err
+		}
 		if err := s.ledger.Rebuild(ctx); err != nil {
 			return err
 		}
@@ -116,4 +131,20 @@ func (w *Workspace) Check(ctx context.Context) ([]string, error) {
 		problems[i] = "in Neo4j, " + problem
 	}
 	return orEmpty(problems), err
+}
+
+// Export streams the graph, with its evidence, as "jsonl", "csv", "graphml", "turtle" or "cypher". Equal graphs give
+// equal bytes. JSONL has one graph.Fact a line, in the order of Facts; docs/connect.md describes the others.
+func (w *Workspace) Export(ctx context.Context, out io.Writer, format string) error {
+	var choices []string
+	for _, f := range export.Formats {
+		if choices = append(choices, f.Name); strings.EqualFold(f.Name, format) {
+			r, err := w.reader(ctx)
+			if err != nil {
+				return err
+			}
+			return f.Write(ctx, out, r)
+		}
+	}
+	return usagef("unknown format %q; choose one of %s", format, strings.Join(choices, ", "))
 }

@@ -50,7 +50,7 @@ func (w *Workspace) Memories(ctx context.Context, about string) ([]graph.Memory,
 // Forget deletes memories, named by id, by kind or as "all", and returns them. A decision whose memory is deleted
 // still holds in the graph.
 func (w *Workspace) Forget(ctx context.Context, which []string) (gone []graph.Memory, err error) {
-	err = w.write(ctx, need{}, func(s *session) error {
+	err = w.edit(ctx, func(s *writer) error {
 		memories, err := memoriesOf(ctx, s.ledger)
 		if err != nil {
 			return err

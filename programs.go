@@ -25,7 +25,10 @@ func (w *Workspace) storedPrograms(ctx context.Context) (programs []graph.Progra
 }
 
 func (w *Workspace) changePrograms(ctx context.Context, change func([]graph.Program) []graph.Program) error {
-	return w.write(ctx, need{create: true}, func(s *session) error {
+	if err := w.create(ctx); err != nil {
+		return err
+	}
+	return w.edit(ctx, func(s *writer) error {
 		var programs []graph.Program
 		if err := s.ledger.Setting(ctx, keyPrograms, &programs); err != nil {
 			return err

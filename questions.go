@@ -18,7 +18,7 @@ func ReadQuestions(path string) ([]graph.Question, error) { return load.Question
 // calls no model.
 func (w *Workspace) LearnQuestions(ctx context.Context, questions []graph.Question) (graph.Lessons, error) {
 	// Questions with paths can be learnt before there is a graph.
-	if err := w.write(ctx, need{create: true}, func(*session) error { return nil }); err != nil {
+	if err := w.create(ctx); err != nil {
 		return graph.Lessons{}, err
 	}
 	o, err := w.oracle(ctx, 0, 0)

@@ -12,11 +12,14 @@ import (
 	"sync"
 
 	"github.com/relata/relata/config"
+	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest"
 	"github.com/relata/relata/internal/curate"
+	"github.com/relata/relata/internal/embed"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/mark"
+	"github.com/relata/relata/internal/remote"
 	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/internal/store/mirror"
 	"github.com/relata/relata/internal/store/neo4j"
@@ -46,6 +49,8 @@ func usagef(format string, args ...any) error { return mark.Usagef(format, args.
 type Workspace struct {
 	// Notice, if set, is told what a person should know although nothing failed. Set it before the first call.
 	Notice func(message string)
+	// Queue, if set, has chunks read by its workers. The command sets it for --temporal.
+	Queue remote.Queue
 
 	// given is the caller's settings, whose gaps the workspace's memory fills; config has the defaults too.
 	given, config config.Config
@@ -121,7 +126,7 @@ func (w *Workspace) openNeo4j(ctx context.Context, last remembered) (*neo4j.Stor
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.neo4j == nil {
-		s, err := neo4j.Open(ctx, w.server(last))
+		s, err := neo4j.Open(ctx, w.serverSettings(last))
 		if err != nil {
 			return nil, err
 		}
@@ -162,4 +167,52 @@ func (w *Workspace) reader(ctx context.Context) (store.Reader, error) {
 		w.mu.Unlock()
 	}
 	return s, nil
+}
+
+// provider is the model's server.
+type provider interface {
+	llm.Model
+	embed.Client
+}
+
+// hasModel reports whether the settings are enough to call a model.
+func (w *Workspace) hasModel() bool {
+	_, err := w.client()
+	return err == nil
+}
+
+// model returns the configured model under caps for one job; 0 means none.
+func (w *Workspace) model(maxTokens int, maxCost float64) (provider, error) {
+	budget, err := w.budget(maxTokens, maxCost)
+	return w.modelWithin(budget), err
+}
+
+func (w *Workspace) budget(maxTokens int, maxCost float64) (*llm.Budget, error) {
+	switch {
+	case maxTokens < 0 || !(maxCost >= 0):
+		return nil, usagef("--max-tokens and --max-cost cannot be negative")
+	case maxCost > 0 && w.config.Model.Prices == config.Prices{}:
+		return nil, usagef("--max-cost needs prices: set model.prices.input and model.prices.output in relata.yaml, " +
+			"or use --max-tokens")
+	}
+	return llm.NewBudget(maxTokens, maxCost, w.config.Model.Prices), nil
+}
+
+// modelWithin makes missing settings an error only when the model is called, since many jobs turn out to need no call.
+func (w *Workspace) modelWithin(budget *llm.Budget) provider {
+	client, err := w.client()
+	if err != nil {
+		return absentModel{err}
+	}
+	return client.Within(budget)
+}
+
+type absentModel struct{ reason error }
+
+func (m absentModel) Complete(context.Context, llm.Request) (llm.Reply, error) {
+	return llm.Reply{}, fmt.Errorf("%w: %w", llm.ErrUnavailable, m.reason)
+}
+
+func (m absentModel) Embed(context.Context, string, []string) ([][]float32, graph.Usage, error) {
+	return nil, graph.Usage{}, fmt.Errorf("%w: %w", llm.ErrUnavailable, m.reason)
 }

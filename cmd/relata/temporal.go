@@ -9,7 +9,6 @@ import (
 	"github.com/relata/relata"
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/internal/mark"
-	"github.com/relata/relata/internal/remote"
 	"github.com/relata/relata/internal/remote/temporal"
 )
 
@@ -61,6 +60,7 @@ func (a *app) withWorkers(place *temporal.Place, options *relata.RunOptions, do 
 		if workers == 0 {
 			a.say("No worker is on queue %q yet. Chunks will wait for `relata worker --temporal %s`.", place.Queue, place.Address)
 		}
-		return do(remote.WithQueue(ctx, queue), w, args)
+		w.Queue = queue
+		return do(ctx, w, args)
 	}
 }

@@ -23,20 +23,6 @@ type Queue interface {
 // Fetch returns what was shared under a name.
 type Fetch func(ctx context.Context, name string) ([]byte, error)
 
-type queueKey struct{}
-
-// WithQueue has the runs under a context read by the queue's workers. It travels so, and not as an option, to keep
-// the protocol out of the library's promises and the queue's client out of programs that import it.
-func WithQueue(ctx context.Context, q Queue) context.Context {
-	return context.WithValue(ctx, queueKey{}, q)
-}
-
-// QueueOf returns the context's queue, or nil.
-func QueueOf(ctx context.Context) Queue {
-	q, _ := ctx.Value(queueKey{}).(Queue)
-	return q
-}
-
 // Task is a chunk to read, or else pairs of names to judge.
 type Task struct {
 	// Snapshot names the settings to work under.
