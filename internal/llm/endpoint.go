@@ -41,7 +41,7 @@ func newEndpoint(settings config.Model) (endpoint, error) {
 	}
 	u, err := url.Parse(cmp.Or(raw, openAIURL))
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
-		// The value is not shown, since there is no telling which part of it is a password.
+		// The value is not shown, since any part of it may be a password.
 		return endpoint{}, errors.New("OPENAI_BASE_URL is not an http or https URL, such as http://localhost:11434/v1")
 	}
 	path := strings.TrimSuffix(strings.TrimRight(u.EscapedPath(), "/"), "/chat/completions")

@@ -17,7 +17,7 @@ import (
 
 // A worker must hold back a token for each byte of a prompt, and the whole cap of its reply. This many times the
 // estimate leaves room for that and for some bad replies.
-const loanFactor = 12
+const reserveFactor = 12
 
 // A broken worker takes tasks faster than a sound one. So while some worker has finished one this lately, a task that
 // met only broken ones is queued again.
@@ -109,8 +109,8 @@ func (c *Coordinator) do(ctx context.Context, id string, task Task, guess graph.
 // try queues a task once, and reports whether it is worth queueing again. It raises a guess that proves too low.
 func (c *Coordinator) try(ctx context.Context, id string, task Task, guess *graph.Usage) (r Result, again bool, err error) {
 	if c.budget != nil {
-		wanted := graph.Usage{InputTokens: loanFactor * guess.InputTokens, OutputTokens: loanFactor * guess.OutputTokens}
-		if task.Loan, err = c.budget.Lend(ctx, wanted); err != nil {
+		wanted := graph.Usage{InputTokens: reserveFactor * guess.InputTokens, OutputTokens: reserveFactor * guess.OutputTokens}
+		if task.Reserved, err = c.budget.Reserve(ctx, wanted); err != nil {
 			return r, false, err
 		}
 	}
@@ -122,18 +122,18 @@ func (c *Coordinator) try(ctx context.Context, id string, task Task, guess *grap
 	case failed:
 		r.Reading.Usage, r.Spent = failure.Usage, failure.Spent
 	default:
-		r.Spent = task.Loan // nobody knows
+		r.Spent = task.Reserved // nobody knows
 	}
 	if used := r.Reading.Usage; c.budget != nil {
 		// A result that a run without a budget asked for has only its usage.
-		c.budget.Repay(task.Loan, llm.Loan{
+		c.budget.Settle(task.Reserved, llm.Reservation{
 			Tokens: max(r.Spent.Tokens, used.InputTokens+used.OutputTokens), Cost: max(r.Spent.Cost, used.Cost),
 		})
 	}
 	switch {
 	case !failed:
 		return r, false, err
-	case failure.OverBudget && task.Loan.Last:
+	case failure.OverBudget && task.Reserved.Last:
 		return r, false, fmt.Errorf("%w: what is left of it is too little for the next call", llm.ErrBudget)
 	case failure.OverBudget:
 		guess.InputTokens, guess.OutputTokens = 4*guess.InputTokens, 4*guess.OutputTokens

@@ -29,27 +29,27 @@ type Task struct {
 	Snapshot string             `json:"snapshot"`
 	Chunk    graph.Chunk        `json:"chunk,omitzero"`
 	Pairs    [][2]graph.Mention `json:"pairs,omitempty"`
-	Loan     llm.Loan           `json:"loan,omitzero"`
+	Reserved llm.Reservation    `json:"loan,omitzero"`
 	// Again is set for a chunk that has facts. A refusal is then a failure, since it is not kept.
 	Again bool `json:"again,omitempty"`
 }
 
-// Once reports whether a task must not be tried again. Under a budget, a second attempt could spend the loan twice.
-func (t Task) Once() bool { return t.Loan != llm.Loan{} }
+// Once reports whether a task must not be tried again. Under a budget, a second attempt could spend the reservation twice.
+func (t Task) Once() bool { return t.Reserved != llm.Reservation{} }
 
 // Result answers a task. Of a judgement's Reading, only the Usage is set.
 type Result struct {
 	Reading graph.Reading `json:"reading"`
 	Same    []bool        `json:"same,omitempty"`
-	// Spent is how much of the loan is gone.
-	Spent llm.Loan `json:"spent,omitzero"`
+	// Spent is how much of the reservation is gone.
+	Spent llm.Reservation `json:"spent,omitzero"`
 }
 
 // Failure is an error in a form that crosses the queue.
 type Failure struct {
-	Message string      `json:"message"`
-	Usage   graph.Usage `json:"usage"`
-	Spent   llm.Loan    `json:"spent,omitzero"`
+	Message string          `json:"message"`
+	Usage   graph.Usage     `json:"usage"`
+	Spent   llm.Reservation `json:"spent,omitzero"`
 	// Unavailable says that the fault is the worker's, and that another may do better.
 	Unavailable bool `json:"unavailable,omitempty"`
 	OverBudget  bool `json:"over_budget,omitempty"`

@@ -53,7 +53,7 @@ func (w *Worker) Do(ctx context.Context, task Task) (result Result, _ error) {
 	if err := w.load(ctx, r, task.Snapshot); err != nil {
 		return result, newFailure(mark.As(llm.ErrUnavailable, err), result)
 	}
-	client, budget := r.client, llm.NewBudget(task.Loan.Tokens, task.Loan.Cost, r.prices)
+	client, budget := r.client, llm.NewBudget(task.Reserved.Tokens, task.Reserved.Cost, r.prices)
 	if budget != nil {
 		client = client.Within(budget)
 	}
@@ -191,7 +191,7 @@ type clientKey struct{}
 
 func clientOf(ctx context.Context) *llm.Client { return ctx.Value(clientKey{}).(*llm.Client) }
 
-// taskModel lets tasks share an extractor while each keeps to its own loan.
+// taskModel lets tasks share an extractor while each keeps to its own reservation.
 type taskModel struct{}
 
 func (taskModel) Complete(ctx context.Context, request llm.Request) (llm.Reply, error) {
