@@ -9,6 +9,9 @@ import (
 // ErrUsage means that the arguments or settings make no sense, and that nothing was done.
 var ErrUsage = errors.New("wrong usage")
 
+// ErrInput is pipeline.ErrInput, which questions and teaching share: what the caller gave cannot be used.
+var ErrInput = errors.New("wrong input")
+
 // Usagef returns an ErrUsage with words of its own.
 func Usagef(format string, args ...any) error { return As(ErrUsage, fmt.Errorf(format, args...)) }
 

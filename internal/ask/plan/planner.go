@@ -28,7 +28,7 @@ const (
 )
 
 // ErrInput means that what the caller gave cannot be used.
-var ErrInput = errors.New("wrong input")
+var ErrInput = mark.ErrInput
 
 var errNoModel = fmt.Errorf("%w: this needs one; set OPENAI_BASE_URL and RELATA_MODEL", llm.ErrUnavailable)
 

@@ -2,6 +2,8 @@ package names
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
@@ -24,4 +26,13 @@ func Suggest(word string, choices []string) string {
 		return ""
 	}
 	return fmt.Sprintf("; did you mean %q?", best)
+}
+
+// OneOf returns an error, with a suggestion, unless a setting's value is empty or among the choices.
+func OneOf(setting, value string, choices ...string) error {
+	if value == "" || slices.Contains(choices, value) {
+		return nil
+	}
+	return fmt.Errorf("%s must be one of %s, not %q%s", setting, strings.Join(choices, ", "), value,
+		Suggest(value, choices))
 }

@@ -1,0 +1,120 @@
+// Package extract turns a chunk into claims. A reader proposes triples, and grounding keeps those that the chunk's own
+// words support. Package pipeline is its public face.
+package extract
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/extract/agent"
+	"github.com/relata/relata/internal/extract/ground"
+	"github.com/relata/relata/internal/extract/judge"
+	"github.com/relata/relata/internal/extract/patterns"
+	"github.com/relata/relata/internal/extract/reader"
+	"github.com/relata/relata/internal/extract/retry"
+)
+
+// Extractor reads chunks. It writes nothing, and is safe for concurrent use.
+//
+// It is also pipeline.Extractor, so every exported method is a promise. What only Relata needs is a function.
+type Extractor struct {
+	reader     reader.Reader
+	vocabulary *ground.Vocabulary
+	judge      judge.Judge
+	// agent is nil unless it is the reader.
+	agent *agent.Agent
+}
+
+// New checks the options. It is cheap: indexes are built, and patterns learnt, on first use.
+func New(o Options) (*Extractor, error) { return NewVariant(o, Variant{}) }
+
+// NewVariant is New for an extractor that is being measured.
+func NewVariant(o Options, v Variant) (*Extractor, error) {
+	if err := o.check(); err != nil {
+		return nil, err
+	}
+	caller := &retry.Caller{Model: o.Model, MaxTokens: cmp.Or(o.MaxReplyTokens, DefaultReplyTokens)}
+	e := &Extractor{vocabulary: ground.NewVocabulary(o.Schema), judge: judge.Model{Caller: caller}}
+	if o.Reader == Patterns {
+		e.reader = patterns.New(e.vocabulary, o.samples(), v.Unseen.Shared)
+		return e, nil
+	}
+	a, err := agent.New(o.agentConfig(v, e.vocabulary, caller))
+	if err != nil {
+		return nil, err
+	}
+	e.reader, e.agent = a, a
+	return e, nil
+}
+
+// Ready says what the extractor's reader lacks, so that a run can be refused before it begins.
+func Ready(e *Extractor) error { return e.reader.Ready() }
+
+// Close frees the search indexes.
+func (e *Extractor) Close() error { return e.reader.Close() }
+
+// Extract reads a chunk. A reading without claims means that the reader found none that passed the checks, or that a
+// provider declined, which Refusal then says. Any failure is an error, and the reading still has its Usage.
+func (e *Extractor) Extract(ctx context.Context, chunk graph.Chunk) (graph.Reading, error) {
+	passage := ground.NewPassage(chunk)
+	result, err := e.propose(ctx, passage)
+	if err != nil {
+		return graph.Reading{Usage: result.Usage}, fmt.Errorf("extract: %w", err)
+	}
+	reading := graph.Reading{Fingerprint: e.reader.Fingerprint(), Guidance: result.Guidance, Refusal: result.Refusal,
+		Usage: result.Usage, Trajectory: result.Trajectory}
+	reading.Claims, reading.Rejected = e.vocabulary.Check(passage, result.Proposals)
+	return reading, nil
+}
+
+func (e *Extractor) propose(ctx context.Context, passage *ground.Passage) (reader.Result, error) {
+	if len(passage.Sentences) == 0 {
+		guidance, err := e.reader.Guidance(passage.Chunk)
+		return reader.Result{Guidance: guidance}, err
+	}
+	return e.reader.Propose(ctx, passage)
+}
+
+// ExtractInTurn waits for turn, and unless that fails calls Extract.
+func (e *Extractor) ExtractInTurn(ctx context.Context, chunk graph.Chunk, turn func() error) (graph.Reading, error) {
+	if err := turn(); err != nil {
+		return graph.Reading{}, fmt.Errorf("extract: %w", err)
+	}
+	return e.Extract(ctx, chunk)
+}
+
+// Estimate returns the tokens of the chunk's first prompt and a guess at the reply's. It calls no model.
+func (e *Extractor) Estimate(ctx context.Context, chunk graph.Chunk) (graph.Usage, error) {
+	passage := ground.NewPassage(chunk)
+	if len(passage.Sentences) == 0 {
+		return graph.Usage{}, nil
+	}
+	return e.reader.Estimate(ctx, passage)
+}
+
+// Fingerprint identifies the reader and the parts of the schema that bear on reading: for the agent, with the model's
+// name, and for patterns, with the samples.
+func (e *Extractor) Fingerprint() string { return e.reader.Fingerprint() }
+
+// Guidance identifies the guideline passages, corrections and lessons that the chunk is shown, and is empty when
+// there are none.
+func (e *Extractor) Guidance(chunk graph.Chunk) (string, error) { return e.reader.Guidance(chunk) }
+
+// Recall returns the corrections, lessons and entity profiles that the agent has on a text.
+func (e *Extractor) Recall(ctx context.Context, text string) []graph.Memory {
+	if e.agent == nil {
+		return nil
+	}
+	return e.agent.Recall(ctx, text)
+}
+
+// Judge asks the model whether the two names of each pair are one entity, up to 100 pairs a call. Doubt means false.
+// The usage is set even with an error.
+func (e *Extractor) Judge(ctx context.Context, pairs [][2]graph.Mention) (same []bool, usage graph.Usage, err error) {
+	if same, usage, err = e.judge.Judge(ctx, pairs); err != nil {
+		err = fmt.Errorf("judge similar names: %w", err)
+	}
+	return same, usage, err
+}

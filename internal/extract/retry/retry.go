@@ -1,0 +1,111 @@
+// Package retry decides how often to ask a model again after a reply that cannot be used. The model client has
+// already dealt with requests that failed.
+package retry
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/llm"
+)
+
+// Each bad reply uses up some of the patience: the likelier it is to happen again, the more.
+const (
+	patience = 30
+	cutEarly = patience / 6 // cut off well short of the cap, as when a gateway drops the stream
+	unusable = patience / 5
+	cutAtCap = patience / 3 // the cap can still be raised
+	cutAtMax = patience / 2
+)
+
+// Caller is a model and what its replies have shown of it. It is safe for concurrent use.
+type Caller struct {
+	// Model may be nil, and is then unavailable.
+	Model llm.Model
+	// MaxTokens caps every reply.
+	MaxTokens int
+
+	// reasons is set once the model has spent a reply's tokens on thinking.
+	reasons atomic.Bool
+}
+
+// Cap returns the cap for an answer of some tokens. A model that has been seen to reason gets the whole of it.
+func (c *Caller) Cap(tokens int) int {
+	if c.reasons.Load() {
+		return c.MaxTokens
+	}
+	return min(c.MaxTokens, tokens)
+}
+
+// Start begins the attempts at one answer, which add what they cost to usage.
+func (c *Caller) Start(usage *graph.Usage) *Attempts {
+	return &Attempts{caller: c, usage: usage, left: patience}
+}
+
+// Attempts are the requests for one answer.
+type Attempts struct {
+	caller      *Caller
+	usage       *graph.Usage
+	made, left  int
+	first, last error
+}
+
+// Complete makes the next attempt. The temperature rises, so that the same mistake is not made for ever.
+func (a *Attempts) Complete(ctx context.Context, request llm.Request) (llm.Reply, error) {
+	if a.caller.Model == nil {
+		return llm.Reply{}, fmt.Errorf("%w: none is configured", llm.ErrUnavailable)
+	}
+	if err := ctx.Err(); err != nil {
+		return llm.Reply{}, err
+	}
+	request.Temperature = float64(min(3*a.made, 8)) / 10
+	a.made++
+	reply, err := a.caller.Model.Complete(ctx, request)
+	a.usage.Add(reply.Usage)
+	return reply, err
+}
+
+// Discard counts a reply as wasted. The client has counted the requests that failed before it.
+func (a *Attempts) Discard(reply llm.Reply) {
+	a.usage.WastedTokens += reply.Usage.InputTokens + reply.Usage.OutputTokens - reply.Usage.WastedTokens
+}
+
+// Reject discards a reply that could not be used. It takes the cap that the reply had, and returns the next one's.
+func (a *Attempts) Reject(reply llm.Reply, cause error, tokens int) int {
+	a.Discard(reply)
+	a.first, a.last = cmp.Or(a.first, cause), cause
+	if !errors.Is(cause, llm.ErrTruncated) {
+		a.left -= unusable
+		return tokens
+	}
+	early := llm.EstimateTokens(reply.Content) < tokens/2 && len(reply.Content) < tokens*2
+	thought := reply.Reasoned || strings.TrimSpace(reply.Content) == "" || strings.Contains(reply.Content, "<think>")
+	if thought || early && reply.Usage.OutputTokens >= tokens {
+		a.caller.reasons.Store(true)
+	}
+	switch {
+	case early && !thought:
+		a.left -= cutEarly
+	case tokens < a.caller.MaxTokens:
+		a.left -= cutAtCap
+	default:
+		a.left -= cutAtMax
+	}
+	return a.caller.Cap(2 * tokens)
+}
+
+// Exhausted reports whether it is time to give up.
+func (a *Attempts) Exhausted() bool { return a.left <= 0 }
+
+// Err follows a Reject. It shows the first cause, and lets the last decide what happens next.
+func (a *Attempts) Err() error {
+	if a.first.Error() == a.last.Error() {
+		return fmt.Errorf("no usable reply (tries: %d): %w", a.made, a.last)
+	}
+	return fmt.Errorf("no usable reply (tries: %d): %s; then: %w", a.made, a.first.Error(), a.last)
+}
