@@ -95,6 +95,22 @@ func TestAFileIsReadWithPathsFromItsFolder(t *testing.T) {
 	}
 }
 
+func TestValuesAreReadAsTheyWereMeant(t *testing.T) {
+	isolate(t)
+	save(t, "relata.yaml", `
+corpus: {id_field: &id " id ", text_fields: *id, chunk_size: 0200}
+extract: {concurrency: "8", profile_facts: "True", skip_near_matches: oN}
+model: {name: 007, temperature: "0.5", api_version: 2024-10-21, extra: {logit_bias: {50256: -100}}}
+neo4j: {known: {label: A, name: b, key: c}}`)
+	expect(t, "", config.Config{
+		Corpus:  config.Corpus{IDField: "id", TextFields: []string{"id"}, ChunkSize: 200},
+		Extract: config.Extract{Concurrency: 8, ProfileFacts: true, SkipNearMatches: true},
+		Model: config.Model{Name: "007", Temperature: 0.5, APIVersion: "2024-10-21",
+			Extra: map[string]any{"logit_bias": map[string]any{"50256": -100}}},
+		Neo4j: config.Server{Known: []config.KnownNodes{{Label: "A", Name: "b", Key: "c"}}},
+	})
+}
+
 func TestOnlyTheDefaultFileMayBeAbsent(t *testing.T) {
 	isolate(t)
 	expect(t, "", config.Config{})
@@ -138,6 +154,12 @@ var mistakes = [][2]string{
 	{"model:\n  name: “big”", ":2: name is in curly quotes"},
 	{"model:\n  token_command: az login", ":2: token_command runs without a shell"},
 	{"corpus:\n  chunk_size: 4,000", ":2: chunk_size must be a whole number"},
+	{"corpus:\n  chunk_size: 400.5", ":2: chunk_size must be a whole number"},
+	{"model:\n  temperature: .inf", ":2: temperature must be a plain number"},
+	{"model:\n  name: [a]", ":2: name takes one value"},
+	{"model:\n  name: 'a\n\nstore: neo4j", ":2: found unexpected end"},
+	{"corpus:\n  include:\n  - a\n  -", ":4: include has an empty item"},
+	{"neo4j:\n  known:\n    lable: A", `:3: unknown key "lable"; did you mean "label"?`},
 	{"corpus:\n  include: *.md", "in quotes"},
 	{"corpus:\n  exclude: a, b", ":2: exclude takes a list"},
 	{`schema: "C:\data\s.yaml"`, "single quotes"},

@@ -43,15 +43,13 @@ func readFile(path string) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
-	root, err := strictyaml.Parse(path, 1, text)
+	c, err := strictyaml.Parse(path, 1, text, func(root strictyaml.Node) (c Config, err error) {
+		if err = screen(root, "the file", false); err == nil {
+			err = root.Decode(&c)
+		}
+		return c, err
+	})
 	if err != nil {
-		return Config{}, err
-	}
-	if err := screen(root); err != nil {
-		return Config{}, err
-	}
-	var c Config
-	if err := root.Decode(&c); err != nil {
 		return Config{}, err
 	}
 	c.Store = strings.ToLower(c.Store)
@@ -77,23 +75,20 @@ var secrets = map[string]string{
 
 var unseparated = strings.NewReplacer("_", "", "-", "", " ", "")
 
-// screen refuses secrets at any depth, and what would decode well but not mean what was intended.
-func screen(n strictyaml.Node) error {
+// screen refuses secrets at any depth, and what would decode well but not mean what was intended. Only within
+// model.extra may a list hold null.
+func screen(n strictyaml.Node, name string, extra bool) error {
 	if n.IsList() {
+		if _, err := n.List(name); err != nil && !extra {
+			return err
+		}
 		for _, item := range n.Items() {
-			if err := screen(item); err != nil {
+			if err := screen(item, name, extra); err != nil {
 				return err
 			}
 		}
 	}
-	if !n.IsMapping() {
-		return nil
-	}
-	entries, err := n.Entries()
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
+	for _, entry := range n.Entries() {
 		// In {password:x} the missing space makes the secret a part of the key.
 		key, _, _ := strings.Cut(entry.Key.Text(), ":")
 		if variable := secrets[unseparated.Replace(strings.ToLower(key))]; variable != "" {
@@ -102,7 +97,7 @@ func screen(n strictyaml.Node) error {
 		if key == "token_command" && strings.Contains(entry.Value.Text(), " ") {
 			return entry.Key.Errorf("token_command runs without a shell; write it as a list, as in [program, argument]")
 		}
-		if err := screen(entry.Value); err != nil {
+		if err := screen(entry.Value, key, extra || key == "extra"); err != nil {
 			return err
 		}
 	}

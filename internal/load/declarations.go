@@ -20,16 +20,11 @@ type declaration struct {
 	body strictyaml.Node
 }
 
-func declarations(section strictyaml.Node) ([]declaration, error) {
-	var entries []strictyaml.Entry
-	if section.IsMapping() {
-		var err error
-		if entries, err = section.Entries(); err != nil {
-			return nil, err
-		}
-	} else {
-		var items []strictyaml.Node
-		if err := section.Decode(&items); err != nil {
+func declarations(key string, section strictyaml.Node) ([]declaration, error) {
+	entries := section.Entries()
+	if !section.IsMapping() {
+		items, err := section.List(key)
+		if err != nil {
 			return nil, err
 		}
 		for _, item := range items {
@@ -91,11 +86,7 @@ func listed(item strictyaml.Node) (strictyaml.Entry, error) {
 	if !item.IsMapping() {
 		return strictyaml.Entry{Key: item}, nil
 	}
-	entries, err := item.Entries()
-	if err != nil {
-		return strictyaml.Entry{}, err
-	}
-	hint := ""
+	entries, hint := item.Entries(), ""
 	for _, entry := range entries {
 		if entry.Key.Text() == "name" {
 			return strictyaml.Entry{Key: entry.Value, Value: item}, nil
@@ -119,7 +110,7 @@ func (d declaration) decode(fields any, name, definition *string) error {
 	if err := d.body.Decode(fields); err != nil {
 		return err
 	}
-	if *name != "" && *name != d.name {
+	if *name != "" && strings.Join(strings.Fields(*name), " ") != d.name {
 		return d.at.Errorf("%q has a second name, %q; keep one", d.name, *name)
 	}
 	return nil

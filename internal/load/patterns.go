@@ -44,11 +44,7 @@ func Implied(samples []graph.Sample) graph.Schema {
 func schemaFromLines(path, text string) (graph.Schema, error) {
 	var patterns []pattern
 	err := eachRecord(path, text, func(r record) error {
-		line, err := strictyaml.Parse(path, r.line, jsonAsYAML(string(r.json)))
-		if err != nil {
-			return err
-		}
-		p, err := readPattern(line)
+		p, err := strictyaml.Parse(path, r.line, jsonAsYAML(string(r.json)), readPattern)
 		patterns = append(patterns, p)
 		return err
 	})

@@ -31,11 +31,7 @@ func Schema(path string) (graph.Schema, error) {
 	if json.Valid([]byte(text)) {
 		text = jsonAsYAML(text)
 	}
-	root, err := strictyaml.Parse(path, 1, text)
-	if err != nil {
-		return graph.Schema{}, err
-	}
-	schema, err := schemaFromYAML(root)
+	schema, err := strictyaml.Parse(path, 1, text, schemaFromYAML)
 	if err == nil && len(schema.Types)+len(schema.Relations) == 0 {
 		err = fmt.Errorf("%s declares no types and no relations; for open extraction, give no schema", path)
 	}

@@ -20,19 +20,37 @@ type typeFields struct {
 }
 
 type relationFields struct {
-	Name       string            `yaml:"name"`
-	Definition string            `yaml:"definition"`
-	Subject    []strictyaml.Node `yaml:"subject"`
-	Object     []strictyaml.Node `yaml:"object"`
-	Arguments  []argumentFields  `yaml:"arguments"`
-	Symmetric  bool              `yaml:"symmetric"`
-	Single     bool              `yaml:"single"`
-	Qualifiers strictyaml.Node   `yaml:"qualifiers"`
+	Name       string          `yaml:"name"`
+	Definition string          `yaml:"definition"`
+	Subject    strictyaml.Node `yaml:"subject"`
+	Object     strictyaml.Node `yaml:"object"`
+	Arguments  strictyaml.Node `yaml:"arguments"`
+	Symmetric  bool            `yaml:"symmetric"`
+	Single     bool            `yaml:"single"`
+	Qualifiers strictyaml.Node `yaml:"qualifiers"`
 }
 
 type argumentFields struct {
-	Subject []strictyaml.Node `yaml:"subject"`
-	Object  []strictyaml.Node `yaml:"object"`
+	Subject strictyaml.Node `yaml:"subject"`
+	Object  strictyaml.Node `yaml:"object"`
+}
+
+// alternatives lists the relation's arguments, in either way of writing them.
+func (f relationFields) alternatives() ([]argumentFields, error) {
+	items, err := f.Arguments.List("arguments")
+	if err != nil {
+		return nil, err
+	}
+	all := make([]argumentFields, len(items))
+	for i, item := range items {
+		if err := item.Decode(&all[i]); err != nil {
+			return nil, err
+		}
+	}
+	if len(f.Subject.Items())+len(f.Object.Items()) > 0 {
+		all = append(all, argumentFields{f.Subject, f.Object})
+	}
+	return all, nil
 }
 
 // schemaBuilder checks a written schema as it turns it into a graph.Schema.
@@ -68,7 +86,7 @@ func schemaFromYAML(root strictyaml.Node) (graph.Schema, error) {
 }
 
 func (b *schemaBuilder) addTypes(section strictyaml.Node) error {
-	all, err := declarations(section)
+	all, err := declarations("types", section)
 	if err != nil {
 		return err
 	}
@@ -88,7 +106,7 @@ func (b *schemaBuilder) addTypes(section strictyaml.Node) error {
 }
 
 func (b *schemaBuilder) addRelations(section strictyaml.Node) error {
-	all, err := declarations(section)
+	all, err := declarations("relations", section)
 	if err != nil {
 		return err
 	}
@@ -98,10 +116,11 @@ func (b *schemaBuilder) addRelations(section strictyaml.Node) error {
 			return err
 		}
 		r := graph.Relation{Name: d.name, Definition: fields.Definition, Symmetric: fields.Symmetric, Single: fields.Single}
-		if len(fields.Subject)+len(fields.Object) > 0 {
-			fields.Arguments = append(fields.Arguments, argumentFields{fields.Subject, fields.Object})
+		alternatives, err := fields.alternatives()
+		if err != nil {
+			return err
 		}
-		for _, arguments := range fields.Arguments {
+		for _, arguments := range alternatives {
 			if err := b.addArguments(&r, d.at, arguments); err != nil {
 				return err
 			}
@@ -125,8 +144,8 @@ func (b *schemaBuilder) addRelations(section strictyaml.Node) error {
 }
 
 func (b *schemaBuilder) addArguments(r *graph.Relation, at strictyaml.Node, fields argumentFields) error {
-	subjects, subjectErr := b.types(fields.Subject, false)
-	objects, objectErr := b.types(fields.Object, true)
+	subjects, subjectErr := b.types("subject", fields.Subject, false)
+	objects, objectErr := b.types("object", fields.Object, true)
 	if err := cmp.Or(subjectErr, objectErr); err != nil {
 		return err
 	}
@@ -143,9 +162,10 @@ func (b *schemaBuilder) addArguments(r *graph.Relation, at strictyaml.Node, fiel
 }
 
 // types gives the declared spelling of each type. No type at all stands for any entity.
-func (b *schemaBuilder) types(nodes []strictyaml.Node, valuesAllowed bool) ([]string, error) {
+func (b *schemaBuilder) types(key string, list strictyaml.Node, valuesAllowed bool) ([]string, error) {
+	nodes, err := list.List(key)
 	if len(nodes) == 0 {
-		return []string{""}, nil
+		return []string{""}, err
 	}
 	found := make([]string, len(nodes))
 	for i, node := range nodes {
@@ -190,11 +210,7 @@ func addQualifiers(r *graph.Relation, section strictyaml.Node) error {
 	if !section.Empty() && !section.IsMapping() {
 		return section.Errorf("qualifiers takes names with their kinds, as in {price: money, role: text}")
 	}
-	entries, err := section.Entries()
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
+	for _, entry := range section.Entries() {
 		name, given := entry.Key.Text(), entry.Value.Text()
 		kind, ok := value.KindOf(given)
 		if !ok {

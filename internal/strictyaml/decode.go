@@ -1,176 +1,142 @@
 package strictyaml
 
 import (
+	"cmp"
+	"errors"
 	"math"
-	"reflect"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"go.yaml.in/yaml/v4"
+
 	"github.com/relata/relata/internal/text/names"
 )
 
-// Decode fills what target points to, matching keys to the fields' yaml tags. A field of type Node is left for the
-// caller to interpret.
+// wantKeys does not show the text, because it may be a mistyped secret.
+const wantKeys = `expected lines of "key: value" here, with a plain colon and a space after each key`
+
+// Decode fills what target points to with the library's strict decoder. Where that refuses a value whose meaning is
+// plain, such as "90 s", or one item for a list, the value is respelt and decoded again.
 func (n Node) Decode(target any) error {
-	return n.decode(reflect.ValueOf(target).Elem(), "the value")
-}
-
-func (n Node) decode(v reflect.Value, key string) error {
-	switch {
-	case v.Type() == reflect.TypeFor[Node]():
-		v.Set(reflect.ValueOf(n))
-	case n.Empty():
-	case v.Kind() == reflect.Struct:
-		return n.decodeStruct(v)
-	case v.Kind() == reflect.Map:
-		return n.decodeMap(v)
-	case v.Kind() == reflect.Slice:
-		return n.decodeList(v, key)
-	case v.Kind() == reflect.Interface:
-		return n.decodeAny(v, key)
-	case n.IsList() || n.IsMapping():
-		return n.Errorf("%s takes one value, not a list or keys; quote text that has brackets or a colon", key)
-	default:
-		return n.decodeScalar(v, key)
-	}
-	return nil
-}
-
-func (n Node) decodeStruct(v reflect.Value) error {
-	entries, err := n.Entries()
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		key := entry.Key.Text()
-		index := slices.IndexFunc(fields(v.Type()), func(f reflect.StructField) bool { return f.Tag.Get("yaml") == key })
-		if index < 0 {
-			return entry.Key.Errorf("unknown key %q%s", key, advise(v.Type(), key))
+	for !n.Empty() {
+		// Parse has checked that keys are unique, in linear time.
+		err := n.node.Load(target, yaml.WithKnownFields(), yaml.WithUniqueKeys(false))
+		if err == nil {
+			break
 		}
-		if err := entry.Value.decode(v.FieldByIndex(fields(v.Type())[index].Index), key); err != nil {
-			return err
+		refusals, ok := errors.AsType[*yaml.LoadErrors](err)
+		if !ok {
+			return n.Errorf("this cannot be read; remove any !! tags in it")
 		}
-	}
-	return nil
-}
-
-// fields lists what a file may set in a struct.
-func fields(t reflect.Type) []reflect.StructField {
-	if t.Kind() != reflect.Struct {
-		return nil
-	}
-	return slices.DeleteFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool {
-		return f.Tag.Get("yaml") == "" || f.Tag.Get("yaml") == "-"
-	})
-}
-
-// advise says what to write instead of an unknown key.
-func advise(t reflect.Type, key string) string {
-	var keys []string
-	for _, field := range fields(t) {
-		keys = append(keys, field.Tag.Get("yaml"))
-		for _, inner := range fields(field.Type) {
-			if inner.Tag.Get("yaml") == key {
-				return "; indent it under " + field.Tag.Get("yaml") + ":"
+		places := map[int]*place{}
+		(&place{Node: n, key: "the value"}).index(places)
+		for _, refusal := range refusals.Errors {
+			p := places[refusal.Mark.Column]
+			if p.isKey {
+				return p.Errorf("unknown key %q%s", p.Text(), advise(p.parent.known(target), p.Text()))
+			}
+			// The message ends with the type that the library wanted.
+			if err := p.respell(refusal.Message[strings.LastIndex(refusal.Message, " into ")+len(" into "):]); err != nil {
+				return err
 			}
 		}
 	}
-	if suggestion := names.Suggest(key, keys); suggestion != "" {
-		return suggestion
-	}
-	return "; the keys here are " + strings.Join(keys, ", ")
+	return nil
 }
 
-func (n Node) decodeMap(v reflect.Value) error {
-	entries, err := n.Entries()
-	if err != nil {
+// place is a node and the way to it.
+type place struct {
+	Node
+	parent *place
+	key    string
+	isKey  bool
+}
+
+func (p *place) index(places map[int]*place) {
+	places[p.node.Column] = p
+	for _, entry := range p.Entries() {
+		places[entry.Key.node.Column] = &place{Node: entry.Key, parent: p, isKey: true}
+		(&place{Node: entry.Value, parent: p, key: entry.Key.Text()}).index(places)
+	}
+	if p.IsList() {
+		for _, item := range p.Items() {
+			(&place{Node: item, parent: p, key: p.key}).index(places)
+		}
+	}
+}
+
+// respell rewrites a value so that it decodes as the wanted Go type, or says what to write instead.
+func (p *place) respell(wanted string) error {
+	text, tag, advice := p.Text(), "", ""
+	var ok bool
+	switch wanted {
+	case "string":
+	case "bool":
+		text, tag, advice = truths[strings.ToLower(text)], "!!bool", "true or false"
+		ok = text != ""
+	case "int":
+		number, err := strconv.Atoi(strings.ReplaceAll(text, "_", ""))
+		text, tag, ok, advice = strconv.Itoa(number), "!!int", err == nil, "a whole number in plain digits"
+	case "float64":
+		number, err := strconv.ParseFloat(text, 64)
+		text, tag, advice = strconv.FormatFloat(number, 'e', -1, 64), "!!float", "a plain number such as 0.5"
+		ok = err == nil && !math.IsNaN(number) && !math.IsInf(number, 0)
+	case "time.Duration":
+		duration, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
+		text, tag, ok, advice = duration.String(), "!!str", err == nil, "a time with its unit, such as 90s or 5m"
+	default:
+		if !strings.HasPrefix(wanted, "[]") {
+			return p.Errorf(wantKeys)
+		}
+		_, err := p.List(p.key)
+		item := *p.node
+		*p.node = yaml.Node{Kind: yaml.SequenceNode, Line: item.Line, Content: []*yaml.Node{&item}}
 		return err
 	}
-	v.Set(reflect.MakeMap(v.Type()))
-	for _, entry := range entries {
-		item := reflect.New(v.Type().Elem()).Elem()
-		if err := entry.Value.decode(item, entry.Key.Text()); err != nil {
-			return err
-		}
-		v.SetMapIndex(reflect.ValueOf(entry.Key.Text()), item)
-	}
-	return nil
-}
-
-func (n Node) decodeList(v reflect.Value, key string) error {
-	// Commas within braces belong to a glob pattern.
-	if text := n.Text(); strings.Contains(text, ",") && !strings.Contains(text, "{") {
-		return n.Errorf("%s takes a list; write it in square brackets, as in [a, b]", key)
-	}
-	items := n.Items()
-	v.Set(reflect.MakeSlice(v.Type(), len(items), len(items)))
-	for i, item := range items {
-		if item.Empty() && v.Type().Elem().Kind() != reflect.Interface {
-			return item.Errorf("%s has an empty item; fill it in or remove it", key)
-		}
-		if err := item.decode(v.Index(i), key); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// decodeAny yields only what JSON can hold.
-func (n Node) decodeAny(v reflect.Value, key string) error {
-	var target any = new(string)
 	switch {
-	case n.IsMapping():
-		target = new(map[string]any)
-	case n.IsList():
-		target = new([]any)
-	case n.node.Tag == "!!bool":
-		target = new(bool)
-	case n.node.Tag == "!!int":
-		target = new(int)
-	case n.node.Tag == "!!float":
-		target = new(float64)
+	case p.IsList() || p.IsMapping():
+		return p.Errorf("%s takes one value, not a list or keys; quote text that has brackets or a colon", p.key)
+	case !ok:
+		return p.Errorf("%s must be %s, not %q", p.key, advice, p.Text())
 	}
-	decoded := reflect.ValueOf(target).Elem()
-	err := n.decode(decoded, key)
-	v.Set(decoded)
-	return err
+	p.node.Value, p.node.Tag = text, tag
+	return nil
 }
 
-var curlyQuoted = regexp.MustCompile(`^[“‘„][^“”‘]*[”’“]$`)
+var truths = map[string]string{
+	"true": "true", "yes": "true", "on": "true", "false": "false", "no": "false", "off": "false",
+}
 
-func (n Node) decodeScalar(v reflect.Value, key string) error {
-	text := n.Text()
-	if n.node.Style == 0 && curlyQuoted.MatchString(text) {
-		return n.Errorf("%s is in curly quotes; use straight ones, or none", key)
+// known returns this place in the target written out as YAML, which has every key that a file may have.
+func (p *place) known(target any) Node {
+	if p.parent == nil {
+		var written yaml.Node
+		_ = written.Encode(target) // what cannot be written gives no advice
+		return Node{&written}
 	}
-	switch target := v.Addr().Interface().(type) {
-	case *string:
-		*target = text
-	case *bool:
-		*target = slices.Contains([]string{"true", "yes", "on"}, strings.ToLower(text))
-		if !*target && !slices.Contains([]string{"false", "no", "off"}, strings.ToLower(text)) {
-			return n.Errorf("%s must be true or false, not %q", key, text)
-		}
-	case *int:
-		number, err := strconv.Atoi(strings.ReplaceAll(text, "_", ""))
-		if *target = number; err != nil {
-			return n.Errorf("%s must be a whole number in plain digits, not %q", key, text)
-		}
-	case *float64:
-		number, err := strconv.ParseFloat(text, 64)
-		if *target = number; err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-			return n.Errorf("%s must be a plain number such as 0.5, not %q", key, text)
-		}
-	case *time.Duration:
-		duration, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
-		if *target = duration; err != nil {
-			return n.Errorf("%s must be a time with its unit, such as 90s or 5m, not %q", key, text)
-		}
-	default:
-		return n.Errorf("%s cannot be set from a file", key)
+	above := p.parent.known(target)
+	if above.IsList() && len(above.Items()) > 0 {
+		return above.Items()[0]
 	}
-	return nil
+	for _, entry := range above.Entries() {
+		if entry.Key.Text() == p.key {
+			return entry.Value
+		}
+	}
+	return Node{}
+}
+
+// advise says what to write instead of an unknown key.
+func advise(known Node, key string) string {
+	var keys []string
+	for _, entry := range known.Entries() {
+		keys = append(keys, entry.Key.Text())
+		for _, inner := range entry.Value.Entries() {
+			if inner.Key.Text() == key {
+				return "; indent it under " + entry.Key.Text() + ":"
+			}
+		}
+	}
+	return cmp.Or(names.Suggest(key, keys), "; the keys here are "+strings.Join(keys, ", "))
 }

@@ -5,38 +5,32 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 )
 
-// Node is a value and its place in a file. The zero Node is empty.
-type Node struct {
-	file   string
-	offset int
-	node   *yaml.Node
-}
+// Node is a value and its line. The zero Node is empty. Decode leaves a field of this type for the caller to interpret.
+type Node struct{ node *yaml.Node }
 
 // Entry is a key of a mapping, and its value.
 type Entry struct{ Key, Value Node }
 
-func (n Node) at(node *yaml.Node) Node {
-	if node.Kind == yaml.AliasNode {
-		node = node.Alias
-	}
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (n *Node) UnmarshalYAML(node *yaml.Node) error {
 	n.node = node
-	return n
+	return nil
 }
 
 // Line is where the value starts.
 func (n Node) Line() int {
 	if n.node == nil {
-		return n.offset + 1
+		return 1
 	}
-	return n.offset + n.node.Line
+	return n.node.Line
 }
 
-// Errorf makes an error that starts with the value's file and line.
+// Errorf makes an error that starts with the value's line. Parse puts the file's name before it.
 func (n Node) Errorf(format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %w", n.file, n.Line(), fmt.Errorf(format, args...))
+	return fmt.Errorf("%d: %w", n.Line(), fmt.Errorf(format, args...))
 }
 
 // Empty reports whether the value is absent or null.
@@ -55,7 +49,7 @@ func (n Node) Text() string {
 	if n.Empty() {
 		return ""
 	}
-	return strings.TrimSpace(n.node.Value)
+	return n.node.Value
 }
 
 // Items lists a list. Any other value counts as a list of one.
@@ -68,47 +62,30 @@ func (n Node) Items() []Node {
 	}
 	items := make([]Node, len(n.node.Content))
 	for i, item := range n.node.Content {
-		items[i] = n.at(item)
+		items[i] = Node{item}
 	}
 	return items
 }
 
-// Entries lists a mapping in order, followed by what it inherits through <<.
-func (n Node) Entries() ([]Entry, error) {
-	if n.Empty() {
-		return nil, nil
+// List is Items for the value of a key that takes a list, and allows no empty item.
+func (n Node) List(key string) ([]Node, error) {
+	// Commas within braces belong to a glob pattern.
+	if text := n.Text(); strings.Contains(text, ",") && !strings.Contains(text, "{") {
+		return nil, n.Errorf("%s takes a list; write it in square brackets, as in [a, b]", key)
 	}
-	if !n.IsMapping() {
-		// The text is not shown, because it may be a mistyped secret.
-		return nil, n.Errorf(`expected lines of "key: value" here, with a plain colon and a space after each key`)
+	items := n.Items()
+	if i := slices.IndexFunc(items, Node.Empty); i >= 0 {
+		return nil, items[i].Errorf("%s has an empty item; fill it in or remove it", key)
 	}
-	var entries, inherited []Entry
-	lines := map[string]int{}
-	for pair := range slices.Chunk(n.node.Content, 2) {
-		key, value := n.at(pair[0]), n.at(pair[1])
-		switch {
-		case key.Text() == "":
-			return nil, key.Errorf("a key must be a name")
-		case lines[key.Text()] != 0:
-			return nil, key.Errorf("%q is already given on line %d; keep one", key.Text(), lines[key.Text()])
-		case key.node.Tag == "!!merge":
-			for _, base := range value.Items() {
-				more, err := base.Entries()
-				if err != nil {
-					return nil, err
-				}
-				inherited = append(inherited, more...)
-			}
-		default:
-			lines[key.Text()] = key.Line()
-			entries = append(entries, Entry{key, value})
+	return items, nil
+}
+
+// Entries lists a mapping in order, followed by what it inherits through <<. Any other value has none.
+func (n Node) Entries() (entries []Entry) {
+	if n.IsMapping() {
+		for pair := range slices.Chunk(n.node.Content, 2) {
+			entries = append(entries, Entry{Node{pair[0]}, Node{pair[1]}})
 		}
 	}
-	for _, entry := range inherited {
-		if lines[entry.Key.Text()] == 0 {
-			lines[entry.Key.Text()] = entry.Key.Line()
-			entries = append(entries, entry)
-		}
-	}
-	return entries, nil
+	return entries
 }

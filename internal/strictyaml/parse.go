@@ -7,74 +7,82 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 )
 
-const (
-	// MaxBytes is the size of the largest file that callers should read.
-	MaxBytes = 4 << 20
-	maxDepth = 32
-	// These count an anchor's content once for each alias of it.
-	maxNodes         = 500_000
-	maxExpandedBytes = 4 * MaxBytes
-)
+// MaxBytes is the size of the largest file that callers should read.
+const MaxBytes = 4 << 20
 
-// Parse reads one document from text, which starts on the given line of the file.
-func Parse(file string, line int, text string) (Node, error) {
-	root := Node{file: file, offset: line - 1}
+// Parse hands read the one document in text, which starts on the given line of the file. The errors of read must come
+// from its nodes.
+func Parse[T any](file string, line int, text string, read func(Node) (T, error)) (value T, _ error) {
+	root, err := parse(line-1, text)
+	if err == nil {
+		value, err = read(root)
+	}
+	if err != nil {
+		return value, fmt.Errorf("%s:%w", file, err)
+	}
+	return value, nil
+}
+
+func parse(offset int, text string) (root Node, _ error) {
 	// Text copied from a web page has no-break spaces, which YAML takes for letters.
 	text = strings.ReplaceAll(text, "\u00a0", " ")
 	if at := wideIndent.FindStringIndex(text); at != nil {
-		return Node{}, fmt.Errorf("%s:%d: indented with a wide space; use plain spaces", file, line-1+lineAt(text, at[0]))
+		return root, fmt.Errorf("%d: indented with a wide space; use plain spaces", offset+lineAt(text, at[0]))
 	}
-	decoder := yaml.NewDecoder(strings.NewReader(text))
+	decoder, e := yaml.NewDecoder(strings.NewReader(text)), expander{offset: offset}
 	for {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			break
+			return root, nil
 		} else if err != nil {
-			return Node{}, root.explain(err, text)
+			return root, explain(err, offset, text)
 		}
-		switch next := root.at(document.Content[0]); {
+		switch next, err := e.expand(document.Content[0], "the value", 1); {
+		case err != nil:
+			return root, err
 		case next.Empty():
 		case !root.Empty():
-			return Node{}, next.Errorf("a second YAML document starts here; remove the --- above it")
+			return root, next.Errorf("a second YAML document starts here; remove the --- above it")
 		default:
 			root = next
 		}
 	}
-	if root.Empty() {
-		return root, nil
-	}
-	return root, (&budget{}).spend(root, 1)
 }
+
+const slashComment = "a // comment; start comments with #"
 
 var (
 	wideIndent = regexp.MustCompile(`(?m)^ *[\x{2003}\x{3000}].*\S`)
 	fence      = regexp.MustCompile("(?m)^```")
 	slashes    = regexp.MustCompile(`(?m)^ *//`)
-	parseError = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?((?s).*)`)
 	tabIndent  = regexp.MustCompile(`(?m)^ *\t`)
 )
 
 // explain adds the way out to the parser's account of a syntax error.
-func (n Node) explain(err error, text string) error {
-	m := parseError.FindStringSubmatch(err.Error())
-	line, _ := strconv.Atoi(m[1])
-	problem, hint := m[2], ""
+func explain(err error, offset int, text string) error {
+	line, problem, hint := 1, err.Error(), ""
+	if syntax, ok := errors.AsType[*yaml.LoadError](err); ok {
+		line, problem = max(syntax.Mark.Line, 1), syntax.Message
+		// A quote or bracket that is never closed is noticed far below its line.
+		if syntax.ContextMsg != "" && !strings.Contains(syntax.ContextMsg, "block") {
+			line = syntax.ContextMark.Line
+		}
+	}
 	switch tab := tabIndent.FindStringIndex(text); {
 	case strings.Contains(problem, "max depth"):
 		problem = fmt.Sprintf("nested more than %d deep", maxDepth)
 	case fence.MatchString(text):
 		line, problem = lineAt(text, fence.FindStringIndex(text)[0]), "a Markdown fence; remove the lines with ```"
 	case slashes.MatchString(text):
-		line, problem = lineAt(text, slashes.FindStringIndex(text)[0]), "a // comment; start comments with #"
+		line, problem = lineAt(text, slashes.FindStringIndex(text)[0]), slashComment
 	case tab != nil && (strings.Contains(problem, "tab") || strings.Contains(problem, "cannot start")):
 		line, hint = lineAt(text, tab[0]), "; indent with spaces, not tabs"
-	case strings.Contains(problem, "escape") || strings.Contains(problem, "hexdecimal"):
+	case strings.Contains(problem, "escape") || strings.Contains(problem, "decimal"):
 		hint = "; put text with backslashes in single quotes"
 	case strings.Contains(problem, "alphabetic or numeric") || strings.Contains(problem, "unknown anchor"):
 		hint = "; put text that starts with * or & in quotes"
@@ -83,29 +91,7 @@ func (n Node) explain(err error, text string) error {
 	case strings.Contains(problem, "expected key") || strings.Contains(problem, "expected ':'"):
 		hint = "; check the indentation and the colons from here on"
 	}
-	if line == 0 {
-		return fmt.Errorf("%s: %s%s", n.file, problem, hint)
-	}
-	return fmt.Errorf("%s:%d: %s%s", n.file, n.offset+line, problem, hint)
+	return fmt.Errorf("%d: %s%s", offset+line, problem, hint)
 }
 
 func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
-
-// budget measures a document as if its aliases were written out.
-type budget struct{ nodes, bytes int }
-
-func (b *budget) spend(n Node, depth int) error {
-	b.nodes, b.bytes = b.nodes+1, b.bytes+len(n.node.Value)
-	switch {
-	case depth > maxDepth:
-		return n.Errorf("nested more than %d deep", maxDepth)
-	case b.nodes > maxNodes || b.bytes > maxExpandedBytes:
-		return n.Errorf("more than %d values or %d MiB once aliases are expanded", maxNodes, maxExpandedBytes>>20)
-	}
-	for _, child := range n.node.Content {
-		if err := b.spend(n.at(child), depth+1); err != nil {
-			return err
-		}
-	}
-	return nil
-}
