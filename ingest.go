@@ -40,14 +40,14 @@ func (w *Workspace) extract(
 	}
 	return hold(ctx, model, func(s *writer) error {
 		runner := s.runner()
-		runner.Extractor = s.extractor
+		runner.Extractor, runner.Judge = s.extractor, s.extractor
 		if w.Queue != nil && !options.DryRun {
 			workers, err := s.coordinate(budget)
 			if err != nil {
 				return err
 			}
 			defer workers.Close(ctx)
-			runner.Extractor = workers
+			runner.Extractor, runner.Judge = workers, workers
 		}
 		return job(s, runner, model)
 	})

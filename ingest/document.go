@@ -13,18 +13,18 @@ import (
 	"github.com/relata/relata/internal/ledger"
 )
 
-// source is a file, URL or stream on its way in. Its counters are under the run's mu.
+// source is a file, URL or stream on its way in. Once the feed has sent it, only the run touches it.
 type source struct {
 	name, stamp string
 	size        int64 // that is not yet counted as progress
 	documents   int
-	open        int // documents still waiting, and one for the reader
+	open        int // documents still waiting, and one for the feed
 	flawed      bool
 }
 
-func (src *source) document(item read.Item, size int) ledger.Document {
-	doc := ledger.Document{Document: item.Document, Source: src.name}
-	if src.name == stdinPrefix {
+func newDocument(source string, item read.Item, size int) ledger.Document {
+	doc := ledger.Document{Document: item.Document, Source: source}
+	if source == stdinPrefix {
 		// Unnamed input adds to the corpus instead of replacing the last.
 		doc.Source += digest.Of(doc.Text).String()
 	}
@@ -46,6 +46,37 @@ func splitStamp(stored string) (stamp string, documents int) {
 	return stamp, documents
 }
 
+// unchangedFile is a file that still has its stamp, and so was not parsed.
+type unchangedFile struct {
+	documents int
+	size      int64
+}
+
+func (f unchangedFile) apply(_ context.Context, j *run) {
+	j.report.Unchanged += f.documents
+	j.progress.Done += f.size
+}
+
+// unchangedDocument is one that the ledger already has. Size is its share of the source.
+type unchangedDocument struct {
+	src  *source
+	size int64
+}
+
+func (d unchangedDocument) apply(_ context.Context, j *run) {
+	d.src.documents++
+	j.report.Unchanged++
+	j.advance(d.src, d.size)
+}
+
+// endOfSource follows a source's last document.
+type endOfSource struct {
+	src   *source
+	sound bool
+}
+
+func (e endOfSource) apply(_ context.Context, j *run) { j.release(e.src, e.sound) }
+
 // release ends one of a source's open parts. After the last, a source without flaws need not be read again.
 func (j *run) release(src *source, sound bool) {
 	src.flawed = src.flawed || !sound
@@ -55,7 +86,7 @@ func (j *run) release(src *source, sound bool) {
 	j.advance(src, src.size)
 	if !src.flawed && src.stamp != "" {
 		j.batch.Stamps[src.name] = fmt.Sprintf("%s %d", src.stamp, src.documents)
-		j.weight++
+		j.batch.weight++
 	}
 }
 
@@ -65,69 +96,27 @@ func (j *run) advance(src *source, bytes int64) {
 	j.progress.Done += bytes
 }
 
-// version is a new version of a document that waits for its chunks.
+// version is a new version of a document. It becomes current when all its chunks are read, and until then the old
+// version stays.
 type version struct {
 	ledger.Document
 	src      *source
+	size     int64 // its share of the source
 	replaces bool
-	open     int // chunks still out, and one for the feeder
+	open     int // chunks still out, and one until all have been asked for
 	unread   bool
 }
 
-// offer has a document's unknown chunks read. It becomes current when all are, and until then the old version stays.
-// Size is its share of the source, for the progress display.
-func (j *run) offer(ctx context.Context, src *source, doc ledger.Document, hash digest.Key, size int64) {
-	current, err := j.Ledger.Entry(doc.ID)
-	j.abort(ctx, err)
-	same := current.Version == hash && current.Source == doc.Source
-	j.change(func() {
-		if src.documents++; same {
-			j.report.Unchanged++
-			j.advance(src, size)
-		} else {
-			src.open++
-		}
-	})
-	if same {
-		return
+func (v *version) apply(ctx context.Context, j *run) {
+	v.src.documents++
+	v.src.open++
+	v.open = 1 + len(v.Pieces)
+	for position, piece := range v.Pieces {
+		share := v.size * int64(piece.End-piece.Start) / int64(len(v.Text))
+		j.want(ctx, extraction{piece.Chunk, v.Chunk(piece)}, use{v.ID, v.Source, position, v, share})
 	}
-	v := &version{Document: doc, src: src, replaces: current.Version != 0, open: 1 + len(doc.Pieces)}
-	for position, piece := range doc.Pieces {
-		then := func(reading graph.Reading, err error) {
-			j.note(doc.Source, ledger.ChunkPlace(doc.ID, doc.Source, position), reading, err)
-			j.advance(src, size*int64(piece.End-piece.Start)/int64(len(doc.Text)))
-			j.arrive(v, err == nil)
-		}
-		switch {
-		case !j.going():
-			j.change(func() { j.arrive(v, false) })
-		case j.reuse(ctx, piece.Chunk, then):
-		case j.plan != nil:
-			j.consider(ctx, planned{piece.Chunk, doc.Chunk(piece), doc.Source, &doc, position, then})
-		default:
-			j.dispatch(ctx, piece.Chunk, doc.Chunk(piece), doc.Source, then)
-		}
-	}
-	j.change(func() { j.arrive(v, true) })
+	j.arrive(v, true)
 }
-
-// reuse settles a chunk that has been read before, or is being read.
-func (j *run) reuse(ctx context.Context, id graph.ChunkID, then func(graph.Reading, error)) bool {
-	// A task ends only after its commit, so a chunk that is in neither place, looked at in this order, is unknown.
-	if j.join(id, then) {
-		j.change(func() { j.report.ReusedChunks++ })
-		return true
-	}
-	seen, _, err := j.Ledger.Seen(id)
-	j.abort(ctx, err)
-	if seen {
-		j.change(func() { j.report.ReusedChunks++; then(graph.Reading{}, nil) })
-	}
-	return seen
-}
-
-// bytesPerClaim weighs text against claims in a batch.
-const bytesPerClaim = 100
 
 func (j *run) arrive(v *version, read bool) {
 	v.unread = v.unread || !read
@@ -144,7 +133,7 @@ func (j *run) arrive(v *version, read bool) {
 	}
 	if !v.unread {
 		j.batch.Documents = append(j.batch.Documents, v.Document)
-		j.weight += 1 + len(v.Text)/bytesPerClaim
+		j.batch.weight += 1 + len(v.Text)/bytesPerClaim
 	}
 	j.release(v.src, !v.unread)
 }

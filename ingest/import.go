@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"path/filepath"
 	"slices"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest/internal/read"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/text/value"
@@ -52,31 +54,36 @@ func (r *Runner) Import(ctx context.Context, path string) (_ Report, err error) 
 		return Report{}, err
 	}
 	return r.do(ctx, Options{}, nil, func(j *run) error {
-		var claims []graph.Claim
-		parts := 0
-		put := func() {
-			id := graph.DocumentID(source)
-			if parts++; parts > 1 {
-				id = graph.DocumentID(fmt.Sprintf("%s#%d", source, parts))
-			}
-			j.give(ledger.Given(id, source, claims), old[id], len(claims))
-			delete(old, id)
-			claims = nil
-		}
-		for triple, err := range reader.Triples(ctx, path) {
-			if err != nil || !j.going() {
-				return err
-			}
-			if claims = append(claims, claimOf(triple)); len(claims) == triplesPerDocument {
-				put()
-			}
-		}
-		if len(claims) > 0 {
-			put()
-		}
-		j.remove(slices.Collect(maps.Values(old)))
-		return nil
+		return j.phase(ctx, "import", func(f feed) error { return feedTriples(f, source, reader.Triples(ctx, path), old) })
 	})
+}
+
+// feedTriples sends a file's triples in parts, and then removes the parts of its last import that are left over.
+func feedTriples(f feed, source string, triples iter.Seq2[graph.Triple, error], old map[graph.DocumentID]ledger.Entry) error {
+	var claims []graph.Claim
+	parts := 0
+	send := func() {
+		id := graph.DocumentID(source)
+		if parts++; parts > 1 {
+			id = graph.DocumentID(fmt.Sprintf("%s#%d", source, parts))
+		}
+		f.send(imported{ledger.Given(id, source, claims), old[id].Version, len(claims)})
+		delete(old, id)
+		claims = nil
+	}
+	for triple, err := range triples {
+		if err != nil || !f.going() {
+			return err
+		}
+		if claims = append(claims, claimOf(triple)); len(claims) == triplesPerDocument {
+			send()
+		}
+	}
+	if len(claims) > 0 {
+		send()
+	}
+	f.remove(slices.Collect(maps.Values(old)))
+	return nil
 }
 
 func checkTriples(ctx context.Context, reader *read.Reader, path string) error {
@@ -97,23 +104,27 @@ func checkTriples(ctx context.Context, reader *read.Reader, path string) error {
 	return nil
 }
 
-func (j *run) give(b ledger.Batch, old ledger.Entry, claims int) {
-	unchanged := old.Version == b.Documents[0].Version()
-	j.change(func() {
-		j.report.Claims += claims
-		switch {
-		case unchanged:
-			j.report.Unchanged++
-			return
-		case old.Version != 0:
-			j.report.Changed++
-		default:
-			j.report.Added++
-		}
-		maps.Copy(j.batch.Readings, b.Readings)
-		j.batch.Documents = append(j.batch.Documents, b.Documents...)
-		j.weight += claims
-	})
+// imported is one part of a file of triples, and the version that it replaces.
+type imported struct {
+	ledger.Batch
+	replaces digest.Key
+	claims   int
+}
+
+func (part imported) apply(_ context.Context, j *run) {
+	j.report.Claims += part.claims
+	switch part.replaces {
+	case part.Documents[0].Version():
+		j.report.Unchanged++
+		return
+	case 0:
+		j.report.Added++
+	default:
+		j.report.Changed++
+	}
+	maps.Copy(j.batch.Readings, part.Readings)
+	j.batch.Documents = append(j.batch.Documents, part.Documents...)
+	j.batch.weight += part.claims
 }
 
 func claimOf(t graph.Triple) graph.Claim {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ledger"
 )
 
 const (
@@ -15,56 +16,61 @@ const (
 )
 
 // judge asks the model about similar names. It waits for the end of a run, when one call can take many pairs.
-func (j *run) judge(ctx context.Context) {
-	j.retry(nearMatches)
-	for answered := true; answered && j.going(); {
-		questions, done, err := j.Ledger.Questions(ctx, pairsPerCall*j.Config.Extract.Concurrency)
-		if err != nil || done {
-			j.abort(ctx, err)
-			return
+func (j *run) judge(ctx context.Context) error {
+	for first := true; j.going(); first = false {
+		var questions ledger.Questions
+		var done bool
+		err := j.phase(ctx, "judge names", func(f feed) (err error) {
+			if first {
+				f.retry(nearMatches)
+			}
+			if questions, done, err = j.Ledger.Questions(ctx, pairsPerCall*j.Config.Extract.Concurrency); err != nil {
+				return err
+			}
+			for pairs := range slices.Chunk(questions.Pairs, pairsPerCall) {
+				f.send(judgement(pairs))
+			}
+			return nil
+		})
+		if err != nil || done || j.unjudged || j.commit.err != nil {
+			return err
 		}
-		for pairs := range slices.Chunk(questions.Pairs, pairsPerCall) {
-			j.workers.Go(func() error {
-				if !j.ask(ctx, pairs) {
-					j.change(func() { answered = false })
-				}
-				return nil
-			})
-		}
-		_ = j.workers.Wait() // they report through the run
-		if answered {
-			j.abort(ctx, j.Ledger.Answered(ctx, questions))
+		if err := j.Ledger.Answered(ctx, questions); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
-func (j *run) ask(ctx context.Context, pairs [][2]graph.Mention) bool {
-	same, usage, err := j.Extractor.Judge(ctx, pairs)
-	j.change(func() {
-		j.spend(usage)
-		if err = j.classify(ctx, err, nearMatches); err != nil && !errors.Is(err, errSkipped) {
-			j.fail(nearMatches, "", err)
-		}
-	})
+// judgement is pairs of names to ask about.
+type judgement [][2]graph.Mention
+
+func (pairs judgement) apply(_ context.Context, j *run) { j.queue = append(j.queue, pairs) }
+
+func (pairs judgement) do(ctx context.Context, w worker) event {
+	if w.running.Err() != nil {
+		return judged{err: errSkipped}
+	}
+	same, usage, err := w.Judge.Judge(ctx, pairs)
+	return judged{pairs, same, usage, err}
+}
+
+type judged struct {
+	pairs judgement
+	same  []bool
+	usage graph.Usage
+	err   error
+}
+
+func (v judged) apply(ctx context.Context, j *run) {
+	j.spend(v.usage)
+	err := j.classify(ctx, v.err, nearMatches)
 	if err == nil {
-		err = j.Ledger.Answer(context.WithoutCancel(ctx), pairs, same, j.diff)
-		j.abort(ctx, err)
+		j.batch.pairs, j.batch.same = append(j.batch.pairs, v.pairs...), append(j.batch.same, v.same...)
+		j.batch.weight += len(v.pairs)
+		return
 	}
-	return err == nil
-}
-
-// abort stops the run if the ledger failed.
-func (j *run) abort(ctx context.Context, err error) {
-	if ctx.Err() != nil {
-		j.stop(errInterrupted)
-	} else if err != nil {
-		j.stop(err)
-	}
-}
-
-// retry clears a source's recorded failures, now that it is being tried again.
-func (j *run) retry(source string) {
-	if j.troubled[source] {
-		j.change(func() { j.batch.Retried = append(j.batch.Retried, source) })
+	if j.unjudged = true; !errors.Is(err, errSkipped) {
+		failure{Source: nearMatches, Cause: err.Error()}.apply(ctx, j)
 	}
 }

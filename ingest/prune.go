@@ -10,76 +10,84 @@ import (
 	"github.com/relata/relata/internal/ledger"
 )
 
-// prune removes the documents that the run showed to be gone.
-func (s *syncing) prune(ctx context.Context, locations []location) error {
-	s.flush(ctx)
-	vanished := func(source string) bool {
-		if _, met := s.sources[digest.Of(source)]; met || !isFile(source) {
-			return false
-		}
-		return s.covered(locations, source) && gone(s.root.path(source))
-	}
+// prune removes the documents that the run showed to be gone. Found counts what the run met.
+func (c *corpus) prune(ctx context.Context, found int) error {
 	var missing []ledger.Entry
-	inScope, lost := 0, 0
-	visit := func(e ledger.Entry) {
-		whole, met := s.sources[digest.Of(e.Source)]
-		absent := whole && !s.met(e.ID) || vanished(e.Source)
-		if met || absent {
-			inScope++
+	inScope, before, lost := 0, 0, 0
+	err := c.entries(ctx, func(e ledger.Entry, absent bool) {
+		if inScope++; !c.documents[digest.Document(e.ID)] {
+			before++
 		}
 		if absent {
 			missing = append(missing, e)
 			// A renamed document is no loss.
-			if _, renamed := s.versions[e.Version]; !renamed {
+			if _, renamed := c.versions[e.Version]; !renamed {
 				lost++
 			}
 		}
+	})
+	if err != nil {
+		return err
 	}
-	for _, prefix := range s.prefixes(locations) {
-		if err := s.Ledger.Entries(ctx, prefix, visit); err != nil {
-			return err
+	for source := range c.failed {
+		if source != nearMatches && c.vanished(source) {
+			c.retry(source)
 		}
-	}
-	for source := range s.troubled {
-		if source != nearMatches && vanished(source) {
-			s.retry(source)
-		}
-	}
-
-	var report Report
-	s.change(func() { report = s.report })
-	before := inScope
-	if !s.options.DryRun {
-		before -= report.Added
 	}
 	switch {
-	case inScope+report.Added+report.Unchanged+report.Pending+len(report.Failures) == 0:
-		s.warn("no documents were found in the given paths")
-	case s.options.KeepMissing:
-	case lost > 0 && 2*lost > before && !s.options.Yes:
+	case inScope+found == 0:
+		c.warn("no documents were found in the given paths")
+	case c.options.KeepMissing:
+	case lost > 0 && 2*lost > before && !c.options.Yes:
 		return fmt.Errorf("%w: %d of %d documents, such as %s. They were kept; pass --yes to remove them, or --keep-missing",
 			ErrUnconfirmed, lost, before, missing[0].ID)
 	default:
-		s.remove(missing)
+		c.remove(missing)
 	}
 	return nil
 }
 
+// entries visits the ledger's documents whose source the run met, or showed to be gone.
+func (c *corpus) entries(ctx context.Context, visit func(e ledger.Entry, absent bool)) error {
+	for _, prefix := range c.prefixes() {
+		err := c.Ledger.Entries(ctx, prefix, func(e ledger.Entry) {
+			whole, met := c.sources[digest.Of(e.Source)]
+			if absent := whole && !c.met(e.ID) || c.vanished(e.Source); met || absent {
+				visit(e, absent)
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *corpus) vanished(source string) bool { return c.unmet(source) && gone(c.root.path(source)) }
+
+// unmet reports whether a source lies in a folder that was walked, and was not met there.
+func (c *corpus) unmet(source string) bool {
+	if _, met := c.sources[digest.Of(source)]; met || !isFile(source) {
+		return false
+	}
+	return slices.ContainsFunc(c.locations, func(l location) bool { return l.folder && within(l.path, c.root.path(source)) })
+}
+
 // owesDeletion reports whether the ledger holds rows that a source no longer has. Such a source is not stamped, or a
 // run that ends before prune would leave them for ever.
-func (s *syncing) owesDeletion(ctx context.Context, source string) (owes bool) {
-	s.abort(ctx, s.Ledger.Entries(ctx, source, func(e ledger.Entry) { owes = owes || e.Source == source && !s.met(e.ID) }))
-	return owes
+func (c *corpus) owesDeletion(ctx context.Context, source string) (owes bool, err error) {
+	err = c.Ledger.Entries(ctx, source, func(e ledger.Entry) { owes = owes || e.Source == source && !c.met(e.ID) })
+	return owes, err
 }
 
 // prefixes returns how the sources of this run start. None starts another.
-func (s *syncing) prefixes(locations []location) []string {
-	all := slices.Clone(s.streams)
-	for _, l := range locations {
-		if within(l.path, string(s.root)) {
+func (c *corpus) prefixes() []string {
+	all := slices.Clone(c.streams)
+	for _, l := range c.locations {
+		if within(l.path, string(c.root)) {
 			return []string{""}
 		}
-		all = append(all, s.root.name(l.path))
+		all = append(all, c.root.name(l.path))
 	}
 	slices.Sort(all)
 	var distinct []string
@@ -89,24 +97,4 @@ func (s *syncing) prefixes(locations []location) []string {
 		}
 	}
 	return distinct
-}
-
-func (s *syncing) covered(locations []location, source string) bool {
-	return slices.ContainsFunc(locations, func(l location) bool { return l.folder && within(l.path, s.root.path(source)) })
-}
-
-// removalWeight is a document's weight in a batch of removals, whose size is unknown.
-const removalWeight = 30
-
-func (j *run) remove(entries []ledger.Entry) {
-	for _, e := range entries {
-		if !j.going() {
-			return
-		}
-		j.change(func() {
-			j.batch.Removed = append(j.batch.Removed, e.ID)
-			j.weight += removalWeight
-			j.report.Removed++
-		})
-	}
 }

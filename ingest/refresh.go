@@ -10,30 +10,37 @@ import (
 // Refresh reads chunks of current documents again. A chunk keeps its old claims until it has new ones.
 func (r *Runner) Refresh(ctx context.Context, chunks []graph.ChunkID, options Options, diff *ledger.Diff) (Report, error) {
 	return r.do(ctx, options, diff, func(j *run) error {
-		j.change(func() { j.progress.Total = int64(len(chunks)) })
-		for _, id := range chunks {
-			if !j.going() {
-				return nil
+		err := j.phase(ctx, "refresh", func(f feed) error {
+			f.send(total(len(chunks)))
+			for _, id := range chunks {
+				if !f.going() {
+					break
+				}
+				placed, err := r.Ledger.Chunk(id)
+				if err != nil {
+					return err
+				}
+				f.send(reread{id, placed})
 			}
-			placed, err := r.Ledger.Chunk(id)
-			if err != nil {
-				return err
-			}
-			then := func(reading graph.Reading, err error) {
-				j.note(placed.Source, ledger.ChunkPlace(placed.Document, placed.Source, placed.Position), reading, err)
-				j.progress.Done++
-				// The chunk still has its old reading, so the workspace has no failure to remember.
-				j.batch.Failures = nil
-			}
-			if j.plan != nil {
-				j.consider(ctx, planned{id: id, chunk: placed.Chunk, source: placed.Source, then: then})
-			} else {
-				j.dispatch(ctx, id, placed.Chunk, placed.Source, then)
-			}
+			return nil
+		})
+		if err != nil {
+			return err
 		}
-		if j.plan != nil {
-			j.conclude(ctx)
-		}
-		return nil
+		return j.conclude(ctx)
 	})
+}
+
+// reread is a chunk to read although it has a reading.
+type reread struct {
+	id graph.ChunkID
+	ledger.Placed
+}
+
+func (c reread) apply(ctx context.Context, j *run) {
+	if j.tasks[c.id] != nil {
+		j.progress.Done++ // it was listed twice
+		return
+	}
+	j.read(ctx, extraction{c.id, c.Chunk}, use{document: c.Document, source: c.Source, position: c.Position, share: 1})
 }

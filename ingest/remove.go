@@ -68,7 +68,9 @@ func (r *Runner) Remove(ctx context.Context, names []string, diff *ledger.Diff) 
 	}
 	slices.SortFunc(entries, func(a, b ledger.Entry) int { return strings.Compare(string(a.ID), string(b.ID)) })
 	return r.do(ctx, Options{}, diff, func(j *run) error {
-		j.remove(slices.Compact(entries))
-		return nil
+		return j.phase(ctx, "remove", func(f feed) error {
+			f.remove(slices.Compact(entries))
+			return nil
+		})
 	})
 }

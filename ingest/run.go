@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
+	"log/slog"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ledger"
@@ -15,75 +13,72 @@ import (
 
 var errInterrupted = errors.New("interrupted")
 
-// run is one job in progress. One goroutine feeds it; workers read chunks; one goroutine commits what they gather,
-// and another carries that to the store.
+// tick is how often a run looks at the clock while nothing else happens.
+const tick = 250 * time.Millisecond
+
+// run is one job in progress. It belongs to the goroutine that called the Runner. The other stages, which are the feed,
+// the workers, the commit and the copy to the store, only send it their results.
 type run struct {
 	*Runner
 	options Options
-	started time.Time
-	workers errgroup.Group
-	// turns holds a token for each chunk from its first call until it is spooled, which bounds what a kill can cost.
-	turns chan struct{}
-	diff  *ledger.Diff
-	plan  *plan // set while chunks are only being counted
+	diff    *ledger.Diff
+	// running ends when no more work may start. Calls in flight go on, unless the caller's context has ended.
+	running context.Context
+	stop    context.CancelCauseFunc
 
-	mu       sync.Mutex
-	room     *sync.Cond // signalled when the batch is taken, or the run stops
-	batch    ledger.Batch
-	weight   int // of the batch
-	pacer    pacer
-	tasks    map[graph.ChunkID]*task
 	report   Report
 	progress Progress
-	stopped  error
-	streak   int             // chunks that have failed since the last success
-	troubled map[string]bool // sources with failures from earlier runs
+	estimate *estimate       // set in a dry run and a sample
+	failed   map[string]bool // sources with failures from earlier runs; it never changes
+	streak   int             // jobs that have failed since the last success
+	unjudged bool            // some near matches got no verdict
 
-	committer
+	tasks    map[graph.ChunkID]*task
+	queue    []job // not yet handed to the workers
+	inFlight int
+
+	batch  batch
+	commit commitState
+	store  storeState
 }
 
-// do feeds a run, and sees it through to a committed ledger and a store that has caught up, whatever stops it.
-func (r *Runner) do(ctx context.Context, options Options, diff *ledger.Diff, feed func(*run) error) (Report, error) {
+// do sees a job through to a committed ledger and a store that has caught up, whatever stops it.
+func (r *Runner) do(ctx context.Context, options Options, diff *ledger.Diff, work func(*run) error) (Report, error) {
+	started := time.Now()
 	j := &run{
-		Runner: r, options: options, diff: diff, started: time.Now(), report: newReport(), batch: newBatch(),
-		tasks: map[graph.ChunkID]*task{}, troubled: map[string]bool{},
-		turns: make(chan struct{}, r.Config.Extract.Concurrency),
+		Runner: r, options: options, diff: diff, report: newReport(), batch: newBatch(),
+		tasks: map[graph.ChunkID]*task{}, failed: map[string]bool{}, store: storeState{behind: true},
 	}
-	j.room = sync.NewCond(&j.mu)
-	// The spare workers have the next prompts ready, so that the model never waits.
-	j.workers.SetLimit(r.Config.Extract.Concurrency * 3 / 2)
+	j.running, j.stop = context.WithCancelCause(ctx)
+	defer j.stop(nil)
 	j.report.DryRun = options.DryRun
 	if options.DryRun || options.Sample > 0 {
-		j.plan = newPlan(options.Sample)
+		j.estimate = newEstimate(options.Sample)
 	}
 	failures, err := r.Ledger.Failures(ctx)
 	if err != nil {
 		return j.report, err
 	}
 	for _, f := range failures {
-		j.troubled[f.Source] = true
+		j.failed[f.Source] = true
 	}
-	defer context.AfterFunc(ctx, func() { j.stop(errInterrupted) })()
 
-	j.start(ctx)
-	err = feed(j)
-	j.drain()
-	j.flush(ctx)
-	if j.plan == nil && r.Extractor != nil && !r.Config.Extract.SkipNearMatches {
-		j.judge(ctx)
+	err = work(j)
+	if j.estimate == nil && r.Judge != nil && !r.Config.Extract.SkipNearMatches {
+		j.abort(j.judge(ctx))
 	}
+	stopped := context.Cause(j.running)
 	if ctx.Err() != nil {
-		j.stop(errInterrupted)
-		err = nil
+		if err = nil; errors.Is(stopped, context.Cause(ctx)) {
+			stopped = errInterrupted
+		}
 	}
-	behind := j.finish(ctx)
+	behind := j.finishCopy(ctx)
+	j.report.Seconds = time.Since(started).Seconds()
 
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.report.Seconds = time.Since(j.started).Seconds()
-	switch outcome := j.report.outcome(j.stopped); {
-	case j.broken != nil:
-		return j.report, j.broken
+	switch outcome := j.report.outcome(stopped); {
+	case j.commit.err != nil:
+		return j.report, j.commit.err
 	case err != nil:
 		return j.report, err
 	case outcome == nil && behind != nil:
@@ -95,53 +90,89 @@ func (r *Runner) do(ctx context.Context, options Options, diff *ledger.Diff, fee
 	}
 }
 
-func (j *run) stop(reason error) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.stopLocked(reason)
-}
+// phase runs a feed, and returns its error once all that it sent has been done and committed.
+func (j *run) phase(ctx context.Context, name string, produce func(feed) error) (err error) {
+	defer func(began time.Time) {
+		slog.DebugContext(ctx, "phase ended", "phase", name, "took", time.Since(began))
+	}(time.Now())
+	slog.DebugContext(ctx, "phase began", "phase", name)
 
-func (j *run) stopLocked(reason error) {
-	if j.stopped == nil {
-		j.stopped = reason
+	events := make(chan event)
+	go func(f feed) {
+		defer close(events)
+		err = produce(f)
+	}(feed{events, j.running, j.failed})
+	jobs, results := worker{j.Runner, j.running, j.stop}.start(ctx)
+	defer close(jobs)
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+
+	for feeding := true; ; j.showProgress() {
+		// Near the end, and in sequence, nothing is gained by letting a batch grow.
+		j.startCommit(ctx, !feeding && len(j.queue) == 0 || j.sequential() && len(j.queue) > 0)
+		j.startCopy(ctx)
+		if !feeding && len(j.queue) == 0 && j.settled() {
+			return err
+		}
+
+		// A nil channel is never ready, which is how a full batch holds back the feed and the workers.
+		var intake <-chan event
+		if feeding && len(j.queue) == 0 && !j.batch.overfull() {
+			intake = events
+		}
+		var handOut chan<- job
+		var next job
+		if len(j.queue) > 0 && j.mayStart() {
+			handOut, next = jobs, j.queue[0]
+		}
+
+		select {
+		case e, open := <-intake:
+			if feeding = open; open {
+				e.apply(ctx, j)
+			}
+		case handOut <- next:
+			j.queue[0], j.queue = nil, j.queue[1:]
+			j.inFlight++
+		case result := <-results:
+			j.inFlight--
+			result.apply(ctx, j)
+		case err := <-j.commit.done:
+			j.endCommit(err)
+		case err := <-j.store.done:
+			j.endCopy(ctx, err)
+		case <-ticker.C:
+		}
 	}
-	j.room.Broadcast()
 }
 
-// going waits for room in the batch, and reports whether the run may start more work.
-func (j *run) going() bool {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	for j.overweight() && j.stopped == nil {
-		j.room.Wait()
+func (j *run) going() bool { return j.running.Err() == nil }
+
+// abort stops the run if there is an error.
+func (j *run) abort(err error) {
+	if err != nil {
+		j.stop(err)
 	}
-	return j.stopped == nil
 }
 
-// overweight is called under mu.
-func (j *run) overweight() bool { return j.weight > maxWeight+min(j.report.Claims/10, maxSlack) }
+// sequential reports whether each chunk is to see the graph that the ones before it made.
+func (r *Runner) sequential() bool { return r.Config.Extract.Concurrency == 1 }
 
-// change edits the run's state, and lets the committer and the caller know.
-func (j *run) change(edit func()) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	edit()
-	j.wake()
+// settled reports whether all that was started is in the ledger.
+func (j *run) settled() bool { return j.inFlight == 0 && j.batch.weight == 0 && j.commit.done == nil }
+
+func (j *run) mayStart() bool {
+	if j.sequential() && j.going() {
+		return j.settled() && !j.awaitsStore()
+	}
+	return !j.batch.overfull()
+}
+
+func (j *run) showProgress() {
 	if j.options.Progress != nil {
-		p := &j.progress
+		p := j.progress
 		p.Chunks, p.Claims, p.Usage = j.report.Chunks, j.report.Claims, j.report.Usage
 		p.Failures = len(j.report.Failures) + len(j.report.Refusals)
-		j.options.Progress(*p)
+		j.options.Progress(p)
 	}
-}
-
-// fail records a failure. The caller holds mu.
-func (j *run) fail(source, place string, cause error) {
-	f := graph.Failure{Source: source, Place: place, Cause: cause.Error()}
-	j.report.Failures, j.batch.Failures = append(j.report.Failures, f), append(j.batch.Failures, f)
-}
-
-func (j *run) spend(usage graph.Usage) {
-	j.report.Add(usage)
-	j.batch.Usage.Add(usage)
 }

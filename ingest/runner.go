@@ -14,9 +14,13 @@ import (
 
 // extractor takes and returns plain values and writes nothing, so it may as well run elsewhere.
 type extractor interface {
-	// ExtractInTurn prepares what it can, calls turn once, and unless that fails goes on to the model.
-	ExtractInTurn(ctx context.Context, chunk graph.Chunk, turn func() error) (graph.Reading, error)
+	Extract(ctx context.Context, chunk graph.Chunk) (graph.Reading, error)
+	// Estimate calls no model.
 	Estimate(ctx context.Context, chunk graph.Chunk) (graph.Usage, error)
+}
+
+// judge says whether the two names of each pair are one entity. It sets the usage even with an error.
+type judge interface {
 	Judge(ctx context.Context, pairs [][2]graph.Mention) (same []bool, usage graph.Usage, err error)
 }
 
@@ -24,6 +28,8 @@ type extractor interface {
 type Runner struct {
 	Ledger    *ledger.Ledger
 	Extractor extractor
+	// Judge is asked about near matches at the end of a run. Without one they wait for a later run.
+	Judge judge
 	// CatchUp brings the store up to the ledger. It is nil when the store is the ledger itself.
 	CatchUp func(context.Context) error
 	Config  config.Config

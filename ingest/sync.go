@@ -14,22 +14,28 @@ import (
 	"github.com/relata/relata/ingest/internal/read"
 	"github.com/relata/relata/ingest/internal/scan"
 	"github.com/relata/relata/internal/digest"
+	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/text/decode"
 )
 
-// syncing is the feeder of a run over a corpus.
-type syncing struct {
-	*run
-	root   root
-	reader *read.Reader
+// corpus is the feed of a run over files, URLs and standard input.
+type corpus struct {
+	*Runner
+	feed
+	options   Options
+	locations []location
+	walk      scan.Options
+	root      root
+	reader    *read.Reader
 	// format is the part of a stamp that says how the bytes were read. It is empty if the run does not say.
 	format string
 	// sources holds each one met: true if it was read to its end without error, so that absence means deletion.
 	sources map[digest.Key]bool
 	// streams lists the sources that are not files.
 	streams []string
-	// documents and versions hold those of the sources that were read.
-	documents, versions map[digest.Key]struct{}
+	// documents holds those of the sources that were read: true if one is new to the ledger. versions holds their content.
+	documents map[digest.Key]bool
+	versions  map[digest.Key]struct{}
 }
 
 func (r *Runner) newReader() (*read.Reader, error) {
@@ -39,56 +45,61 @@ func (r *Runner) newReader() (*read.Reader, error) {
 
 // Sync makes the ledger hold the current documents under the paths: files, folders, URLs, and "-" for Options.Stdin.
 func (r *Runner) Sync(ctx context.Context, paths []string, options Options) (_ Report, err error) {
-	locations, err := locate(paths)
-	if err != nil {
+	c := &corpus{
+		Runner: r, options: options, walk: scanOptions(r.Config),
+		sources: map[digest.Key]bool{}, documents: map[digest.Key]bool{}, versions: map[digest.Key]struct{}{},
+	}
+	if c.locations, err = locate(paths); err != nil {
 		return Report{}, err
 	}
-	walk := scanOptions(r.Config)
-	if err := walk.Check(); err != nil {
+	if err := c.walk.Check(); err != nil {
 		return Report{}, err
 	}
-	s := &syncing{sources: map[digest.Key]bool{}, documents: map[digest.Key]struct{}{}, versions: map[digest.Key]struct{}{}}
-	if s.reader, err = r.newReader(); err != nil {
+	if c.reader, err = r.newReader(); err != nil {
 		return Report{}, err
 	}
-	defer func() { err = errors.Join(err, s.reader.Close()) }()
-	if s.root, err = r.findRoot(ctx, locations, !options.DryRun); err != nil {
-		return Report{}, err
+	defer func() { err = errors.Join(err, c.reader.Close()) }()
+	if s := r.Config.Corpus; s.Encoding != "" || len(s.TextFields) > 0 || s.IDField != "" {
+		c.format = "/" + digest.Of(append([]string{s.Encoding, s.IDField}, s.TextFields...)...).String()
 	}
-	if c := r.Config.Corpus; c.Encoding != "" || len(c.TextFields) > 0 || c.IDField != "" {
-		s.format = "/" + digest.Of(append([]string{c.Encoding, c.IDField}, c.TextFields...)...).String()
+	if c.root, err = r.findRoot(ctx, c.locations, !options.DryRun); err != nil {
+		return Report{}, err
 	}
 
 	return r.do(ctx, options, nil, func(j *run) error {
-		s.run = j
-		s.measure(locations, walk)
-		for _, l := range locations {
-			for file := range scan.Walk(l.path, walk) {
-				if !j.going() {
-					return nil
-				}
-				s.file(ctx, file, !l.folder)
-			}
+		j.abort(j.phase(ctx, "read", func(f feed) error { c.feed = f; return c.all(ctx, paths) }))
+		// Deletions come last, so that a run which stops early has removed nothing.
+		if err := j.conclude(ctx); err != nil || !j.going() || options.Sample > 0 {
+			return err
 		}
-		for _, path := range paths {
-			switch {
-			case !j.going():
-			case isURL(path):
-				s.read(ctx, &source{name: withoutUser(path)}, s.reader.URL(ctx, path))
-			case path == stdinPath:
-				s.read(ctx, &source{name: stdinPrefix + options.StdinName}, s.reader.Stream(ctx, options.StdinName, options.Stdin))
-			}
-		}
-		if j.plan != nil {
-			j.conclude(ctx)
-		}
-		// A deletion waits for the workers, so that a run which stops early has removed nothing.
-		j.drain()
-		if !j.going() || options.Sample > 0 {
-			return nil
-		}
-		return s.prune(ctx, locations)
+		found := j.report.Added + j.report.Unchanged + j.report.Pending + len(j.report.Failures)
+		return j.phase(ctx, "prune", func(f feed) error { c.feed = f; return c.prune(ctx, found) })
 	})
+}
+
+func (c *corpus) all(ctx context.Context, paths []string) (err error) {
+	c.measure()
+	for _, l := range c.locations {
+		for file := range scan.Walk(l.path, c.walk) {
+			if !c.going() {
+				return nil
+			}
+			if err := c.file(ctx, file, !l.folder); err != nil {
+				return err
+			}
+		}
+	}
+	for _, path := range paths {
+		switch name := c.options.StdinName; {
+		case err != nil || !c.going():
+			return err
+		case isURL(path):
+			err = c.read(ctx, source{name: withoutUser(path)}, c.reader.URL(ctx, path))
+		case path == stdinPath:
+			err = c.read(ctx, source{name: stdinPrefix + name}, c.reader.Stream(ctx, name, c.options.Stdin))
+		}
+	}
+	return err
 }
 
 // withoutUser keeps a URL's password out of the workspace.
@@ -99,122 +110,140 @@ func withoutUser(address string) string {
 }
 
 // measure sizes the corpus for the progress display.
-func (s *syncing) measure(locations []location, walk scan.Options) {
-	if s.options.Progress == nil {
+func (c *corpus) measure() {
+	if c.options.Progress == nil {
 		return
 	}
-	var total int64
-	for _, l := range locations {
-		for file := range scan.Walk(l.path, walk) {
+	var size int64
+	for _, l := range c.locations {
+		for file := range scan.Walk(l.path, c.walk) {
 			if read.Supported(file.Path) {
-				total += file.Size
+				size += file.Size
 			}
 		}
 	}
-	s.change(func() { s.progress.Total = total })
+	c.send(total(size))
 }
 
-func (s *syncing) file(ctx context.Context, file scan.File, named bool) {
-	src := &source{name: s.root.name(file.Path), size: file.Size}
-	if _, met := s.sources[digest.Of(src.name)]; met {
-		return
+func (c *corpus) file(ctx context.Context, file scan.File, named bool) error {
+	src := source{name: c.root.name(file.Path), size: file.Size}
+	if _, met := c.sources[digest.Of(src.name)]; met {
+		return nil
 	}
-	s.sources[digest.Of(src.name)] = false
+	c.sources[digest.Of(src.name)] = false
 	if file.Err == nil && !named && !read.Supported(file.Path) {
-		s.change(func() { s.report.Unsupported = append(s.report.Unsupported, src.name) })
-		return
+		c.send(unsupported(src.name))
+		return nil
 	}
 	err := file.Err
 	if err == nil {
-		src.stamp, err = s.stamp(file)
+		src.stamp, err = c.stamp(file)
 	}
 	if err != nil {
-		s.retry(src.name)
-		s.change(func() { s.fail(src.name, "", err) })
-		return
+		c.retry(src.name)
+		c.fail(src.name, err)
+		return nil
 	}
-	stored, err := s.Ledger.Stamp(src.name)
-	s.abort(ctx, err)
+	stored, err := c.Ledger.Stamp(src.name)
+	if err != nil {
+		return err
+	}
 	// A file that needed an encoding or a text field stays read when a later run names none.
 	if stamp, documents := splitStamp(stored); src.stamp != "" && strings.HasPrefix(stamp, src.stamp) {
-		s.retry(src.name)
-		s.change(func() { s.report.Unchanged += documents; s.progress.Done += file.Size })
-		return
+		c.retry(src.name)
+		c.send(unchangedFile{documents, file.Size})
+		return nil
 	}
-	s.read(ctx, src, s.reader.File(ctx, file.Path))
+	return c.read(ctx, src, c.reader.File(ctx, file.Path))
 }
 
 // stamp identifies a file's content. A small file is hashed, so that no edit can hide behind a kept time. A large
 // one goes by size and time, unless it was written so lately that another write could share that time.
-func (s *syncing) stamp(file scan.File) (string, error) {
-	const small, tick = 1 << 20, 2 * time.Second
-	chunkSize := strconv.Itoa(s.Config.Corpus.ChunkSize)
+func (c *corpus) stamp(file scan.File) (string, error) {
+	const small, recent = 1 << 20, 2 * time.Second
+	chunkSize := strconv.Itoa(c.Config.Corpus.ChunkSize)
 	if file.Size > small || !read.Supported(file.Path) {
-		if time.Since(file.Modified).Abs() < tick {
+		if time.Since(file.Modified).Abs() < recent {
 			return "", nil
 		}
-		return digest.Of(chunkSize, fmt.Sprint(file.Size, file.Modified.UnixNano())).String() + s.format, nil
+		return digest.Of(chunkSize, fmt.Sprint(file.Size, file.Modified.UnixNano())).String() + c.format, nil
 	}
 	content, err := os.ReadFile(file.Path)
-	return digest.Of(chunkSize, string(content)).String() + s.format, err
+	return digest.Of(chunkSize, string(content)).String() + c.format, err
 }
 
 // maxBadRows is how many of one source's errors are listed one by one.
 const maxBadRows = 50
 
-func (s *syncing) read(ctx context.Context, src *source, items iter.Seq2[read.Item, error]) {
-	if s.retry(src.name); !isFile(src.name) {
-		s.streams = append(s.streams, src.name)
+// read sends the documents of a source.
+func (c *corpus) read(ctx context.Context, from source, items iter.Seq2[read.Item, error]) (err error) {
+	name, src := from.name, &source{name: from.name, stamp: from.stamp, size: from.size, open: 1}
+	if c.retry(name); !isFile(name) {
+		c.streams = append(c.streams, name)
 	}
-	size := src.size
-	src.open = 1
 	whole, rows, bad := true, true, 0
-	for item, err := range items {
-		if ctx.Err() != nil || !s.going() {
+	for item, unreadable := range items {
+		if !c.going() || err != nil {
 			whole = false
 			break
 		}
-		if err != nil {
-			if whole = false; errors.Is(err, decode.ErrEncoding) && !strings.Contains(err.Error(), "--encoding") {
-				err = fmt.Errorf("%w; save it as UTF-8, or ingest it alone with --encoding, such as windows-1252 or gbk", err)
-			}
-			if bad++; bad <= maxBadRows {
-				s.change(func() { s.fail(src.name, "", err) })
+		if unreadable != nil {
+			if whole, bad = false, bad+1; bad <= maxBadRows {
+				c.fail(name, withEncodingAdvice(unreadable))
 			}
 			continue
 		}
-		rows = item.Row != ""
-		doc := src.document(item, s.Config.Corpus.ChunkSize)
-		version := doc.Version()
-		s.documents[digest.Document(doc.ID)], s.versions[version] = struct{}{}, struct{}{}
-		if pages := doc.Metadata["unread_pages"]; pages != "" {
-			s.warn("%s: pages %s have no text and were not read; run OCR on the file to include them", doc.ID, pages)
+		if rows = item.Row != ""; !rows {
+			item.Size = from.size
 		}
-		for _, w := range item.Warnings {
-			s.warn("%s", w.About(doc.ID))
-		}
-		if len(doc.Pieces) == 0 && !rows {
-			s.warn("%s has no text", doc.ID)
-		}
-		if !rows {
-			item.Size = size
-		}
-		s.offer(ctx, src, doc, version, item.Size)
+		err = c.offer(src, newDocument(name, item, c.Config.Corpus.ChunkSize), item)
 	}
 	if bad > maxBadRows {
-		s.change(func() { s.fail(src.name, "", fmt.Errorf("%d more rows could not be read", bad-maxBadRows)) })
+		c.fail(name, fmt.Errorf("%d more rows could not be read", bad-maxBadRows))
 	}
-	s.sources[digest.Of(src.name)] = whole && src.name != stdinPrefix
-	sound := whole && (!rows || !s.owesDeletion(ctx, src.name))
-	s.change(func() { s.release(src, sound) })
+	c.sources[digest.Of(name)] = whole && name != stdinPrefix
+	owes := false
+	if whole && rows && err == nil {
+		owes, err = c.owesDeletion(ctx, name)
+	}
+	c.send(endOfSource{src, whole && !owes && err == nil})
+	return err
 }
 
-func (j *run) warn(format string, args ...any) {
-	j.change(func() { j.report.Warnings = append(j.report.Warnings, fmt.Sprintf(format, args...)) })
+func withEncodingAdvice(err error) error {
+	if errors.Is(err, decode.ErrEncoding) && !strings.Contains(err.Error(), "--encoding") {
+		return fmt.Errorf("%w; save it as UTF-8, or ingest it alone with --encoding, such as windows-1252 or gbk", err)
+	}
+	return err
+}
+
+// offer sends an item's document, and what its parser had to say.
+func (c *corpus) offer(src *source, doc ledger.Document, item read.Item) error {
+	current, err := c.Ledger.Entry(doc.ID)
+	if err != nil {
+		return err
+	}
+	hash := doc.Version()
+	c.documents[digest.Document(doc.ID)], c.versions[hash] = current.Version == 0, struct{}{}
+	if pages := doc.Metadata["unread_pages"]; pages != "" {
+		c.warn("%s: pages %s have no text and were not read; run OCR on the file to include them", doc.ID, pages)
+	}
+	for _, w := range item.Warnings {
+		c.warn("%s", w.About(doc.ID))
+	}
+	if len(doc.Pieces) == 0 && item.Row == "" {
+		c.warn("%s has no text", doc.ID)
+	}
+	if current.Version == hash && current.Source == doc.Source {
+		c.send(unchangedDocument{src, item.Size})
+	} else {
+		c.send(&version{Document: doc, src: src, size: item.Size, replaces: current.Version != 0})
+	}
+	return nil
 }
 
 // met reports whether a document was in a source that this run read.
-func (s *syncing) met(id graph.DocumentID) bool {
-	_, ok := s.documents[digest.Document(id)]
+func (c *corpus) met(id graph.DocumentID) bool {
+	_, ok := c.documents[digest.Document(id)]
 	return ok
 }

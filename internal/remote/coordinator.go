@@ -55,15 +55,12 @@ func (c *Coordinator) Estimate(ctx context.Context, chunk graph.Chunk) (graph.Us
 	return c.local.Estimate(ctx, chunk)
 }
 
-// ExtractInTurn has a worker read a chunk.
-func (c *Coordinator) ExtractInTurn(ctx context.Context, chunk graph.Chunk, turn func() error) (graph.Reading, error) {
+// Extract has a worker read a chunk.
+func (c *Coordinator) Extract(ctx context.Context, chunk graph.Chunk) (graph.Reading, error) {
 	var guess graph.Usage
 	revision, refusal, err := c.ledger.Revision(chunk.ID())
 	if err == nil && c.budget != nil {
 		guess, err = c.Estimate(ctx, chunk)
-	}
-	if err == nil {
-		err = turn()
 	}
 	if err != nil {
 		return graph.Reading{}, err
