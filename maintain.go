@@ -9,6 +9,7 @@ import (
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/export"
+	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/internal/store/mirror"
 )
@@ -76,7 +77,7 @@ func (w *Workspace) Rebuild(ctx context.Context, options RebuildOptions) (Status
 	if _, err := w.openLedger(); err != nil {
 		return Status{}, err
 	}
-	err := w.locked(ctx, func(s *writer) error {
+	err := w.locked(ctx, ledger.Write, func(s *writer) error {
 		if err := s.connect(ctx); err != nil {
 			return err
 		}

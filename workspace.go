@@ -36,7 +36,7 @@ var (
 	ErrUnconfirmed = ingest.ErrUnconfirmed
 	// ErrAmbiguous means that a name stands for several entities or facts. The message lists their ids.
 	ErrAmbiguous = curate.ErrAmbiguous
-	// ErrBusy means that another writer holds the workspace.
+	// ErrBusy means that another run holds the workspace.
 	ErrBusy = ledger.ErrBusy
 	// ErrNoWorkspace means that nothing has been written to the workspace's folder yet.
 	ErrNoWorkspace = ledger.ErrMissing
@@ -44,8 +44,9 @@ var (
 
 func usagef(format string, args ...any) error { return mark.Usagef(format, args...) }
 
-// Workspace is a corpus's ledger and graph. It is safe for concurrent use. A method that writes holds the
-// workspace's lock only while it runs; a second writer, in this process or another, gets ErrBusy.
+// Workspace is a corpus's ledger and graph. It is safe for concurrent use. A run, such as Ingest, holds the
+// workspace only while it lasts, and a second one, in this process or another, gets ErrBusy. Decide, Undo and other
+// short writes work meanwhile. Stages, model calls and commits are logged to log/slog's default logger at level Debug.
 type Workspace struct {
 	// Notice, if set, is told what a person should know although nothing failed. Set it before the first call.
 	Notice func(message string)

@@ -1,10 +1,12 @@
 package relata
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
@@ -30,15 +32,52 @@ type writer struct {
 	extractor *pipeline.Extractor
 }
 
-// edit makes a short write to an existing workspace.
-func (w *Workspace) edit(ctx context.Context, do func(*writer) error) error { return w.run(ctx, do) }
+// edit makes a short write to an existing workspace, even while a run is under way.
+func (w *Workspace) edit(ctx context.Context, do func(*writer) error) error {
+	if _, err := w.openLedger(); err != nil {
+		return err
+	}
+	copiedByRun := false
+	err := w.locked(ctx, ledger.Edit, func(s *writer) error {
+		if s.ledger.BesideRun() {
+			copiedByRun = s.last.Store == config.Neo4j
+			return do(s)
+		}
+		if err := s.connect(ctx); err != nil {
+			return err
+		}
+		if err := s.save(ctx, false); err != nil {
+			return err
+		}
+		return do(s)
+	})
+	if err == nil && copiedByRun && w.awaitCopy(ctx) != nil {
+		w.notice("The change is in the workspace, and the run under way will copy it to Neo4j.")
+	}
+	return err
+}
+
+// awaitCopy gives a run a moment to carry an edit to Neo4j.
+func (w *Workspace) awaitCopy(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	l, last, err := w.recallExisting(ctx)
+	if err != nil {
+		return err
+	}
+	server, err := w.openNeo4j(ctx, last)
+	if err != nil {
+		return err
+	}
+	return mirror.New(l, server).Await(ctx)
+}
 
 // run makes a long write to an existing workspace.
 func (w *Workspace) run(ctx context.Context, do func(*writer) error) error {
 	if _, err := w.openLedger(); err != nil {
 		return err
 	}
-	return w.locked(ctx, func(s *writer) error {
+	return w.locked(ctx, ledger.Write, func(s *writer) error {
 		if err := s.connect(ctx); err != nil {
 			return err
 		}
@@ -56,7 +95,7 @@ func (w *Workspace) runWithInputs(ctx context.Context, model provider, do func(*
 	if err != nil {
 		return err
 	}
-	return w.locked(ctx, func(s *writer) error {
+	return w.locked(ctx, ledger.Write, func(s *writer) error {
 		if err := s.connect(ctx); err != nil {
 			return err
 		}
@@ -78,9 +117,13 @@ func (w *Workspace) create(ctx context.Context) error {
 	return w.configure(ctx)
 }
 
-// configure is create, and makes today's schema, samples and guidelines the workspace's.
+// configure is create, and makes today's schema, samples and guidelines the workspace's. A run that is under way
+// keeps its own.
 func (w *Workspace) configure(ctx context.Context) error {
-	return w.runWithInputs(ctx, nil, func(*writer) error { return nil })
+	if err := w.runWithInputs(ctx, nil, func(*writer) error { return nil }); !errors.Is(err, ErrBusy) {
+		return err
+	}
+	return nil
 }
 
 // dryRun is runWithInputs for a job that changes nothing. It takes no lock and needs no server.
@@ -126,8 +169,8 @@ func (w *Workspace) checkNew(ctx context.Context) (*inputs, error) {
 
 // locked holds the workspace while do runs. The settings are read under the lock, or saving them could undo another
 // writer's.
-func (w *Workspace) locked(ctx context.Context, do func(*writer) error) (err error) {
-	l, err := ledger.Open(w.config.Workspace, ledger.Write)
+func (w *Workspace) locked(ctx context.Context, mode ledger.Mode, do func(*writer) error) (err error) {
+	l, err := ledger.Open(w.config.Workspace, mode)
 	if err != nil {
 		return err
 	}
@@ -140,7 +183,15 @@ func (w *Workspace) locked(ctx context.Context, do func(*writer) error) (err err
 	if err = do(s); s.extractor != nil {
 		err = errors.Join(err, s.extractor.Close())
 	}
-	return err
+	if s.mirror == nil {
+		return err
+	}
+	// An edit leaves its copy to the run, so the run must not end with one that it has not seen.
+	edited, late := l.ExcludeEdits(ctx)
+	if edited && late == nil && ctx.Err() == nil {
+		late = s.catchUp(ctx)
+	}
+	return cmp.Or(err, late)
 }
 
 func (w *Workspace) newWriter(l *ledger.Ledger, last remembered) *writer {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -18,6 +19,7 @@ import (
 type app struct {
 	out, log io.Writer
 	json     bool
+	verbose  bool
 	file     string
 	// overrides put the flags that were given on top of the file and the environment.
 	overrides []func(*config.Config)
@@ -28,6 +30,7 @@ type app struct {
 func (a *app) globalFlags(root *cobra.Command) {
 	f := root.PersistentFlags()
 	f.BoolVar(&a.json, "json", false, "print one JSON value")
+	f.BoolVar(&a.verbose, "verbose", false, "log stages, model calls, commits and copies to standard error")
 	f.StringVar(&a.file, "config", "", "the settings `file` (default relata.yaml, if there is one)")
 	setting(a, f, f.StringVar, "workspace", "the workspace's `folder` (default .relata)", func(c *config.Config) *string { return &c.Workspace })
 	setting(a, f, f.StringVar, "store", "the `store` to query: sqlite or neo4j (remembered)", func(c *config.Config) *string { return &c.Store })
@@ -58,6 +61,9 @@ type action func(ctx context.Context, w *relata.Workspace, args []string) error
 // settings reads the file and the environment, and puts the flags on top.
 func (a *app) settings() (config.Config, error) {
 	a.began = true
+	if a.verbose {
+		slog.SetDefault(slog.New(slog.NewTextHandler(a.log, &slog.HandlerOptions{Level: slog.LevelDebug})))
+	}
 	settings, err := config.Load(a.file)
 	if err != nil {
 		return settings, mark.As(relata.ErrUsage, err)

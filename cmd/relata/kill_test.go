@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -36,6 +37,18 @@ type victim struct {
 	reached chan struct{}
 
 	lastRequest atomic.Pointer[string]
+	held        atomic.Pointer[func(call int64)]
+}
+
+// holdAfter keeps all but the first calls waiting until release.
+func (v *victim) holdAfter(calls int64) (release func()) {
+	released := make(chan struct{})
+	v.held.Store(new(func(call int64) {
+		if call > calls {
+			<-released
+		}
+	}))
+	return sync.OnceFunc(func() { close(released) })
 }
 
 func newVictim(t *testing.T) *victim {
@@ -54,8 +67,12 @@ func newVictim(t *testing.T) *victim {
 		body, _ := io.ReadAll(r.Body) // the stand-in refuses one that was cut short
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		v.lastRequest.Store(new(string(body)))
-		if v.calls.Add(1) == v.trigger.Load() {
+		call := v.calls.Add(1)
+		if call == v.trigger.Load() {
 			v.reached <- struct{}{}
+		}
+		if hold := v.held.Load(); hold != nil {
+			(*hold)(call)
 		}
 		model.ServeHTTP(w, r)
 	}))

@@ -20,10 +20,10 @@ func (a *app) worker() *cobra.Command {
 				return err
 			}
 			// A worker that cannot reach a model would take tasks only to fail them. Each run names its own model.
-			trial := settings.Model
-			trial.Name = "any"
+			probe := settings.Model
+			probe.Name = "any"
 			if err = settings.Validate(); err == nil {
-				_, err = llm.New(trial, 1)
+				_, err = llm.New(probe, 1)
 			}
 			if err != nil {
 				return mark.As(relata.ErrUsage, err)

@@ -17,7 +17,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/gofrs/flock"
 	_ "modernc.org/sqlite" // the driver
 
 	"github.com/relata/relata/internal/resolve"
@@ -44,10 +43,13 @@ var (
 // Mode says whether a ledger is opened to be changed.
 type Mode int
 
-// Any number of readers work beside one writer.
+// Any number of readers work beside the writers.
 const (
 	Read Mode = iota
+	// Write is for a run, which may be long. A second gets ErrBusy.
 	Write
+	// Edit is for a short write, which goes between the transactions of a run that is under way.
+	Edit
 )
 
 // Ledger is an open workspace. It is safe for concurrent use.
@@ -62,8 +64,8 @@ type Ledger struct {
 		statements map[string]*sql.Stmt
 	}
 
-	// The rest is set only for Write.
-	lock   *flock.Flock
+	// The rest is set only for writing.
+	locks  locks
 	spool  *spool
 	mu     sync.Mutex
 	writer *writer
@@ -82,8 +84,8 @@ func Open(dir string, mode Mode) (_ *Ledger, err error) {
 		}
 	}()
 	path := filepath.Join(dir, fileName)
-	if mode == Write {
-		if err := l.becomeWriter(path); err != nil {
+	if mode != Read {
+		if err := l.becomeWriter(path, mode); err != nil {
 			return nil, err
 		}
 	} else if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
@@ -101,8 +103,13 @@ func Open(dir string, mode Mode) (_ *Ledger, err error) {
 	if err := l.Setting(context.Background(), keyID, &l.id); err != nil {
 		return nil, err
 	}
-	if mode == Write {
+	if mode != Read {
 		if err := l.replay(); err != nil {
+			return nil, err
+		}
+	}
+	if mode == Write {
+		if err := l.locks.gate.Unlock(); err != nil {
 			return nil, err
 		}
 	}
@@ -124,16 +131,12 @@ func connect(path string, pragmas ...string) (*sql.DB, error) {
 	return sql.Open("sqlite", address.String())
 }
 
-func (l *Ledger) becomeWriter(path string) error {
+func (l *Ledger) becomeWriter(path string, mode Mode) error {
 	if err := os.MkdirAll(l.dir, 0o750); err != nil {
 		return fmt.Errorf("create the workspace: %w", err)
 	}
-	// The system drops the lock when its process dies, so a killed run leaves nothing to clean up.
-	l.lock = flock.New(filepath.Join(l.dir, "lock"))
-	if locked, err := l.lock.TryLock(); err != nil {
-		return fmt.Errorf("lock the workspace: %w", err)
-	} else if !locked {
-		return fmt.Errorf("%w %s; wait for it or stop it (reading commands work meanwhile)", ErrBusy, l.dir)
+	if err := l.acquire(mode); err != nil {
+		return err
 	}
 	var err error
 	if l.writer, err = newWriter(path); err != nil {
@@ -179,10 +182,7 @@ func (l *Ledger) Close() error {
 	if l.writer != nil {
 		errs = append(errs, l.writer.close())
 	}
-	if l.lock != nil {
-		errs = append(errs, l.lock.Close())
-	}
-	return errors.Join(errs...)
+	return errors.Join(append(errs, l.locks.close())...)
 }
 
 // ID identifies the workspace, and its backups, to Neo4j.

@@ -107,6 +107,9 @@ func (s *spool) close() error {
 // replay commits what a killed run left in the spool.
 func (l *Ledger) replay() error {
 	l.spool = &spool{path: filepath.Join(l.dir, "spool"), waiting: map[graph.ChunkID]string{}}
+	if l.BesideRun() {
+		return nil
+	}
 	file, err := os.Open(l.spool.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

@@ -59,7 +59,7 @@ func (l *Ledger) writeLocked(ctx context.Context, do func(*tx)) error {
 	}
 	w := l.writer
 	t := &tx{ctx: ctx, ledger: l, prepare: cached(w.statements, w.conn)}
-	t.exec("BEGIN IMMEDIATE")
+	t.begin()
 	do(t)
 	t.writePostponed(1)
 	t.exec("COMMIT")

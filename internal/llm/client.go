@@ -73,7 +73,7 @@ func New(settings config.Model, concurrency int) (*Client, error) {
 // of the server, but not an earlier finding that the server is unavailable.
 func (c *Client) Within(caps *Budget) *Client {
 	wrap := func(s sender) sender {
-		s = limited{&breaker{next: s}, c.limits}
+		s = limited{&breaker{next: logged{s}}, c.limits}
 		if caps != nil {
 			s = budgeted{s, caps}
 		}

@@ -63,7 +63,7 @@ func (s *Server) questionRoutes() {
 
 	route(s, operation("POST /programs", "save-program", "Save a program, in place of any of that name"),
 		func(ctx context.Context, in *body[graph.Program]) (graph.Program, error) {
-			return write(ctx, s, func() (graph.Program, error) { return w.SaveProgram(ctx, in.Body) })
+			return edit(s, func() (graph.Program, error) { return w.SaveProgram(ctx, in.Body) })
 		})
 }
 

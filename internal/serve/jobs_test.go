@@ -65,7 +65,7 @@ func TestAnUploadIsEstimatedReadReplacedAndRemoved(t *testing.T) {
 	}
 }
 
-func TestAJobHoldsOffOtherWritesAndCanBeCancelled(t *testing.T) {
+func TestAJobTakesDecisionsHoldsOffOtherRunsAndCanBeCancelled(t *testing.T) {
 	temporary := t.TempDir()
 	s := newSite(t, setup{files: map[string]string{"dyes.txt": corpus["dyes.txt"]}})
 	t.Setenv("TMPDIR", temporary)
@@ -78,7 +78,12 @@ func TestAJobHoldsOffOtherWritesAndCanBeCancelled(t *testing.T) {
 		t.Fatalf("the job is %+v", j)
 	}
 	accept := relata.Correction{Action: graph.Accept, Fact: s.entity("Tarn", "").Facts[0].ID}
-	s.refused("POST /decisions", accept, 409, "wait for it or cancel it")
+	made := fetch[change](s, "POST /decisions", relata.Correction{Action: graph.Reject, Fact: accept.Fact})
+	if undone := fetch[change](s, fmt.Sprintf("POST /decisions/%d/undo", made.Decision.ID), nil); made.Lost.Total != 1 ||
+		len(s.entity("Tarn", "").Facts) == 0 {
+		t.Errorf("during the job, a rejection gave %+v and its undoing %+v", made, undone)
+	}
+	s.refused("DELETE /documents?document=dyes.txt", nil, 409, "wait for it or cancel it")
 	s.refused("POST /jobs/refresh", nil, 409, "wait for it or cancel it")
 
 	fetch[job](s, fmt.Sprintf("POST /jobs/%d/cancel", j.ID), nil)

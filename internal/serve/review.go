@@ -51,7 +51,7 @@ func (s *Server) reviewRoutes() {
 
 	route(s, operation("POST /decisions", "decide", "Accept, reject, add, merge, split, rename or retype"),
 		func(ctx context.Context, in *body[relata.Correction]) (change, error) {
-			return write(ctx, s, func() (change, error) {
+			return edit(s, func() (change, error) {
 				if in.Body.Document != "" {
 					if err := s.exactDocument(ctx, in.Body.Document); err != nil {
 						return change{}, err
@@ -65,7 +65,7 @@ func (s *Server) reviewRoutes() {
 		func(ctx context.Context, in *struct {
 			ID int `path:"id" minimum:"1"`
 		}) (change, error) {
-			return write(ctx, s, func() (change, error) {
+			return edit(s, func() (change, error) {
 				outcome, err := w.Undo(ctx, in.ID)
 				if err != nil && !errors.Is(err, relata.ErrIncomplete) && s.undone(ctx, in.ID) {
 					return change{}, huma.Error409Conflict(fmt.Sprintf("decision %d is already undone", in.ID))

@@ -84,7 +84,15 @@ var (
 	errRunning  = huma.Error409Conflict("a run is writing to the workspace; wait for it or cancel it, then try again")
 )
 
-// write runs a short change in its turn. It does not wait for a job, which may take hours.
+// edit makes a change that the workspace takes even during a run.
+func edit[T any](s *Server, change func() (T, error)) (none T, _ error) {
+	if s.options.ReadOnly {
+		return none, errReadOnly
+	}
+	return change()
+}
+
+// write makes a short run in its turn. It does not wait for a job, which may take hours.
 func write[T any](ctx context.Context, s *Server, change func() (T, error)) (none T, _ error) {
 	if s.options.ReadOnly {
 		return none, errReadOnly

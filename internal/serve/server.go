@@ -46,7 +46,7 @@ type Server struct {
 	api       huma.API
 	jobs      *jobs
 	maps      maps
-	// writing lets this server's writes take turns, since the workspace refuses a second writer.
+	// writing lets this server's runs take turns, since the workspace refuses a second one.
 	writing chan struct{}
 }
 

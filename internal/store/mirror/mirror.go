@@ -8,7 +8,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"reflect"
+	"time"
 
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/store/neo4j"
@@ -155,6 +157,7 @@ func (m *Mirror) catchUp(ctx context.Context, state neo4j.State) error {
 		if changes.Through == state.Applied && state.Applied < head {
 			return fmt.Errorf("the ledger's log ends before change %d; run `relata rebuild`", head)
 		}
+		began := time.Now()
 		err = m.store.Write(ctx, state, changes.Through, func(w *neo4j.Writer) error {
 			if err := copyAhead(ctx, m.ledger.Graph(), w, func(c copier) error { return c.apply(changes) }); err != nil {
 				return err
@@ -164,6 +167,8 @@ func (m *Mirror) catchUp(ctx context.Context, state neo4j.State) error {
 		if err != nil {
 			return err
 		}
+		slog.DebugContext(ctx, "copied to Neo4j", "documents", len(changes.Documents), "entities", len(changes.Entities),
+			"facts", len(changes.Facts), "dropped", len(changes.Dropped), "took", time.Since(began))
 		state.Applied, state.Schema = changes.Through, schema
 	}
 	if oldest >= state.Applied {

@@ -2,6 +2,7 @@ package mirror
 
 import (
 	"context"
+	"log/slog"
 
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/store/neo4j"
@@ -14,6 +15,7 @@ const fillKeys = 4000
 // refill clears the graph and copies all of the ledger's. What changes meanwhile is in the log after the sequence
 // that it returns.
 func (m *Mirror) refill(ctx context.Context, state neo4j.State) (neo4j.State, error) {
+	slog.DebugContext(ctx, "filling Neo4j afresh")
 	_, head, err := m.ledger.Log(ctx)
 	if err != nil {
 		return state, err
