@@ -1,10 +1,13 @@
 package relata
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/relata/relata/config"
+	"github.com/relata/relata/internal/extract"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/store/mirror"
 )
@@ -35,7 +38,7 @@ func (w *Workspace) Doctor(ctx context.Context) []Finding {
 		return fmt.Sprintf("%s, format %d", w.config.Workspace, ledger.Format), err
 	})
 	check("inputs", func() (string, error) { return w.checkInputs(ctx, l, last) })
-	check("model", func() (string, error) { return w.checkModel(ctx) })
+	check("model", func() (string, error) { return w.checkModel(ctx, last) })
 	check("store", func() (string, error) { return w.checkStore(ctx, l, last) })
 	return findings
 }
@@ -54,10 +57,13 @@ func (w *Workspace) checkInputs(ctx context.Context, l *ledger.Ledger, last reme
 		schema = fmt.Sprintf("%d relations", n)
 	}
 	return fmt.Sprintf("%s; %d samples; %d guideline passages", schema, len(in.samples.value), len(in.guidelines.value)),
-		extractor.Close()
+		errors.Join(extract.Ready(extractor), extractor.Close())
 }
 
-func (w *Workspace) checkModel(ctx context.Context) (string, error) {
+func (w *Workspace) checkModel(ctx context.Context, last remembered) (string, error) {
+	if !w.hasModel() && cmp.Or(w.config.Extract.Reader, last.Reader) == extract.Patterns {
+		return "none is set, and the patterns reader needs none", nil
+	}
 	client, err := w.client()
 	if err != nil {
 		return "", err

@@ -105,7 +105,7 @@ type Selection struct {
 	Entities []string
 	// Documents are ids, files or folders.
 	Documents []string
-	// Stale selects the chunks that were read under another model, schema or guideline.
+	// Stale selects the chunks that were read under another reader, model, schema or guideline.
 	Stale bool
 }
 

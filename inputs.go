@@ -13,9 +13,12 @@ import (
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/digest"
+	"github.com/relata/relata/internal/extract"
+	"github.com/relata/relata/internal/extract/memory"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/load"
 	"github.com/relata/relata/internal/mark"
+	"github.com/relata/relata/internal/teach"
 	"github.com/relata/relata/pipeline"
 )
 
@@ -26,6 +29,7 @@ type inputs struct {
 	guidelines input[[]graph.Guideline]
 	memories   []graph.Memory
 	model      string
+	reader     string
 }
 
 // input is the content of a file, and the file's absolute path, or "" for none.
@@ -65,17 +69,18 @@ func setting[T any](ctx context.Context, l *ledger.Ledger, key string) func() (T
 }
 
 // loadInputs reads and checks the inputs. The ledger may be nil. Without withSamples it skips those, which may be
-// large, and takes the schema that they last implied.
+// large, and takes the schema that they last implied. The patterns reader is made of them, so it always has them.
 func (w *Workspace) loadInputs(ctx context.Context, l *ledger.Ledger, last remembered, withSamples bool) (inputs, error) {
-	in := inputs{model: cmp.Or(w.config.Model.Name, last.Model)}
+	in := inputs{model: cmp.Or(w.config.Model.Name, last.Model),
+		reader: cmp.Or(w.config.Extract.Reader, last.Reader)}
 	declared := func() (graph.Schema, error) { return l.Schema(ctx) }
 	var err error
-	in.memories, err = memoriesOf(ctx, l)
+	in.memories, err = teach.Memories(ctx, l)
 	err = errors.Join(err,
 		in.schema.read(w, w.given.Schema, last.Schema, load.Schema, declared),
 		in.guidelines.read(w, w.given.Guidelines, last.Guidelines, load.Guidelines, setting[[]graph.Guideline](ctx, l, keyGuidelines)),
 	)
-	if !withSamples {
+	if !withSamples && in.reader != extract.Patterns {
 		if err == nil && in.schema.path == "" && last.Schema == "" {
 			in.schema.value, err = declared()
 		}
@@ -95,7 +100,7 @@ func (w *Workspace) loadInputs(ctx context.Context, l *ledger.Ledger, last remem
 
 // guidance hashes the guidelines, corrections and lessons.
 func (in inputs) guidance() string {
-	taught := corrections(in.memories)
+	taught := memory.Corrections(in.memories)
 	if len(in.guidelines.value)+len(taught) == 0 {
 		return ""
 	}
@@ -119,11 +124,18 @@ func (w *Workspace) portable(path string) string {
 func (w *Workspace) extracting(in inputs, model provider) pipeline.Options {
 	c := w.config
 	return pipeline.Options{
-		Model: model, ModelName: in.model, MaxReplyTokens: c.Model.MaxReplyTokens,
+		Reader: in.reader, Model: model, ModelName: in.model, MaxReplyTokens: c.Model.MaxReplyTokens,
 		Strategy: c.Extract.Strategy, Shortlist: c.Extract.Shortlist, Encyclopedia: c.Extract.Encyclopedia,
 		ProfileFacts: c.Extract.ProfileFacts,
 		Schema:       in.schema.value, Samples: in.samples.value, Guidelines: in.guidelines.value, Memories: in.memories,
 		Embed: w.sampleEmbedder(model),
+	}
+}
+
+// noticeReader says so if a model is at hand, but goes unused because of an earlier run's choice.
+func (w *Workspace) noticeReader(in inputs) {
+	if in.reader == extract.Patterns && w.config.Extract.Reader == "" && w.hasModel() {
+		w.notice("This workspace reads with the patterns reader, as it last did. Pass --reader agent for the model.")
 	}
 }
 
@@ -152,8 +164,9 @@ const (
 
 // remembered is the settings that a workspace was last given. It holds no secret.
 type remembered struct {
-	Store string `json:"store,omitempty"`
-	Model string `json:"model,omitempty"`
+	Store  string `json:"store,omitempty"`
+	Model  string `json:"model,omitempty"`
+	Reader string `json:"reader,omitempty"`
 
 	// Paths are from the workspace's folder when they lie beside it, so that the two can move together.
 	Schema     string `json:"schema,omitempty"`

@@ -11,7 +11,9 @@ import (
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest"
+	"github.com/relata/relata/internal/extract"
 	"github.com/relata/relata/internal/ledger"
+	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/store/mirror"
 	"github.com/relata/relata/internal/store/neo4j"
 	"github.com/relata/relata/pipeline"
@@ -227,8 +229,22 @@ func (s *writer) prepare(ctx context.Context, first *inputs, model provider) (er
 			s.options.Known = s.ledger.Known
 		}
 	}
-	s.extractor, err = newExtractor(s.options)
-	return err
+	if s.extractor, err = newExtractor(s.options); err != nil || model == nil {
+		return err
+	}
+	return s.checkReader()
+}
+
+// checkReader refuses a job that reads chunks, before it has changed anything, if the reader cannot do it.
+func (s *writer) checkReader() error {
+	if s.Queue != nil && s.inputs.reader == extract.Patterns {
+		return usagef("workers run only the agent; drop --temporal for the patterns reader, or pass --reader agent")
+	}
+	if err := extract.Ready(s.extractor); err != nil {
+		return mark.As(ErrUsage, err)
+	}
+	s.noticeReader(s.inputs)
+	return nil
 }
 
 // save makes the writer's store, and its inputs if it has read them, the workspace's.
@@ -265,6 +281,7 @@ func (s *writer) saveInputs(ctx context.Context) error {
 	r := &s.settings
 	r.Schema, r.Samples = s.portable(in.schema.path), s.portable(in.samples.path)
 	r.Guidelines, r.Guidance, r.Model = s.portable(in.guidelines.path), in.guidance(), in.model
+	r.Reader = in.reader
 	return err
 }
 
@@ -287,6 +304,9 @@ func (s *writer) runner() *ingest.Runner {
 		// A scan leaves these out, whether they were given now or before.
 		in := s.inputs
 		r.Config.Schema, r.Config.Samples, r.Config.Guidelines = in.schema.path, in.samples.path, in.guidelines.path
+		if in.reader == extract.Patterns && !s.hasModel() {
+			r.Config.Extract.SkipNearMatches = true // there is no one to judge them
+		}
 	}
 	if s.mirror != nil {
 		r.CatchUp = s.mirror.Sync

@@ -48,8 +48,11 @@ type Corpus struct {
 	ChunkSize int `yaml:"chunk_size"`
 }
 
-// Extract tunes the agent.
+// Extract says how chunks are read.
 type Extract struct {
+	// Reader is agent, which asks the model, or patterns, which learns from the samples and needs no model. Empty means
+	// the one that the workspace last used, or else agent.
+	Reader   string `yaml:"reader"`
 	Strategy string `yaml:"strategy"`
 	// Shortlist says when the model may only choose among triples that fit the samples' patterns: always, never, or
 	// auto, which is for a model that is small or keeps inventing names.

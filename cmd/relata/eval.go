@@ -41,6 +41,7 @@ func (a *app) eval() *cobra.Command {
 		})
 	command.Example = "  relata eval heldout.jsonl --min-f1 0.7\n  relata eval heldout.jsonl --without samples,memory"
 	f := command.Flags()
+	a.readerFlag(f)
 	a.extractFlags(f)
 	setting(a, f, f.IntVar, "chunk-size", "the most `bytes` in a chunk (default 4000)",
 		func(c *config.Config) *int { return &c.Corpus.ChunkSize })

@@ -47,10 +47,17 @@ func (a *app) ingest() *cobra.Command {
 
 // runFlags are those of every command that has the model read chunks.
 func (a *app) runFlags(f *pflag.FlagSet, options *relata.RunOptions) {
+	a.readerFlag(f)
 	a.extractFlags(f)
 	f.BoolVar(&options.DryRun, "dry-run", false, "estimate chunks, calls, tokens and cost; call no model")
 	f.IntVar(&options.MaxTokens, "max-tokens", 0, "never spend more than `N` tokens")
 	f.Float64Var(&options.MaxCost, "max-cost", 0, "never spend more than this `amount`; needs model.prices")
+}
+
+func (a *app) readerFlag(f *pflag.FlagSet) {
+	setting(a, f, f.StringVar, "reader",
+		"the `reader`: agent (default), or patterns, which needs samples and no model (remembered)",
+		func(c *config.Config) *string { return &c.Extract.Reader })
 }
 
 func (a *app) extractFlags(f *pflag.FlagSet) {

@@ -9,10 +9,12 @@ import (
 )
 
 func (a *app) status() *cobra.Command {
-	return a.command("status", "Show the graph's size, what it has cost, and what failed or is stale",
+	command := a.command("status", "Show the graph's size, what it has cost, and what failed or is stale",
 		cobra.NoArgs, func(ctx context.Context, w *relata.Workspace, _ []string) error {
 			return a.showStatus(w.Status(ctx))
 		})
+	a.readerFlag(command.Flags())
+	return command
 }
 
 func (a *app) showStatus(s relata.Status, err error) error {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/relata/relata"
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/extract"
 )
 
 func (a *app) why() *cobra.Command {
@@ -50,7 +51,11 @@ func (a *app) why() *cobra.Command {
 
 func (p printer) trace(trace graph.Trace) {
 	r, t := trace.Reading, trace.Reading.Trajectory
-	p.line("\nIn %s, read by %s with the strategy %s:", trace.Document, t.Model, t.Strategy)
+	if t.Strategy == extract.Patterns {
+		p.line("\nIn %s, read by the samples' patterns:", trace.Document)
+	} else {
+		p.line("\nIn %s, read by %s with the strategy %s:", trace.Document, t.Model, t.Strategy)
+	}
 	list := func(title string, items []string) {
 		if len(items) > 0 {
 			p.line("  %s: %s", title, flat(strings.Join(items, "; ")))

@@ -1,16 +1,24 @@
 package teach
 
 import (
+	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"iter"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/atomicfile"
+	"github.com/relata/relata/internal/extract"
 	"github.com/relata/relata/internal/extract/ground"
 	"github.com/relata/relata/internal/extract/memory"
+	"github.com/relata/relata/internal/ledger"
+	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/teach/distill"
 )
 
@@ -26,6 +34,34 @@ type Distiller struct {
 	// Unreviewed takes readings that no person has confirmed.
 	Unreviewed, Rationales bool
 	Swaps                  int
+}
+
+// Distill writes train.jsonl and validation.jsonl into a folder, from the samples and memories of the extractor's
+// options and from the ledger, which may be nil.
+func Distill(ctx context.Context, from extract.Options, l *ledger.Ledger, dir string, o DistillOptions) (
+	made graph.Distillation, err error,
+) {
+	const maxSwaps = 20
+	if dir == "" || o.Swaps < 0 || o.Swaps > maxSwaps {
+		return made, mark.Usagef("distill needs a folder, given with --out, and takes --swaps from 0 to %d", maxSwaps)
+	}
+	d := Distiller{Schema: from.Schema, Samples: from.Samples, Memories: from.Memories,
+		Unreviewed: o.Unreviewed, Rationales: o.Rationales, Swaps: o.Swaps}
+	if l != nil {
+		d.Readings = l.Readings(ctx)
+		if d.Decisions, err = l.Decisions(ctx); err != nil {
+			return made, err
+		}
+	}
+	var training, validation bytes.Buffer
+	if made, err = d.Write(&training, &validation); err != nil {
+		return made, err
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return made, err
+	}
+	return made, errors.Join(atomicfile.Write(filepath.Join(dir, "train.jsonl"), training.Bytes()),
+		atomicfile.Write(filepath.Join(dir, "validation.jsonl"), validation.Bytes()))
 }
 
 // Write writes one conversation a line.
@@ -68,7 +104,7 @@ func (d Distiller) Write(training, validation io.Writer) (made graph.Distillatio
 	writer := distill.Writer{Vocabulary: ground.NewVocabulary(d.Schema), Rationales: d.Rationales, Swaps: d.Swaps}
 	train, validate := writer.Rows(items)
 	made.Training, made.Validation = len(train), len(validate)
-	return made, errors.Join(writeRows(training, train), writeRows(validation, validate))
+	return made, errors.Join(writeLines(training, train), writeLines(validation, validate))
 }
 
 // reviewer applies the decisions to a reading. It is confirmed if a person has ruled on every one of its claims.
@@ -96,7 +132,7 @@ func (d Distiller) reviewer() func(graph.Trace) (item distill.Item, confirmed bo
 	}
 }
 
-func writeRows(out io.Writer, rows []distill.Row) error {
+func writeLines[T any](out io.Writer, rows []T) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	for _, row := range rows {

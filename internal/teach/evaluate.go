@@ -8,8 +8,66 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/extract"
+	"github.com/relata/relata/internal/load"
+	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/teach/score"
+	"github.com/relata/relata/internal/text/names"
 )
+
+// Eval scores the options' predictions, or else the trial's own. If it stops part-way, or a text fails, the scores so
+// far come with a Partial error.
+func Eval(ctx context.Context, t Trial, gold []graph.Sample, o EvalOptions, notice Notice) (graph.Evaluation, error) {
+	if err := o.check(gold); err != nil {
+		return graph.Evaluation{}, err
+	}
+	schema, err := withSymmetric(t.Schema, gold, o.Symmetric)
+	if err != nil {
+		return graph.Evaluation{}, err
+	}
+	if o.Predictions != nil {
+		evaluation, missing, err := Score(gold, o.Predictions, schema)
+		if missing > 0 {
+			notice("%d of the %d gold texts have no prediction with their id, so their triples count as missed.", missing,
+				len(gold))
+		}
+		return evaluation, err
+	}
+	if len(t.Schema.Relations) > 0 {
+		t.Schema = schema
+	} else if t.Reader != extract.Patterns {
+		notice("There is no schema, so the model chooses its own predicates. Pass --schema or --samples.")
+	}
+	evaluation, err := t.Evaluate(ctx, gold, o.Ablation, o.Earlier, o.Checks)
+	failed := slices.DeleteFunc(slices.Clone(evaluation.Predictions),
+		func(p graph.Prediction) bool { return p.Failure == "" })
+	if err == nil && len(failed) > 0 {
+		err = fmt.Errorf("%d could not be read, and count as missed; text %s: %s", len(failed), failed[0].ID,
+			failed[0].Failure)
+	}
+	if err != nil && evaluation.Texts > len(failed) {
+		err = Partial{fmt.Errorf("scored %d of %d texts: %w", evaluation.Texts, len(gold), err)}
+	}
+	return evaluation, err
+}
+
+func withSymmetric(schema graph.Schema, gold []graph.Sample, relations []string) (graph.Schema, error) {
+	if len(schema.Relations) == 0 {
+		schema = load.Implied(gold)
+	}
+	schema.Relations = slices.Clone(schema.Relations)
+	var choices []string
+	for _, r := range schema.Relations {
+		choices = append(choices, r.Name)
+	}
+	for _, name := range relations {
+		i := slices.IndexFunc(choices, func(choice string) bool { return names.Fold(choice) == names.Fold(name) })
+		if i < 0 {
+			return schema, mark.Usagef("--symmetric: there is no relation %q%s", name, names.Suggest(name, choices))
+		}
+		schema.Relations[i].Symmetric = true
+	}
+	return schema, nil
+}
 
 // Evaluate reads the gold texts, other than those that earlier predictions cover, and scores them. It then runs up to
 // the given number of each kind of behavioural check. After an error the scores cover the texts that were read.

@@ -1,25 +1,16 @@
 package plan
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/blevesearch/bleve/v2"
-	"github.com/blevesearch/bleve/v2/analysis/analyzer/custom"
-	"github.com/blevesearch/bleve/v2/analysis/tokenizer/whitespace"
-	"github.com/blevesearch/bleve/v2/index/scorch"
-	"github.com/blevesearch/bleve/v2/search"
-	porter "github.com/blevesearch/go-porterstemmer"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/plan/wording"
 	"github.com/relata/relata/internal/ask/program"
+	"github.com/relata/relata/internal/text/search"
 )
 
 // The wording model needs minWordings examples, and takes the latest maxWordings: each process trains it anew.
@@ -45,7 +36,7 @@ type library struct {
 	examples []example
 	// byWording finds the user's own examples by their words, with and without their names.
 	byWording map[string][]int
-	index     func() (bleve.Index, error)
+	index     *search.Index
 	wording   func() *wording.Model
 }
 
@@ -66,7 +57,7 @@ func newLibrary(schema graph.Schema, env program.Env, own []graph.Program) *libr
 		l.examples = append(l.examples, example{q.masked, q.words, len(q.slots), s, &own[i], parsed})
 	}
 	l.examples = append(l.examples, builtins(schema)...)
-	l.index, l.wording = sync.OnceValues(l.buildIndex), sync.OnceValue(l.train)
+	l.index, l.wording = l.newIndex(), sync.OnceValue(l.train)
 	return l
 }
 
@@ -98,62 +89,38 @@ func (l *library) recall(q *question) (found program.Program, from *graph.Progra
 }
 
 // terms are a question's stems and their pairs, so that word order counts.
-func terms(words []string) string {
+func terms(words []string) []string {
 	var all []string
 	previous := "^"
 	for _, word := range words {
-		stem := porter.StemString(word)
+		stem := search.Stem(word)
 		all, previous = append(all, stem, previous+"+"+stem), stem
 		if letters := []rune(word); len(letters) > 4 {
 			all = append(all, string(letters[:5])+"~")
 		}
 	}
-	return strings.Join(all, " ")
+	return all
 }
 
-func (l *library) buildIndex() (bleve.Index, error) {
-	mapping := bleve.NewIndexMapping()
-	analyzer := map[string]any{"type": custom.Name, "tokenizer": whitespace.Name}
-	if err := mapping.AddCustomAnalyzer("terms", analyzer); err != nil {
-		return nil, err
-	}
-	mapping.DefaultAnalyzer, mapping.StoreDynamic, mapping.DocValuesDynamic = "terms", false, false
-	index, err := bleve.NewUsing("", mapping, scorch.Name, scorch.Name, nil)
-	if err != nil {
-		return nil, err
+func (l *library) newIndex() *search.Index {
+	index := &search.Index{Terms: func(text string) []string { return terms(strings.Fields(text)) }}
+	for _, e := range l.examples {
+		index.Texts = append(index.Texts, strings.Join(e.words, " "))
 	}
 	// Questions under way may still use a library that has been replaced, so the collector closes its index.
-	runtime.AddCleanup(l, func(index bleve.Index) { _ = index.Close() }, index)
-	batch := index.NewBatch()
-	for i, e := range l.examples {
-		if err := batch.Index(strconv.Itoa(i), map[string]string{"terms": terms(e.words)}); err != nil {
-			return index, err
-		}
-	}
-	return index, index.Batch(batch)
+	runtime.AddCleanup(l, func(index *search.Index) { _ = index.Close() }, index)
+	return index
 }
 
 // similar returns examples with different steps that would pass the checker for the question's entities, best first.
 func (l *library) similar(q *question, env program.Env, limit int) ([]example, error) {
-	index, err := l.index()
-	if err != nil {
-		return nil, fmt.Errorf("index the examples: %w", err)
-	}
-	query := bleve.NewMatchQuery(terms(q.words))
-	query.SetField("terms")
-	result, err := index.Search(bleve.NewSearchRequestOptions(query, 100, 0, false))
+	hits, err := l.index.Search(terms(q.words), 100)
 	if err != nil {
 		return nil, fmt.Errorf("search the examples: %w", err)
 	}
-	// bleve's ties and the last bits of its sums vary from run to run.
-	hits := result.Hits
-	position := func(id string) int { n, _ := strconv.Atoi(id); return n }
-	slices.SortFunc(hits, func(a, b *search.DocumentMatch) int {
-		return cmp.Or(cmp.Compare(math.Round(b.Score*1e9), math.Round(a.Score*1e9)), position(a.ID)-position(b.ID))
-	})
 	var found []example
 	for _, hit := range hits {
-		e := l.examples[position(hit.ID)]
+		e := l.examples[hit.Position]
 		if len(found) == limit || e.slots > len(q.slots) || e.slots == 0 && len(q.slots) > 0 && len(found) > 0 ||
 			slices.ContainsFunc(found, func(f example) bool { return f.steps.encode() == e.steps.encode() }) {
 			continue

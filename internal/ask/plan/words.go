@@ -3,31 +3,19 @@ package plan
 import (
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
-
-	"github.com/blevesearch/bleve/v2/analysis"
-	"github.com/blevesearch/bleve/v2/analysis/lang/en"
-	porter "github.com/blevesearch/go-porterstemmer"
 
 	"github.com/relata/relata/internal/ask/program"
 	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/search"
 )
 
-var stopWords = sync.OnceValue(func() analysis.TokenMap {
-	words := analysis.NewTokenMap()
-	if err := words.LoadBytes(en.EnglishStopWords); err != nil {
-		panic(err) // the list is compiled in
-	}
-	// These belong to the asking, not to what is asked.
-	for word := range strings.FieldsSeq("s whose name names list show tell give please many number much") {
-		words.AddToken(word)
-	}
-	for _, word := range narrowing {
-		delete(words, word)
-	}
-	return words
-})
+// askingWords belong to the asking, not to what is asked.
+var askingWords = strings.Fields("s whose name names list show tell give please many number much")
+
+func stopWord(word string) bool {
+	return slices.Contains(askingWords, word) || search.StopWord(word) && !slices.Contains(narrowing, word)
+}
 
 // narrowing words ask for more than a path.
 var narrowing = strings.Fields(
@@ -53,7 +41,7 @@ func wordsOf(text string) []string {
 // meaningful reports whether a word is more than grammar.
 func meaningful(word string) bool {
 	return strings.ContainsFunc(word, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) &&
-		word != "'s" && !stopWords()[word] && !isSlot(word)
+		word != "'s" && !stopWord(word) && !isSlot(word)
 }
 
 func meaningfulWords(text string) []string {
@@ -65,7 +53,7 @@ func akin(a, b string) bool {
 	if a == b {
 		return true
 	}
-	a, b = porter.StemString(a), porter.StemString(b)
+	a, b = search.Stem(a), search.Stem(b)
 	if len(a) > len(b) {
 		a, b = b, a
 	}

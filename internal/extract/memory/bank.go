@@ -9,14 +9,11 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/blevesearch/bleve/v2/analysis"
-	"github.com/blevesearch/bleve/v2/analysis/lang/en"
-	porterstemmer "github.com/blevesearch/go-porterstemmer"
-
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/extract/prompt"
 	"github.com/relata/relata/internal/extract/retrieve"
 	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/search"
 	"github.com/relata/relata/internal/text/sentence"
 )
 
@@ -138,18 +135,12 @@ func (b *Bank) Recall(query, passage string) []graph.Memory {
 	return recalled
 }
 
-var stopWords = sync.OnceValue(func() analysis.TokenMap {
-	words := analysis.NewTokenMap()
-	_ = words.LoadBytes(en.EnglishStopWords) // reading from memory cannot fail
-	return words
-})
-
 // terms returns the distinct terms that carry meaning, without their English endings.
 func terms(text string) []string {
 	var kept []string
 	for _, term := range names.Terms(text) {
-		if utf8.RuneCountInString(term) > 1 && !stopWords()[term] {
-			kept = append(kept, porterstemmer.StemString(term))
+		if utf8.RuneCountInString(term) > 1 && !search.StopWord(term) {
+			kept = append(kept, search.Stem(term))
 		}
 	}
 	slices.Sort(kept)

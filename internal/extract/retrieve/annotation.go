@@ -7,6 +7,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/search"
 	"github.com/relata/relata/internal/text/sentence"
 )
 
@@ -21,13 +22,13 @@ const (
 // Annotation finds guideline passages and the schema's definitions.
 type Annotation struct {
 	// The two are indexed apart so that a change of schema cannot change which guidelines a chunk is shown.
-	guidelines, definitions index
+	guidelines, definitions search.Index
 	general                 []int
 }
 
 // NewAnnotation prepares a search of the guidelines and the schema.
 func NewAnnotation(guidelines []graph.Guideline, schema graph.Schema) *Annotation {
-	a := &Annotation{guidelines: index{byTopic: true}, definitions: index{byTopic: true}}
+	a := &Annotation{guidelines: search.Index{English: true}, definitions: search.Index{English: true}}
 	for _, g := range guidelines {
 		for rest := strings.TrimSpace(g.Text); rest != ""; {
 			piece := rest[:sentence.Cut(rest, maxGuideline)]
@@ -36,14 +37,14 @@ func NewAnnotation(guidelines []graph.Guideline, schema graph.Schema) *Annotatio
 				piece = g.Heading + ": " + piece
 			}
 			if strings.HasPrefix(names.Fold(g.Heading)+" ", generalHeading+" ") && len(a.general) < maxGuidelines {
-				a.general = append(a.general, len(a.guidelines.texts))
+				a.general = append(a.general, len(a.guidelines.Texts))
 			}
-			a.guidelines.texts = append(a.guidelines.texts, strings.Join(strings.Fields(piece), " "))
+			a.guidelines.Texts = append(a.guidelines.Texts, strings.Join(strings.Fields(piece), " "))
 		}
 	}
 	define := func(name, definition string) {
 		if definition != "" {
-			a.definitions.texts = append(a.definitions.texts, name+": "+definition)
+			a.definitions.Texts = append(a.definitions.Texts, name+": "+definition)
 		}
 	}
 	for _, t := range schema.Types {
@@ -58,8 +59,8 @@ func NewAnnotation(guidelines []graph.Guideline, schema graph.Schema) *Annotatio
 // For returns the guidelines that go with a chunk, in their own order: the general ones and the best matches, or
 // failing both the first.
 func (a *Annotation) For(chunk graph.Chunk) ([]string, error) {
-	if len(a.guidelines.texts) <= 1 {
-		return a.guidelines.texts, nil
+	if len(a.guidelines.Texts) <= 1 {
+		return a.guidelines.Texts, nil
 	}
 	matches, err := best(&a.guidelines, strings.Join(chunk.Context, "\n")+"\n"+chunk.Text)
 	if err != nil {
@@ -75,7 +76,7 @@ func (a *Annotation) For(chunk graph.Chunk) ([]string, error) {
 // Search returns the definitions and guidelines that best match a relation, an entity or any text.
 func (a *Annotation) Search(query string) ([]string, error) {
 	var found []string
-	for _, x := range []*index{&a.definitions, &a.guidelines} {
+	for _, x := range []*search.Index{&a.definitions, &a.guidelines} {
 		positions, err := best(x, query)
 		if err != nil {
 			return nil, err
@@ -86,22 +87,22 @@ func (a *Annotation) Search(query string) ([]string, error) {
 }
 
 // best ranks every match before it cuts, so that ties fall the same way in every run.
-func best(x *index, query string) ([]int, error) {
-	hits, err := x.search(names.Terms(query), len(x.texts))
+func best(x *search.Index, query string) ([]int, error) {
+	hits, err := x.Search(distinct(names.Terms(query)), len(x.Texts))
 	var positions []int
 	for _, h := range hits[:min(len(hits), maxGuidelines)] {
-		positions = append(positions, h.position)
+		positions = append(positions, h.Position)
 	}
 	return positions, err
 }
 
-func pick(x *index, positions []int) []string {
+func pick(x *search.Index, positions []int) []string {
 	texts := make([]string, len(positions))
 	for i, position := range positions {
-		texts[i] = x.texts[position]
+		texts[i] = x.Texts[position]
 	}
 	return texts
 }
 
 // Close frees the indexes.
-func (a *Annotation) Close() error { return errors.Join(a.guidelines.close(), a.definitions.close()) }
+func (a *Annotation) Close() error { return errors.Join(a.guidelines.Close(), a.definitions.Close()) }

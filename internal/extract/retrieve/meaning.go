@@ -9,6 +9,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/internal/text/search"
 	"github.com/relata/relata/internal/text/sentence"
 )
 
@@ -60,7 +61,7 @@ func (m *meaning) all(ctx context.Context, usage *graph.Usage) (_ [][]float32, e
 	return m.vectors, err
 }
 
-func (m *meaning) search(ctx context.Context, queries []string, limit int, usage *graph.Usage) ([]hit, error) {
+func (m *meaning) search(ctx context.Context, queries []string, limit int, usage *graph.Usage) ([]search.Hit, error) {
 	// The queries go first: their size tells a cache of vectors that the model behind a name has changed.
 	asked, err := m.vectorsOf(ctx, queries, false, usage)
 	if err != nil {
@@ -70,18 +71,18 @@ func (m *meaning) search(ctx context.Context, queries []string, limit int, usage
 	if err != nil {
 		return nil, err
 	}
-	hits := make([]hit, len(vectors))
+	hits := make([]search.Hit, len(vectors))
 	for position, vector := range vectors {
-		hits[position] = hit{position, -1}
+		hits[position] = search.Hit{Position: position, Score: -1}
 		for _, query := range asked {
 			if len(query) != len(vector) {
 				return nil, fmt.Errorf("%w: the size of its embeddings changed from %d to %d; run again",
 					llm.ErrUnavailable, len(vector), len(query))
 			}
-			hits[position].score = max(hits[position].score, float64(dot(query, vector)))
+			hits[position].Score = max(hits[position].Score, float64(dot(query, vector)))
 		}
 	}
-	rank(hits)
+	search.Rank(hits)
 	return hits[:min(len(hits), limit)], nil
 }
 

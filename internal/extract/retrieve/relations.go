@@ -6,6 +6,7 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/extract/ground"
 	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/search"
 )
 
 const (
@@ -24,7 +25,7 @@ type Relations struct {
 
 	all   []graph.Relation
 	used  [][]int // by sample
-	index index
+	index search.Index
 }
 
 // NewRelations prepares a search of the relations by their own words and by the samples that use them.
@@ -32,11 +33,11 @@ func NewRelations(v *ground.Vocabulary, samples []graph.Sample) *Relations {
 	if len(v.Relations) <= fewRelations {
 		return &Relations{Listed: v.Relations}
 	}
-	r := &Relations{all: v.Relations, used: make([][]int, len(samples)), index: index{byTopic: true}}
+	r := &Relations{all: v.Relations, used: make([][]int, len(samples)), index: search.Index{English: true}}
 	positions, uses := map[string]int{}, make([]int, len(r.all))
 	for i, relation := range r.all {
 		positions[relation.Name] = i
-		r.index.texts = append(r.index.texts, relation.Name+" "+relation.Definition)
+		r.index.Texts = append(r.index.Texts, relation.Name+" "+relation.Definition)
 	}
 	for i, sample := range samples {
 		for _, triple := range sample.Triples {
@@ -76,9 +77,9 @@ func (r *Relations) For(sentences []string, similar []int) (candidates []graph.R
 	for _, sentence := range sentences {
 		terms = append(terms, names.Terms(sentence)...)
 	}
-	hits, err := r.index.search(terms, len(r.all))
+	hits, err := r.index.Search(distinct(terms), len(r.all))
 	for place, h := range hits {
-		scores[h.position] += 0.5 / float64(3+place)
+		scores[h.Position] += 0.5 / float64(3+place)
 	}
 	best := top(ranked(scores), baseCandidates+perSentence*len(sentences), func(int) bool { return false })
 	slices.Sort(best)
@@ -95,4 +96,4 @@ func (r *Relations) For(sentences []string, similar []int) (candidates []graph.R
 }
 
 // Close frees the index.
-func (r *Relations) Close() error { return r.index.close() }
+func (r *Relations) Close() error { return r.index.Close() }

@@ -1,3 +1,4 @@
+// Package retrieve finds the advice that goes with a passage: samples, guidelines and what the graph already holds.
 package retrieve
 
 import (
@@ -8,6 +9,7 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/search"
 )
 
 // Bounds on the work for one passage.
@@ -28,7 +30,7 @@ const (
 type Samples struct {
 	All     []graph.Sample
 	method  string
-	index   index
+	index   search.Index
 	meaning *meaning // nil without embeddings
 }
 
@@ -38,7 +40,8 @@ func NewSamples(samples []graph.Sample, method string, embed Embed) *Samples {
 	for i, sample := range samples {
 		texts[i] = sample.Text
 	}
-	s := &Samples{All: samples, method: method, index: index{texts: texts}}
+	// Stop words stay: "born in" is what signals a relation.
+	s := &Samples{All: samples, method: method, index: search.Index{Texts: texts}}
 	if embed != nil && method != Lexical {
 		s.meaning = &meaning{texts: texts, embed: embed}
 	}
@@ -58,7 +61,7 @@ func (s *Samples) Similar(
 		queries[i] = sentences[i*len(sentences)/len(queries)]
 	}
 	depth := limit + 12 // room for ties, and for those that are excluded
-	var rankings [][]hit
+	var rankings [][]search.Hit
 	if s.method == Random {
 		return top(s.draw(queries, depth), limit, excluded), nil
 	}
@@ -82,32 +85,38 @@ func (s *Samples) Similar(
 
 // byWords searches by sentence: one query for the whole passage would bury a close match under samples that share
 // many common words.
-func (s *Samples) byWords(queries []string, depth int) ([]hit, error) {
-	var hits []hit
+func (s *Samples) byWords(queries []string, depth int) ([]search.Hit, error) {
+	var hits []search.Hit
 	for _, query := range queries {
 		terms := names.Terms(query)
-		found, err := s.index.search(terms[:min(len(terms), maxQueryTerms)], depth)
+		found, err := s.index.Search(distinct(terms[:min(len(terms), maxQueryTerms)]), depth)
 		if err != nil {
 			return nil, err
 		}
 		hits = append(hits, found...)
 	}
-	rank(hits)
+	search.Rank(hits)
 	return hits, nil
 }
 
+// distinct sorts the terms, and drops repeats.
+func distinct(terms []string) []string {
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
+
 // draw is seeded by the passage, so that a run can be repeated.
-func (s *Samples) draw(queries []string, depth int) []hit {
+func (s *Samples) draw(queries []string, depth int) []search.Hit {
 	random := rand.New(rand.NewPCG(uint64(digest.Of(queries...)), 0))
-	hits := make([]hit, 2*depth)
+	hits := make([]search.Hit, 2*depth)
 	for i := range hits {
-		hits[i].position = random.IntN(len(s.All))
+		hits[i].Position = random.IntN(len(s.All))
 	}
 	return hits
 }
 
 // fuse merges rankings by reciprocal rank, as their scores have no common scale.
-func fuse(rankings [][]hit) []hit {
+func fuse(rankings [][]search.Hit) []search.Hit {
 	const damping = 10
 	if len(rankings) == 1 {
 		return rankings[0]
@@ -121,24 +130,24 @@ func fuse(rankings [][]hit) []hit {
 	return ranked(scores)
 }
 
-func ranked(scores map[int]float64) []hit {
-	hits := make([]hit, 0, len(scores))
+func ranked(scores map[int]float64) []search.Hit {
+	hits := make([]search.Hit, 0, len(scores))
 	for position, score := range scores {
-		hits = append(hits, hit{position, score})
+		hits = append(hits, search.Hit{Position: position, Score: score})
 	}
-	rank(hits)
+	search.Rank(hits)
 	return hits
 }
 
-func top(hits []hit, limit int, excluded func(int) bool) []int {
+func top(hits []search.Hit, limit int, excluded func(int) bool) []int {
 	var positions []int
 	for _, h := range hits {
-		if len(positions) < limit && !slices.Contains(positions, h.position) && !excluded(h.position) {
-			positions = append(positions, h.position)
+		if len(positions) < limit && !slices.Contains(positions, h.Position) && !excluded(h.Position) {
+			positions = append(positions, h.Position)
 		}
 	}
 	return positions
 }
 
 // Close frees the index.
-func (s *Samples) Close() error { return s.index.close() }
+func (s *Samples) Close() error { return s.index.Close() }

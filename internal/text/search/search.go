@@ -1,5 +1,5 @@
-// Package retrieve finds the advice that goes with a passage: samples, guidelines and what the graph already holds.
-package retrieve
+// Package search is the one place where bleve is set up: a ranking of fixed texts in memory, and English word forms.
+package search
 
 import (
 	"cmp"
@@ -23,26 +23,29 @@ import (
 
 const field = "text"
 
-// index ranks a fixed list of texts. It is built on first use, and is safe for concurrent use.
-type index struct {
-	texts []string
-	// byTopic drops English stop words and endings. Samples keep theirs: "born in" is what signals a relation.
-	byTopic bool
+// Index ranks a fixed list of texts. It is built on first use, and is safe for concurrent use.
+type Index struct {
+	Texts []string
+	// Terms splits a text into terms without spaces; nil means names.Terms.
+	Terms func(text string) []string
+	// English drops English stop words and endings, from the texts and from queries.
+	English bool
 
 	once  sync.Once
 	bleve bleve.Index
 	err   error
 }
 
-type hit struct {
-	position int
-	score    float64
+// Hit is a text, by its position, and how well it matches.
+type Hit struct {
+	Position int
+	Score    float64
 }
 
-func (x *index) build() (bleve.Index, error) {
+func (x *Index) build() (bleve.Index, error) {
 	mapping := bleve.NewIndexMapping()
 	analyzer := map[string]any{"type": custom.Name, "tokenizer": whitespace.Name}
-	if x.byTopic {
+	if x.English {
 		analyzer["token_filters"] = []string{en.StopName, porter.Name}
 	}
 	if err := mapping.AddCustomAnalyzer("terms", analyzer); err != nil {
@@ -56,9 +59,13 @@ func (x *index) build() (bleve.Index, error) {
 	if err != nil {
 		return nil, err
 	}
+	terms := x.Terms
+	if terms == nil {
+		terms = names.Terms
+	}
 	batch := built.NewBatch()
-	for i, text := range x.texts {
-		document := map[string]string{field: strings.Join(names.Terms(text), " ")}
+	for i, text := range x.Texts {
+		document := map[string]string{field: strings.Join(terms(text), " ")}
 		if err := batch.Index(strconv.Itoa(i), document); err != nil {
 			return built, err
 		}
@@ -66,38 +73,40 @@ func (x *index) build() (bleve.Index, error) {
 	return built, built.Batch(batch)
 }
 
-// search returns the texts that share terms with the query, best first.
-func (x *index) search(terms []string, limit int) ([]hit, error) {
-	if len(x.texts) == 0 || len(terms) == 0 {
+// Search returns the texts that share terms with the query, best first. A term counts as often as it is given.
+func (x *Index) Search(terms []string, limit int) ([]Hit, error) {
+	if len(x.Texts) == 0 || len(terms) == 0 {
 		return nil, nil
 	}
 	x.once.Do(func() { x.bleve, x.err = x.build() })
 	if x.err != nil {
 		return nil, fmt.Errorf("search index: %w", x.err)
 	}
-	query := bleve.NewMatchQuery(strings.Join(slices.Compact(slices.Sorted(slices.Values(terms))), " "))
+	query := bleve.NewMatchQuery(strings.Join(terms, " "))
 	query.SetField(field)
 	result, err := x.bleve.Search(bleve.NewSearchRequestOptions(query, limit, 0, false))
 	if err != nil {
 		return nil, fmt.Errorf("search index: %w", err)
 	}
-	hits := make([]hit, len(result.Hits))
+	hits := make([]Hit, len(result.Hits))
 	for i, match := range result.Hits {
 		// bleve numbers a batch in random order, which decides its ties and the last bits of its sums.
-		hits[i].score = math.Round(match.Score*1e9) / 1e9
-		hits[i].position, _ = strconv.Atoi(match.ID)
+		hits[i].Score = math.Round(match.Score*1e9) / 1e9
+		hits[i].Position, _ = strconv.Atoi(match.ID)
 	}
-	rank(hits)
+	Rank(hits)
 	return hits, nil
 }
 
-func rank(hits []hit) {
-	slices.SortFunc(hits, func(a, b hit) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.position, b.position))
+// Rank sorts hits by score, and equals by position.
+func Rank(hits []Hit) {
+	slices.SortFunc(hits, func(a, b Hit) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Position, b.Position))
 	})
 }
 
-func (x *index) close() error {
+// Close frees the index.
+func (x *Index) Close() error {
 	x.once.Do(func() { x.err = errors.New("closed") })
 	if x.bleve == nil {
 		return nil
