@@ -57,7 +57,7 @@ linters:
             - {pkg: github.com/relata/relata$, desc: imports go rightward}
             - {pkg: github.com/relata/relata/pipeline, desc: declare what you need and let the root connect it}
         pipeline:
-          files: ["${base-path}/pipeline/**", "!$test"]
+          files: ["${base-path}/pipeline/**", "**/internal/extract/**", "!$test"]
           list-mode: lax
           deny:
             - {pkg: github.com/relata/relata$, desc: imports go rightward}
@@ -70,7 +70,7 @@ linters:
             - {pkg: github.com/relata/relata/internal/remote/temporal, desc: only cmd starts a front end}
             - {pkg: go.temporal.io, desc: a program that imports the library must not need Temporal}
         dev:
-          files: ["!**/internal/dev/**", "!${base-path}/scripts/**", "!$test"]
+          files: ["!**/internal/dev/**", "!**/extracttest/**", "!${base-path}/scripts/**", "!$test"]
           list-mode: lax
           deny:
             - {pkg: github.com/relata/relata/internal/dev, desc: the stand-in and the other test tools are never part of the product}

@@ -103,6 +103,9 @@ var pronouns = func() map[string]bool {
 
 // pronoun reports whether the words only point at a name. US, IT and WHO are names, as is a title such as 《她》.
 func (p *Passage) pronoun(written string) bool {
+	if len(written) > len("themselves") {
+		return false // longer than any pronoun, as most names are
+	}
 	lower := strings.ToLower(written)
 	if !pronouns[lower] || len(written) > 1 && written != lower && written == strings.ToUpper(written) {
 		return false

@@ -32,8 +32,9 @@ func (m *model) choices(l line) (all []choice) {
 	return all
 }
 
-// propose returns the likely triples of some sentences, and the likeliest, which may be far from likely.
-func (m *model) propose(sentences []string) (likely []ground.Proposal, best ground.Proposal) {
+// propose returns the likely triples of some sentences or, failing those, the likeliest.
+func (m *model) propose(sentences []string) (likely []ground.Proposal) {
+	var best ground.Proposal
 	for i, text := range sentences {
 		line := tokenize(text)
 		var listed []choice
@@ -50,7 +51,10 @@ func (m *model) propose(sentences []string) (likely []ground.Proposal, best grou
 			}
 		}
 	}
-	return likely, best
+	if len(likely) == 0 && best.Complete() {
+		return []ground.Proposal{best}
+	}
+	return likely
 }
 
 // rivals reports whether two choices cut the same words in different ways.

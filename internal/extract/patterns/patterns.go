@@ -62,20 +62,17 @@ func (r *Reader) Propose(ctx context.Context, passage *ground.Passage) (reader.R
 	if err := cmp.Or(ctx.Err(), r.Ready()); err != nil {
 		return reader.Result{}, err
 	}
-	likely, _ := r.trained().propose(passage.Texts())
-	return reader.Result{Proposals: likely, Trajectory: graph.Trajectory{Strategy: Name}}, nil
+	proposals := r.trained().propose(passage.Texts())
+	return reader.Result{Proposals: proposals, Trajectory: graph.Trajectory{Strategy: Name}}, nil
 }
 
-// Shortlist returns the triples for a model to choose from: the likely ones or, failing those, the likeliest. There are
-// none if the samples are few, or if a list would shut out a relation that no sample has.
+// Shortlist returns the triples for a model to choose from. There are none if the samples are few, or if a list
+// would shut out a relation that no sample has.
 func (r *Reader) Shortlist(sentences []string) []ground.Proposal {
 	if c := r.corpus(); c.stating < minToShortlist || !c.complete {
 		return nil
 	}
-	listed, best := r.trained().propose(sentences)
-	if len(listed) == 0 && best.Complete() {
-		listed = append(listed, best)
-	}
+	listed := r.trained().propose(sentences)
 	for i := range listed {
 		listed[i].Cited = nil // the sentences may be only a part of their passage
 	}
