@@ -1,6 +1,7 @@
 package names
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -70,8 +71,11 @@ func (f *Finder) All(name string) []graph.Span {
 func (f *Finder) boundary(at int) bool {
 	before, _ := utf8.DecodeLastRuneInString(f.text[:at])
 	after, _ := utf8.DecodeRuneInString(f.text[at:])
-	return !spacedWord(before) || !spacedWord(after)
+	return !spacedWord(before) || !spacedWord(after) || after == 'T' && timestamp.MatchString(f.text[max(0, at-3):])
 }
+
+// timestamp matches around the T of an ISO timestamp, where its date ends.
+var timestamp = regexp.MustCompile(`^-\d\dT\d\d`)
 
 func spacedWord(r rune) bool { return wordRune(r) && !Unspaced(r) }
 

@@ -31,3 +31,10 @@ func TestANameIsFoundAsWrittenAndOnWordBoundaries(t *testing.T) {
 		}
 	}
 }
+
+func TestADateIsFoundInsideATimestamp(t *testing.T) {
+	finder := names.NewFinder("Paid at 2024-03-05T10:30:00Z for part 2024-03-06TX.")
+	if len(finder.All("2024-03-05")) != 1 || len(finder.All("2024-03-06")) != 0 {
+		t.Errorf("found %v and %v", finder.All("2024-03-05"), finder.All("2024-03-06"))
+	}
+}

@@ -49,6 +49,9 @@ func ending(text string, at int) (end int, ends bool) {
 	if len(before) < lookAround && strings.Trim(before, "0123456789. \t\n") == "" {
 		return end, false // the number of a list item or a clause
 	}
+	if len(before) < lookAround && label.MatchString(before) || isOrdinal(before, following) {
+		return end, false
+	}
 	if ends, known := afterAbbreviation(lastWord(before), following); known {
 		return end, ends
 	}
@@ -72,8 +75,8 @@ func skipClosers(text string, at int) int {
 				return at // after "。" no space tells an opening quote from a closing one
 			}
 		case r == '\'' || r == '*' || r == '_':
-		case r == '[':
-			tail := strings.TrimLeft(rest[1:], "0123456789")
+		case r == '[', strings.HasPrefix(rest, " [") && len(rest) > 2 && unicode.IsDigit(rune(rest[2])):
+			tail := strings.TrimLeft(rest[strings.IndexByte(rest, '[')+1:], "0123456789,-–")
 			if !strings.HasPrefix(tail, "]") {
 				return at
 			}
@@ -108,21 +111,19 @@ func lastWord(text string) string {
 // kind of abbreviation.
 func afterAbbreviation(word, following string) (ends, known bool) {
 	first, _ := utf8.DecodeRuneInString(following)
-	following = following[:min(len(following), lookAround)]
-	rest := strings.TrimLeftFunc(following, unicode.IsLetter)
-	next := following[:len(following)-len(rest)]
+	next, rest := firstWord(following)
 	initial, size := utf8.DecodeRuneInString(word)
 	lower := strings.ToLower(word)
 	switch {
 	case strings.HasSuffix(word, "."):
 		return true, true // "in the U.S. ."
-	case connectives[lower]:
+	case connectives[lower] && (word == lower || word != strings.ToUpper(word) || len(word) == 1 || word == "VS"):
 		return false, true
-	case suffixes[lower]:
+	case suffixes[lower] && word != "Sr":
 		return isUnspaced(first) || unicode.IsUpper(first) && !offices[next], true
 	case beforeNumbers[lower] && unicode.IsDigit(first):
 		return false, true
-	case titles[word], isDotted(word), size == len(word) && (unicode.IsUpper(initial) || unicode.IsLower(initial)):
+	case titles[word], units[lower], isDotted(word), size == len(word) && (unicode.IsUpper(initial) || unicode.IsLower(initial)):
 		return openers[next] && !strings.HasPrefix(rest, "."), true
 	}
 	return false, false
@@ -139,25 +140,4 @@ func isDotted(word string) bool {
 		}
 	}
 	return true
-}
-
-var (
-	connectives = set("e.g i.e cf vs v viz approx ca incl esp resp")
-	titles      = set(`Mr Mrs Ms Mx Dr Drs Prof St Ste Mt Ft Gen Col Lt Maj Sgt Cpl Pvt Capt Cmdr Adm Brig Rev Fr
-		Sen Rep Gov Hon Pres Supt Messrs Mme Mlle Dept Univ Assoc Asst Ing MR MRS DR PROF ST`)
-	suffixes      = set("inc ltd co corp bros plc pty llc jr sr esq etc al ave blvd rd")
-	offices       = set("Inc Ltd LTD Co Corp KG CEO CFO Chairman Chairwoman Chief President Vice Director")
-	beforeNumbers = set(`no nos nr vol vols pp fig figs eq art sec ch para op est tel ext ref
-		jan feb mar apr jun jul aug sep sept oct nov dec`)
-	// openers are words that start sentences and hardly ever continue a name.
-	openers = set(`A An The This That These Those There He She It They We I You His Her Its Their Our In On At As
-		By For From With After Before During Since When While If But And However Although Today Both Each`)
-)
-
-func set(words string) map[string]bool {
-	m := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		m[word] = true
-	}
-	return m
 }

@@ -48,8 +48,13 @@ type splitter struct {
 
 // prose adds the sentences of one paragraph or list item.
 func (s *splitter) prose(start, end int) {
+	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(s.text[start:end]))
 	for at := start; at < end; {
 		r, size := utf8.DecodeRuneInString(s.text[at:end])
+		if isBullet(r) && startsItem(s.text[start:at], s.text[at+size:end], first == r) {
+			s.add(start, at)
+			start = at
+		}
 		if !isTerminal(r) {
 			at += size
 			continue
@@ -104,7 +109,8 @@ func isListItem(line, before string, inList bool) bool {
 	switch first {
 	case '-', '*', '+':
 		return strings.HasPrefix(line[size:], " ") || strings.HasPrefix(line[size:], "\t")
-	case '•', '◦', '▪', '‣', '●', '■', '・':
+	}
+	if isBullet(first) || first == '・' {
 		return true
 	}
 	rest := strings.TrimLeft(line, "0123456789")
@@ -115,6 +121,23 @@ func isListItem(line, before string, inList bool) bool {
 		return false
 	}
 	// "She was\n42. Then" is a wrapped sentence.
-	last, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(before, unicode.IsSpace))
+	before = strings.TrimRightFunc(before, unicode.IsSpace)
+	last, _ := utf8.DecodeLastRuneInString(before)
+	if unicode.IsLower(last) && beforeOrdinals[lastWord(before)] {
+		return false
+	}
 	return inList || number == "1" || !unicode.IsLower(last)
+}
+
+func isBullet(r rune) bool {
+	return r >= '·' && strings.ContainsRune("·•◦▪‣●■∙\uf0b7", r)
+}
+
+// startsItem reports whether a bullet inside a line starts an item. Outside a list it may be a product, as in "N · m".
+func startsItem(before, after string, inList bool) bool {
+	if !strings.HasSuffix(before, " ") || !strings.HasPrefix(after, " ") {
+		return false
+	}
+	next, _ := utf8.DecodeRuneInString(after[1:])
+	return inList || unicode.IsUpper(next) && len(lastWord(before)) != 1
 }

@@ -23,8 +23,18 @@ var cases = map[string]string{
 	"no capitals":      "ilse runs orlo.¦ piet runs tarn.¦",
 	"Chinese":          "茶厂开门。¦《青岚》出版了！¦他说：“好。”¦“走吧。”¦",
 	"Japanese":         "「行こう。」と彼は言った。¦円周率は３．１４です。¦",
-	"Markdown":         "# Dr. Roth¦\nText¦\n\nMore¦\n- one¦\n- two\n  wrapped¦\n1. First¦\n2. Second.¦ Third¦",
-	"table":            "Staff¦\n| Name | Note |¦\n|---|---|¦\n| Ilse | Runs Orlo. Lives in Velm. |¦\nEnd¦",
+	"German ordinals": "Die Orlo GmbH wurde am 3. Juni 1998 in Velm gegründet.¦ Die Tarn AG zahlte am 12. Mai 2020 " +
+		"ca. 5 Mio. Euro bzw. 4 Mio. Pfund für das 2. Werk an die Brenna KG.¦ Ilse Roth leitet den 1. FC Velm.¦",
+	"more ordinals": "Velm, 3. April 1998.¦ Vom 1. bis 4. Tag kam sie am\n1. Werktag.¦ Es waren 12.¦ Er kam am 3.¦ " +
+		"Die Firma entstand 3. 6. 1998 im XX. Jahrhundert.¦ He scored 3.¦ April was worse.¦",
+	"other abbreviations": "Es kostete 5 Mio.¦ Die Fa. Orlo zahlt gem. Abs. 2 an Dipl.-Ing. Roth.¦ " +
+		"La Sra. Ruiz y el Sr. Gil viven en Avda. Sol.¦ Firma przy ul. Długiej ma m.in. Orlo.¦ " +
+		"Завод им. Орлова стоит 5 млн. Евро.¦ He moved to CA.¦ Piet stayed.¦",
+	"bullets":     "Owners¦\n· Ilse Roth¦\n· Piet Maas¦ · a trust¦\n\nOrlo is in Velm¦ · Tarn gives 5 N · M to 约翰 · 史密斯¦",
+	"list labels": "a. The mill pays.¦\n\niv. The firm pays.¦",
+	"note marks":  "Orlo [1] pays. [2,3]¦ Tarn does not.¦",
+	"Markdown":    "# Dr. Roth¦\nText¦\n\nMore¦\n- one¦\n- two\n  wrapped¦\n1. First¦\n2. Second.¦ Third¦",
+	"table":       "Staff¦\n| Name | Note |¦\n|---|---|¦\n| Ilse | Runs Orlo. Lives in Velm. |¦\nEnd¦",
 }
 
 func sentences(text string) []string {
