@@ -40,7 +40,8 @@ func (r *Runner) Import(ctx context.Context, path string) (_ Report, err error) 
 		return Report{}, err
 	}
 	defer func() { err = errors.Join(err, reader.Close()) }()
-	if err := checkTriples(ctx, reader, path); err != nil {
+	var survey value.Survey
+	if err := checkTriples(ctx, reader, path, &survey); err != nil {
 		return Report{}, err
 	}
 	source := r.importSource(path)
@@ -54,12 +55,19 @@ func (r *Runner) Import(ctx context.Context, path string) (_ Report, err error) 
 		return Report{}, err
 	}
 	return r.do(ctx, Options{}, nil, func(j *run) error {
-		return j.phase(ctx, "import", func(f feed) error { return feedTriples(f, source, reader.Triples(ctx, path), old) })
+		return j.phase(ctx, "import", func(f feed) error {
+			for _, doubt := range survey.Doubts() {
+				f.warn("%s: %s", path, doubt)
+			}
+			return feedTriples(f, source, reader.Triples(ctx, path), survey.Notation(), old)
+		})
 	})
 }
 
 // feedTriples sends a file's triples in parts, and then removes the parts of its last import that are left over.
-func feedTriples(f feed, source string, triples iter.Seq2[graph.Triple, error], old map[graph.DocumentID]ledger.Entry) error {
+func feedTriples(f feed, source string, triples iter.Seq2[graph.Triple, error], notation value.Notation,
+	old map[graph.DocumentID]ledger.Entry,
+) error {
 	var claims []graph.Claim
 	parts := 0
 	send := func() {
@@ -75,7 +83,7 @@ func feedTriples(f feed, source string, triples iter.Seq2[graph.Triple, error], 
 		if err != nil || !f.going() {
 			return err
 		}
-		if claims = append(claims, claimOf(triple)); len(claims) == triplesPerDocument {
+		if claims = append(claims, claimOf(triple, notation)); len(claims) == triplesPerDocument {
 			send()
 		}
 	}
@@ -86,12 +94,18 @@ func feedTriples(f feed, source string, triples iter.Seq2[graph.Triple, error], 
 	return nil
 }
 
-func checkTriples(ctx context.Context, reader *read.Reader, path string) error {
+// checkTriples reads the whole file for faults, and shows its values to the survey.
+func checkTriples(ctx context.Context, reader *read.Reader, path string, survey *value.Survey) error {
 	var problems []error
 	triples := 0
-	for _, err := range reader.Triples(ctx, path) {
+	for t, err := range reader.Triples(ctx, path) {
 		if err == nil {
 			triples++
+			survey.AddValue(graph.Date, t.Qualifiers[graph.From])
+			survey.AddValue(graph.Date, t.Qualifiers[graph.Until])
+			if kind, ok := value.KindOf(t.ObjectType); ok {
+				survey.AddValue(kind, t.Object)
+			}
 		} else if problems = append(problems, fmt.Errorf("%s: %w", path, err)); len(problems) == maxImportErrors {
 			break
 		}
@@ -127,19 +141,20 @@ func (part imported) apply(_ context.Context, j *run) {
 	j.batch.weight += part.claims
 }
 
-func claimOf(t graph.Triple) graph.Claim {
+func claimOf(t graph.Triple, notation value.Notation) graph.Claim {
 	c := graph.Claim{
 		Subject: t.Subject, SubjectType: t.SubjectType, Predicate: t.Predicate, Object: t.Object, ObjectType: t.ObjectType,
 	}
 	if kind, ok := value.KindOf(t.ObjectType); ok {
-		c.Value, c.ObjectType = new(value.Parse(kind, t.Object)), string(kind)
+		c.Value, c.ObjectType = new(notation.Parse(kind, t.Object)), string(kind)
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.Qualifiers)) {
 		kind := graph.Text
 		if name == graph.From || name == graph.Until {
 			kind = graph.Date
 		}
-		c.Qualifiers = append(c.Qualifiers, graph.Qualifier{Name: name, Value: value.Parse(kind, t.Qualifiers[name])})
+		parsed := notation.Parse(kind, t.Qualifiers[name])
+		c.Qualifiers = append(c.Qualifiers, graph.Qualifier{Name: name, Value: parsed})
 	}
 	return c
 }

@@ -65,7 +65,7 @@ func sameTriple(d graph.Decision, c Correction) bool {
 }
 
 func sameValue(v *graph.Value, words string) bool {
-	return v != nil && value.Key(*v) == value.Key(value.Parse(v.Kind, words))
+	return v != nil && value.Same(*v, value.Parse(v.Kind, words))
 }
 
 // FindFact returns the one fact that a correction names. With a document, the fact must have evidence there.

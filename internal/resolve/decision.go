@@ -149,7 +149,7 @@ func (r *Rules) ruling(s Statement, document graph.DocumentID) graph.Action {
 			same = r.covers(d.Subject, s.Subject) && r.covers(d.Object, s.Object) ||
 				r.Relation(s.Predicate.Key).Symmetric && r.covers(d.Subject, s.Object) && r.covers(d.Object, s.Subject)
 		case d.Value != nil:
-			same = r.covers(d.Subject, s.Subject) && value.Key(*d.Value) == value.Key(*s.Value)
+			same = r.covers(d.Subject, s.Subject) && value.Same(*d.Value, *s.Value)
 		}
 		if same {
 			return d.Action

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/digest"
@@ -17,6 +18,15 @@ type Document struct {
 	ID     graph.DocumentID
 	Pages  []int
 	Chunks []Chunk
+}
+
+// notation is found here, not when a chunk is read, because it depends on the other chunks.
+func (d Document) notation() value.Notation {
+	var survey value.Survey
+	for _, chunk := range d.Chunks {
+		survey.AddText(chunk.Text)
+	}
+	return survey.Notation()
 }
 
 // Chunk is a chunk at its place.
@@ -84,10 +94,14 @@ func (r *Rules) Read(doc Document) ([]Statement, Share) {
 	literal := strings.HasPrefix(string(doc.ID), ImportPrefix)
 	meanings, share := r.meanings(doc, literal)
 	used, predicates := make(map[graph.Mention]bool, len(meanings)), map[Predicate]bool{}
+	notation := sync.OnceValue(doc.notation)
 	var statements []Statement
 	for position, chunk := range doc.Chunks {
 		statements = slices.Grow(statements, len(chunk.Claims))
 		for _, claim := range chunk.Claims {
+			if !literal && r.added[doc.ID] == nil {
+				claim = value.Settle(claim, notation)
+			}
 			subjectName, objectName := r.ends(doc.ID, claim)
 			subject, object := meanings[subjectName], meanings[objectName]
 			s := Statement{

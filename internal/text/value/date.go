@@ -14,8 +14,10 @@ var (
 	commonEra = regexp.MustCompile(`^(?:a\.?d\.? ?(\d{1,4})|(\d{1,4}) ?(?:a\.?d\.?|ce))$`)
 
 	opening = regexp.MustCompile(
-		`^(?:(?:on|in) )?(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?[ ,.]+)?`)
-	dayMonth  = regexp.MustCompile(`^(?:(?:the )?(\d\d?)(?:st|nd|rd|th)?[ ./-]*(?:of )?)?([a-z]+)[ ,./-]*(?:of )?(\d{4})$`)
+		`^(?:(?:on|in|am|im|le|el) )?(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?[ ,.]+)?`)
+	dayMonth = regexp.MustCompile(`^(?:(?:the )?(\d\d?)(?:st|nd|rd|th|er|º)?[ ./-]*(?:of |de )?)?(\pL+)[ ,./-]*` +
+		`(?:of |del? )?(\d{4})(?: (?:r|roku|г|года))?$`)
+	timeOfDay = regexp.MustCompile(`(?:t|,? )\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)? ?(?:z|utc|[-+]\d\d(?::?\d\d)?)?$`)
 	monthDay  = regexp.MustCompile(`^([a-z]+)[ .]*(?:the )?(\d\d?)(?:st|nd|rd|th)?[ ,]+(\d{4})$`)
 	eastAsian = regexp.MustCompile(
 		`^(公元|西元|西暦|明治|大正|昭和|平成|令和|民国|民國)?([^年]+)年(?:([^月]+)月份?(?:(.+)[日号號])?)?(?:\([日月火水木金土]\))?$`)
@@ -28,11 +30,12 @@ var eras = map[string]int{"明治": 1867, "大正": 1911, "昭和": 1925, "平�
 const absent = -1
 
 // date returns the ISO 8601 form of words, or "".
-func date(words string) string {
+func date(words string, order order) string {
 	words = strings.ToLower(words)
 	if m := eastAsian.FindStringSubmatch(strings.ReplaceAll(words, " ", "")); m != nil {
 		return eastAsianDate(m[1], m[2], m[3], m[4])
 	}
+	words = timeOfDay.ReplaceAllString(words, "")
 	words = words[len(opening.FindString(words)):]
 	if m := commonEra.FindStringSubmatch(words); m != nil {
 		return iso(part(m[1]+m[2]), absent, absent)
@@ -46,24 +49,26 @@ func date(words string) string {
 		return iso(year, month, day)
 	}
 	if m := yearLast.FindStringSubmatch(words); m != nil {
-		return eitherOrder(part(m[3]), part(m[1]), part(m[2]))
+		return eitherOrder(part(m[3]), part(m[1]), part(m[2]), order)
 	}
 	if m := dayMonth.FindStringSubmatch(words); m != nil {
-		return iso(part(m[3]), monthNumber(m[2]), part(m[1]))
+		return iso(part(m[3]), months[m[2]], part(m[1]))
 	}
 	if m := monthDay.FindStringSubmatch(words); m != nil {
-		return iso(part(m[3]), monthNumber(m[1]), part(m[2]))
+		return iso(part(m[3]), months[m[1]], part(m[2]))
 	}
 	return ""
 }
 
-// eitherOrder accepts a day and a month in unknown order if they can be read in only one way.
-func eitherOrder(year, a, b int) string {
+// eitherOrder accepts a day and a month if they can be read in only one way, or if their order is known.
+func eitherOrder(year, a, b int, order order) string {
 	switch {
 	case a == absent || a == b || a > 12:
 		return iso(year, b, a)
-	case b > 12:
+	case b > 12 || order == monthFirst:
 		return iso(year, a, b)
+	case order == dayFirst:
+		return iso(year, b, a)
 	}
 	return ""
 }
@@ -94,16 +99,6 @@ func part(words string) int {
 	}
 	if n, rest := hanNumber(words); n != nil && rest == "" && n.IsInt() && n.Num().BitLen() < 16 {
 		return int(n.Num().Int64())
-	}
-	return 0
-}
-
-func monthNumber(word string) int {
-	for month := time.January; month <= time.December; month++ {
-		name := strings.ToLower(month.String())
-		if word == name || word == name[:3] || (word == "sept" && month == time.September) {
-			return int(month)
-		}
 	}
 	return 0
 }

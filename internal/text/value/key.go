@@ -17,3 +17,6 @@ func Key(v graph.Value) string {
 	}
 	return "text:" + names.Fold(v.Text)
 }
+
+// Same reports whether two values mean the same, or are the same words, of which one may have been left unread.
+func Same(a, b graph.Value) bool { return Key(a) == Key(b) || names.Fold(a.Text) == names.Fold(b.Text) }

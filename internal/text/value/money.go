@@ -10,8 +10,8 @@ import (
 
 // currencyNames lists, in lower case and without spaces or full stops, what stands for each currency.
 var currencyNames = map[string]string{
-	"USD": "us$ usd usdollar usdollars 美元 美金 米ドル",
-	"EUR": "€ eur euro euros 欧元 歐元 ユーロ",
+	"USD": "us$ usd usdollar usdollars us-dollar 美元 美金 米ドル",
+	"EUR": "€ eur euro euros d'euros deeuros евро 欧元 歐元 ユーロ",
 	"GBP": "gbp sterling poundssterling britishpounds 英镑 英鎊 英ポンド",
 	"CNY": "cn¥ rmb yuan renminbi chineseyuan 人民币 人民幣 人民元 元人民币 元人民幣",
 	"JPY": "jp¥ yen japaneseyen 円 日元 日圓 日本円",
@@ -25,7 +25,8 @@ var currencyNames = map[string]string{
 	"CHF": "swissfrancs 瑞士法郎",
 	"INR": "₹ indianrupees",
 	"KRW": "₩ won 韩元 韓元 ウォン",
-	"RUB": "₽",
+	"RUB": "₽ руб рублей",
+	"PLN": "zł złotych",
 }
 
 // sharedSigns are used by several currencies, the usual one first. ¥ has no usual one.

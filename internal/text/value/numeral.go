@@ -24,6 +24,11 @@ var (
 var magnitudes = map[string]int64{
 	"dozen": 12, "hundred": 100, "thousand": 1e3, "lakh": 1e5, "lakhs": 1e5, "million": 1e6, "millions": 1e6, "mn": 1e6,
 	"mln": 1e6, "crore": 1e7, "crores": 1e7, "billion": 1e9, "billions": 1e9, "bn": 1e9, "bln": 1e9, "trillion": 1e12,
+	// Other languages' words for 10^12 are missing, since they look like the English for 10^9.
+	"tsd": 1e3, "tausend": 1e3, "tys": 1e3, "тыс": 1e3, "mio": 1e6, "millionen": 1e6, "millón": 1e6, "millones": 1e6,
+	"milhão": 1e6, "milhões": 1e6, "milione": 1e6, "milioni": 1e6, "miljoen": 1e6, "milyon": 1e6, "млн": 1e6,
+	"mrd": 1e9, "milliarde": 1e9, "milliarden": 1e9, "milliard": 1e9, "milliards": 1e9, "miliardo": 1e9, "miliardi": 1e9,
+	"miljard": 1e9, "mld": 1e9, "milyar": 1e9, "млрд": 1e9,
 }
 
 // numeral reads digits or number words, with any magnitude that follows them.
@@ -37,6 +42,9 @@ func numeral(words string) (*big.Rat, string) {
 	}
 	written := words[:len(words)-len(rest)]
 	if word, after := takeWord(rest); magnitudes[word] != 0 && !strings.HasSuffix(rest[:len(rest)-len(after)], "N") {
+		if strings.HasPrefix(after, ". ") || after == "." {
+			after = after[1:]
+		}
 		return times(n, magnitudes[word]), after // but mN and MN are forces
 	}
 	next, _ := utf8.DecodeRuneInString(strings.TrimSpace(rest))

@@ -13,7 +13,7 @@ var (
 	hedges = strings.Fields("or and to plus minus more less fewer over under above below odd ish some about around " +
 		"approx approximately roughly least most max min maximum minimum up upwards est estimated of x point " +
 		"half halves third thirds quarter quarters fifth fifths tenth tenths hundreds thousands trillions " +
-		"mio mil mill mrd milliard tn st nd rd th")
+		"mil mill bio billionen billón billones bilhão bilhões tn st nd rd th")
 	eastAsianHedge = regexp.MustCompile(`[多余餘几幾半强強弱至到约約超来许兆十百千万萬亿億〇零一二两兩三四五六七八九]|` +
 		`以[上下内內]|左右|上下|前[后後]|未満|程度|ほど|[くぐ]らい|近[いく]|あまり|から|まで|分之|分の|^[点點成割].|^[成割]$`)
 )

@@ -1,4 +1,5 @@
-// Package value reads dates, numbers and amounts of money out of English, Chinese and Japanese words.
+// Package value reads dates, numbers and amounts of money out of English, Chinese and Japanese words, and out of
+// the digits, months and magnitudes of the main European languages.
 package value
 
 import (
@@ -23,7 +24,10 @@ func KindOf(objectType string) (graph.Kind, bool) {
 
 // Parse reads words as a value of the kind. The result always has the words as its Text, and nothing more when they
 // are ambiguous, a range, a bound or an estimate: a wrong value would merge facts that differ.
-func Parse(kind graph.Kind, words string) graph.Value {
+func Parse(kind graph.Kind, words string) graph.Value { return Notation{}.Parse(kind, words) }
+
+// Parse is like the function, but also reads what the notation settles.
+func (n Notation) Parse(kind graph.Kind, words string) graph.Value {
 	v := graph.Value{Kind: kind, Text: words}
 	if len(words) > maxBytes {
 		return v
@@ -32,14 +36,14 @@ func Parse(kind graph.Kind, words string) graph.Value {
 	plain := strings.Join(strings.Fields(width.Fold.String(words)), " ")
 	switch kind {
 	case graph.Date:
-		v.Date = date(plain)
+		v.Date = date(plain, n.order)
 	case graph.Number:
-		if n, unit, ok := quantity(plain); ok {
-			v.Number, v.Unit = &n, unit
+		if number, unit, ok := quantity(n.withPoints(plain)); ok {
+			v.Number, v.Unit = &number, unit
 		}
 	case graph.Money:
-		if n, code, ok := money(plain); ok {
-			v.Number, v.Unit = &n, code
+		if amount, code, ok := money(n.withPoints(plain)); ok {
+			v.Number, v.Unit = &amount, code
 		}
 	}
 	return v

@@ -36,9 +36,10 @@ var spellings = map[graph.Kind]map[string]string{
 		"2019":       "2019|in 2019|2019年|令和元年|二零一九年|2019.",
 		"0476":       "AD 476|476 CE|公元476年",
 		"2024-02-02": "02/02/2024",
-		"2024-02-29": "29 Feb 2024",
+		"2024-02-29": "29 Feb 2024|2024-02-29T23:30:00-05:00|2024-02-29 10:30|2024-02-29T10:30:00.5Z|am 29. Februar 2024|" +
+			"29 février 2024|29 de febrero de 2024|29 lutego 2024 r.|29 февраля 2024 года",
 		"": "01/02/2024|1.2.2024|1/13/24|29 February 2023|2024-13|2024-00|2024-01-00|1990s|1990-1995|2010-11|2010–12|" +
-			"before 1999|c. 1999|spring 1999|March 14|11月8日|98年|两千年|44 BC|公元前221年|2024-01-02 10:30|0000|Smarch 2020|" +
+			"before 1999|c. 1999|spring 1999|March 14|11月8日|98年|两千年|44 BC|公元前221年|0000|Smarch 2020|" +
 			"14-15 March 2020|1999年底|明治3年2月1日|",
 	},
 	graph.Number: {
@@ -65,12 +66,12 @@ var spellings = map[graph.Kind]map[string]string{
 		"1200 staff": "1,200 staff",
 		"": "1.234|1.234,5|1,5|1,23,4|over 500|500+|500 or more|about 40|5-10|5 to 10|five to ten|50余亩|500多人|500人以上|约500|" +
 			"十几|三四百|一万五|3万5|3兆|5m|10²|1/2|1½|007|3rd|1990s|NaN|Inf|1e999|0x10|9007199254740993|two hundred five|" +
-			"two thirds|三分之一|三点五|万|5 Mio|12 34|500-|",
+			"two thirds|三分之一|三点五|万|5 Bio|12 34|500-|",
 	},
 	graph.Money: {
 		"2500000 USD": "$2.5 million|$ 2.5 million|US$2.5m|USD 2,500,000|2.5 million dollars|2.5 million U.S. dollars|" +
 			"250万美元|$2,500K|USD $2.5M|2.5m USD",
-		"4000000 EUR":       "€4 million|4 million euros|EUR 4m|4,000,000 €|four million euros|400万欧元",
+		"4000000 EUR":       "€4 million|4 Mio. Euro|4 Mio. €|4 millions d'euros|4 million euros|EUR 4m|4,000,000 €|four million euros|400万欧元",
 		"128863000 CNY":     "人民币12886.30万元|12886.3万元人民币|RMB 128,863,000|¥128,863,000元",
 		"120000000 JPY":     "1億2000万円|120 million yen|JPY 120m|¥120,000,000 JPY",
 		"1500000000000 JPY": "1兆5000億円",
@@ -112,6 +113,43 @@ func TestRandomDatesAndNumbersReadBack(t *testing.T) {
 			if got := normal(t, graph.Number, words); got != strconv.FormatInt(n, 10) {
 				t.Errorf("%s read as %q", words, got)
 			}
+		}
+	}
+}
+
+func TestAFileSettlesItsNotation(t *testing.T) {
+	const german = "Die Firma wurde verkauft und hat "
+	for _, c := range []struct {
+		text  string
+		kind  graph.Kind
+		words string
+		want  string // nothing stands for a doubt
+	}{
+		{"Until 25/01/2022, from ", graph.Date, "02/11/2020", "2020-11-02"},
+		{"Until 01/25/2022, from ", graph.Date, "02/11/2020", "2020-02-11"},
+		{"On 01/25/2022, 25/01/2022 and ", graph.Date, "02/11/2020", ""},
+		{"It was sold to Jan van der Berg in the town of Die on ", graph.Date, "02/11/2020", ""},
+		{german, graph.Date, "02.11.2020", "2020-11-02"},
+		{"La empresa fue vendida por su dueño el ", graph.Date, "02/11/2020", "2020-11-02"},
+		{"La empresa fue vendida por su dueño en ", graph.Money, "$1,500", "1500 USD"},
+		{german, graph.Money, "2,5 Mio. Euro", "2500000 EUR"},
+		{german + "nach 7.2 ", graph.Money, "1.500,- €", "1500 EUR"},
+		{german, graph.Number, "1,250 kg", "1.25 kg"},
+		{german + "CHF 12.50 und ", graph.Number, "1.250 kg", "1.25 kg"},
+		{"La société a été vendue pour ", graph.Money, "1 234,56 €", "1234.56 EUR"},
+		{"It paid €1.234,56 and then ", graph.Money, "€1.500", "1500 EUR"},
+		{"It paid the sum of ", graph.Money, "€1.500", ""},
+		{"See notes 1,2 and 3,4 for the ", graph.Money, "$1,500", "1500 USD"},
+	} {
+		var survey value.Survey
+		survey.AddText(c.text + c.words + ".")
+		v := survey.Notation().Parse(c.kind, c.words)
+		got := v.Date
+		if v.Number != nil {
+			got = strconv.FormatFloat(*v.Number, 'f', -1, 64) + " " + v.Unit
+		}
+		if doubts := survey.Doubts(); got != c.want || (len(doubts) > 0) != (c.want == "") {
+			t.Errorf("%s%s: got %q, want %q; doubts: %q", c.text, c.words, got, c.want, doubts)
 		}
 	}
 }
