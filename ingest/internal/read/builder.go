@@ -8,6 +8,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest/internal/chunk"
+	"github.com/relata/relata/internal/text/tabular"
 )
 
 // builder writes the stored text of a format that is not itself text. It marks headings and table rows as Markdown
@@ -70,7 +71,7 @@ func (b *builder) heading(level int, text string) {
 
 // row writes a row of a table. The first with more than one cell is its header: one with less is a title.
 func (b *builder) row(cells []string) {
-	switch cells = trimRow(cells); {
+	switch cells = tabular.Trim(cells); {
 	case len(cells) == 0:
 	case b.inTable:
 		b.layout.Tables[len(b.layout.Tables)-1].End = b.write("\n", rowLine(cells)).End
@@ -115,14 +116,6 @@ func oneLine(text string) string {
 		return r
 	}, text)
 	return strings.Join(strings.Fields(text), " ")
-}
-
-// trimRow drops the blank cells at the end of a row.
-func trimRow(cells []string) []string {
-	for len(cells) > 0 && isBlank(cells[len(cells)-1]) {
-		cells = cells[:len(cells)-1]
-	}
-	return cells
 }
 
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }

@@ -12,6 +12,8 @@ import (
 	"path"
 	"strconv"
 	"strings"
+
+	"github.com/relata/relata/internal/text/tabular"
 )
 
 // readDOCX reads the body in reading order with tracked changes accepted, and then the footnotes and endnotes.
@@ -258,7 +260,7 @@ func (d *docx) end(name string) {
 	case "tr":
 		if len(d.tables) > 1 {
 			outer := d.tables[len(d.tables)-2]
-			outer.cell = append(outer.cell, strings.Join(trimRow(t.row), ", ")+";")
+			outer.cell = append(outer.cell, strings.Join(tabular.Trim(t.row), ", ")+";")
 		} else {
 			d.row(t.row)
 		}

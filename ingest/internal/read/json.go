@@ -10,6 +10,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/relata/relata/internal/text/tabular"
 )
 
 // jsonDocuments makes a document of each object.
@@ -91,7 +93,7 @@ func jsonLineRecords(lines *bufio.Reader, visit func(record) error) error {
 		}
 		// Files joined with cat keep their byte order marks.
 		if source := bytes.Trim(line, " \t\n\ufeff"); len(source) > 0 {
-			rec := record{line: number, err: errRowTooLong}
+			rec := record{line: number, err: tabular.ErrRowTooLong}
 			if len(line) <= maxRow {
 				rec.fields, rec.err = jsonFields(bytes.TrimSuffix(source, []byte(",")))
 			}

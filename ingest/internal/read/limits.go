@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+
+	"github.com/relata/relata/internal/text/tabular"
 )
 
 // The limits that docs/formats.md states.
@@ -16,9 +18,9 @@ const (
 	maxFile     = 512 << 20 // a binary file or a download
 	maxUnpacked = 1 << 30   // the XML in a DOCX file, or all of an XLSX file
 	maxText     = 64 << 20  // the text of one document, and a file that is parsed whole
-	maxRow      = 16 << 20
-	maxDepth    = 512   // elements within elements
-	maxColumns  = 16384 // as in Excel
+	maxRow      = tabular.MaxRow
+	maxDepth    = 512 // elements within elements
+	maxColumns  = tabular.MaxColumns
 	maxPages    = 20000
 )
 
@@ -26,9 +28,7 @@ var (
 	errTooLarge = fmt.Errorf("larger than the limit of %d MiB; split it into smaller files", maxFile>>20)
 	errTooLong  = fmt.Errorf("more text than the limit of %d MiB for one file; split it, or save it as JSONL",
 		maxText>>20)
-	errRowTooLong = fmt.Errorf("longer than the limit of %d MiB for one row", maxRow>>20)
-	errTooWide    = fmt.Errorf("more columns than the limit of %d", maxColumns)
-	errTooDeep    = fmt.Errorf("nested deeper than the limit of %d levels", maxDepth)
+	errTooDeep = fmt.Errorf("nested deeper than the limit of %d levels", maxDepth)
 )
 
 func readText(in io.Reader) (string, error) {

@@ -183,6 +183,20 @@ func TestTriples(t *testing.T) {
 			name: "half a header.csv", data: "subject,verb,object\nIlse,runs,Orlo\n",
 			want: []string{"error: mend the header"},
 		},
+		{
+			name: "no subject.csv", data: "employee,predicate,object,from\nIlse Roth,runs,Orlo Mills,2019-03-14\n",
+			want: []string{`error: no column names the subject, and "from" holds dates; rename the right one of ["employee"]`},
+		},
+		{
+			name: "no object.csv", data: "subject,relation,firm,to\nIlse,runs,Orlo,\nPiet,ran,Tarn,02/11/20\n",
+			want: []string{"error: no column names the object"},
+		},
+		{
+			name: "neither.jsonl", data: `{"who":"Ilse","relation":"runs","firm":"Orlo","from":2001,"to":2004}`,
+			want: []string{"error: no column names the subject"},
+		},
+		{name: "weights.csv", data: "from,relation,to,weight\nIlse,runs,Orlo,0.5\n", want: []string{plain}},
+		{name: "ids.csv", data: "from,relation,to,weight\n1901,cites,1902,1\n", want: []string{"{1901  cites 1902  map[]}"}},
 		{name: "two columns.csv", data: "Ilse,Orlo\n", want: []string{"error: line 1: expected subject"}},
 		{name: "graph.ttl", want: []string{"error: unsupported"}},
 	} {

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/export"
+	"github.com/relata/relata/internal/text/tabular"
 )
 
 // The names of each part of a triple, the preferred one first. An edge list may have "from"
@@ -52,9 +54,9 @@ func (r *Reader) Triples(ctx context.Context, path string) iter.Seq2[graph.Tripl
 			}
 			if f == jsonFile || f == jsonLines {
 				isRow := func(rec record) bool { return isTripleHeader(rec.names()) }
-				return jsonRecords(f, in, isRow, func(rec record, _ bool) error {
-					return writeTriple(rec, lineNumber, out)
-				})
+				w := tripleWriter{out: out, place: lineNumber}
+				err := jsonRecords(f, in, isRow, func(rec record, _ bool) error { return w.write(rec) })
+				return cmp.Or(w.flush(), err)
 			}
 			return withDelimited(f, in, isTripleHeader, func(t table) error { return tableTriples(t, lineNumber, out) })
 		})
@@ -100,14 +102,14 @@ func errNoTriple(names []string) error {
 }
 
 func tableTriples(t table, place func(int) string, out sink[graph.Triple]) error {
-	if !t.named {
+	if !t.Named {
 		// Taking a half-known header for a fact would be a silent misreading.
-		if len(t.header.cells) != 3 || namedParts(t.header.cells) == 2 {
-			return fmt.Errorf("%s: %w; add or mend the header", place(t.header.line), errNoTriple(t.header.cells))
+		if len(t.Header.Cells) != 3 || namedParts(t.Header.Cells) == 2 {
+			return fmt.Errorf("%s: %w; add or mend the header", place(t.Header.Line), errNoTriple(t.Header.Cells))
 		}
-		top, rest := append(slices.Clip(t.titles), t.header), t.rows
-		t.header = tableRow{cells: []string{"subject", "predicate", "object"}, width: 3}
-		t.rows = func(yield func(tableRow) bool) {
+		top, rest := append(slices.Clip(t.Titles), t.Header), t.Rows
+		t.Header = tabular.Row{Cells: []string{"subject", "predicate", "object"}, Width: 3}
+		t.Rows = func(yield func(tabular.Row) bool) {
 			for _, row := range top {
 				if !yield(row) {
 					return
@@ -116,16 +118,17 @@ func tableTriples(t table, place func(int) string, out sink[graph.Triple]) error
 			rest(yield)
 		}
 	}
-	exported := export.IsCSVHeader(t.header.cells)
+	w := tripleWriter{out: out, place: place}
+	exported := export.IsCSVHeader(t.Header.Cells)
 	for rec := range t.records(func(name string) bool { return namedParts([]string{name}) > 0 }) {
 		if exported {
 			rec.unguard()
 		}
-		if err := writeTriple(rec, place, out); err != nil {
+		if err := w.write(rec); err != nil {
 			return err
 		}
 	}
-	return nil
+	return w.flush()
 }
 
 // unguard undoes what a CSV export does for the sake of spreadsheets.
@@ -134,14 +137,6 @@ func (r record) unguard() {
 		r.fields[i].value = export.Unguard(f.value)
 		r.fields[i].nested = f.name == "qualifiers" && !isBlank(f.value)
 	}
-}
-
-func writeTriple(rec record, place func(int) string, out sink[graph.Triple]) error {
-	triple, err := rec.triple()
-	if err != nil {
-		return out.badRow(place(rec.line), err)
-	}
-	return out(triple, nil)
 }
 
 func (r record) triple() (graph.Triple, error) {

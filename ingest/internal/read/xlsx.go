@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/relata/relata/internal/text/tabular"
 )
 
 // workbook makes a document of each row of the sheets with a text column, and one document of all other sheets.
@@ -16,7 +18,7 @@ func (r *Reader) workbook(_ context.Context, data *io.SectionReader, out sink[It
 	perRow := false
 	err := withSheets(data, r.options.hasTextColumn, func(name string, t table) error {
 		w := r.newRowWriter(out, sheetRow(name))
-		if !t.named {
+		if !t.Named {
 			b.heading(1, name)
 			return t.writeWhole(&b, w)
 		}
@@ -54,7 +56,7 @@ func withSheets(data *io.SectionReader, known func([]string) bool, use func(name
 	}
 	for _, name := range sheets {
 		s := sheetRows{book: book, name: name}
-		if err := withTable(s.all, known, func(t table) error { return use(name, t) }); err != nil {
+		if err := tabular.With(s.all, known, func(t tabular.Table) error { return use(name, table{t}) }); err != nil {
 			return err
 		}
 		if s.err != nil {
@@ -72,7 +74,7 @@ type sheetRows struct {
 	err  error // what ended the rows early
 }
 
-func (s *sheetRows) all(yield func(tableRow) bool) {
+func (s *sheetRows) all(yield func(tabular.Row) bool) {
 	_, s.err = guarded(func() (struct{}, error) {
 		rows, err := s.book.Rows(s.name)
 		if err != nil {
@@ -87,7 +89,7 @@ func (s *sheetRows) all(yield func(tableRow) bool) {
 			for i, cell := range cells {
 				cells[i] = cellCleaner.Replace(cell)
 			}
-			if cells = trimRow(cells); len(cells) > 0 && !yield(tableRow{line: line, cells: cells}) {
+			if cells = tabular.Trim(cells); len(cells) > 0 && !yield(tabular.Row{Line: line, Cells: cells}) {
 				break
 			}
 		}

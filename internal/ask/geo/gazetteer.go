@@ -2,11 +2,10 @@ package geo
 
 import (
 	"bufio"
+	"cmp"
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"slices"
@@ -17,9 +16,8 @@ import (
 
 	"github.com/relata/relata/internal/text/decode"
 	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/tabular"
 )
-
-const maxLineBytes = 1 << 20
 
 // Gazetteer knows the countries, and the places in a file: a GeoNames dump, or a table with a header. The file is
 // scanned for each look-up, so its size costs time but no memory.
@@ -61,77 +59,33 @@ func (g Gazetteer) scan(ctx context.Context, byName map[string][]Place) error {
 	if err != nil {
 		return err
 	}
-	next := rows(text)
-	var table *layout
-	for number := 1; ctx.Err() == nil; number++ {
-		row, err := next()
-		switch {
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil:
-			return err
-		case strings.TrimSpace(strings.Join(row, "")) == "":
-			continue
-		case table == nil && isGeoNames(row):
-			table = &geoNames
-		case table == nil:
-			if table, err = readHeader(row); err != nil {
-				return err
-			}
-			continue
+	in := bufio.NewReader(text)
+	if isGeoNames(in) {
+		return scanGeoNames(ctx, in, byName)
+	}
+	known := func(header []string) bool { return readHeader(header) != nil }
+	return tabular.WithDelimited(in, false, known, func(t tabular.Table) error {
+		if !t.Named {
+			return errors.New("the first row must name the columns name, lat and lon, unless this is a GeoNames dump")
 		}
-		for _, name := range table.names(row) {
-			if places, wanted := byName[name]; wanted {
-				place, err := table.place(row)
-				if err != nil {
-					return fmt.Errorf("row %d: %w", number, err)
-				}
-				byName[name] = append(places, place)
+		table := readHeader(t.Header.Cells)
+		for row := range t.Rows {
+			if row.Err == nil && len(row.Cells) > t.Header.Width {
+				row.Err = errors.New("more cells than the header; quote any cell that holds the separator")
+			}
+			if err := cmp.Or(ctx.Err(), row.Err, table.collect(row.Cells, byName)); err != nil {
+				return fmt.Errorf("row %d: %w", row.Line, err)
 			}
 		}
-	}
-	return ctx.Err()
-}
-
-// rows reads tab-separated lines, in which GeoNames quotes nothing, or else CSV.
-func rows(text io.Reader) func() ([]string, error) {
-	buffered := bufio.NewReader(text)
-	start, _ := buffered.Peek(buffered.Size()) // an error comes again on reading
-	first, _, _ := strings.Cut(strings.TrimSpace(string(start)), "\n")
-	if !strings.Contains(first, "\t") {
-		table := csv.NewReader(buffered)
-		table.FieldsPerRecord, table.TrimLeadingSpace = -1, true
-		if strings.Count(first, ";") > strings.Count(first, ",") {
-			table.Comma = ';'
-		}
-		return table.Read
-	}
-	lines := bufio.NewScanner(buffered)
-	lines.Buffer(nil, maxLineBytes)
-	return func() ([]string, error) {
-		switch {
-		case lines.Scan():
-			return strings.Split(lines.Text(), "\t"), nil
-		case lines.Err() != nil:
-			return nil, lines.Err()
-		}
-		return nil, io.EOF
-	}
+		return nil
+	})
 }
 
 // layout lists the columns that hold each part of a place.
 type layout struct{ name, otherNames, lat, lon, regions, population []int }
 
-var geoNames = layout{
-	name: []int{1, 2}, otherNames: []int{3}, lat: []int{4}, lon: []int{5}, regions: []int{10, 8}, population: []int{14},
-}
-
-func isGeoNames(row []string) bool {
-	_, err := strconv.Atoi(row[0])
-	return len(row) == 19 && err == nil
-}
-
-func readHeader(header []string) (*layout, error) {
+// readHeader returns nil if a name or a coordinate has no column.
+func readHeader(header []string) *layout {
 	columns := func(titles ...string) (found []int) {
 		for _, title := range titles {
 			for i := range header {
@@ -152,9 +106,23 @@ func readHeader(header []string) (*layout, error) {
 		population: columns("population", "pop_max"),
 	}
 	if table.name == nil || table.lat == nil || table.lon == nil {
-		return nil, errors.New("the first row must name the columns name, lat and lon, unless this is a GeoNames dump")
+		return nil
 	}
-	return table, nil
+	return table
+}
+
+// collect adds the row's place under each of its names that is wanted.
+func (l *layout) collect(row []string, byName map[string][]Place) error {
+	for _, name := range l.names(row) {
+		if places, wanted := byName[name]; wanted {
+			place, err := l.place(row)
+			if err != nil {
+				return err
+			}
+			byName[name] = append(places, place)
+		}
+	}
+	return nil
 }
 
 func cell(row []string, i int) string {
@@ -189,9 +157,8 @@ func (l *layout) names(row []string) []string {
 func (l *layout) place(row []string) (Place, error) {
 	place := Place{Name: cell(row, l.name[0]), Regions: cells(row, l.regions)}
 	if l == &geoNames {
+		place.Regions, place.Codes = regionsOf(cell(row, countryColumn), cell(row, regionColumn))
 		place.Credit = "GeoNames, CC BY 4.0"
-		// Outside a few countries a region's code is a number, which tells a reader nothing.
-		place.Regions = slices.DeleteFunc(place.Regions, func(r string) bool { return r[0] <= '9' })
 	}
 	if population := cells(row, l.population); population != nil {
 		place.Weight, _ = strconv.ParseFloat(population[0], 64) // it only breaks ties

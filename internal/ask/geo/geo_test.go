@@ -50,6 +50,7 @@ func TestGazetteersAreReadAsPeopleSaveThem(t *testing.T) {
 		"UTF-16":     utf16,
 		"CSV":        "\ufeff\r\nLatitude, Longitude, Name, Aliases\r\n46.2, 6.15, Genève,\"Genf,日内瓦\"\r\n\r\n",
 		"semicolons": "name;aliases;lat;lng\nGenève;日内瓦;46,2;6,15",
+		"title":      "sep=|\nOur sites\n\nname|aliases|lat|lng\nGenève|日内瓦|46.2|6.15",
 		"GeoNames":   "1\tGenève\tGeneve\t\"Genf,日内瓦\t46.2\t6.15\tP\tPPL\tCH\t\tGE\t\t\t\t200000\t\t\t\t\n",
 	} {
 		found, err := gazetteer(t, content).Lookup(t.Context(), []string{"GENÈVE", "日内瓦", "Bern"})
@@ -61,6 +62,25 @@ func TestGazetteersAreReadAsPeopleSaveThem(t *testing.T) {
 		}
 		if len(found["Bern"]) != 0 {
 			t.Errorf("%s: found Bern", name)
+		}
+	}
+}
+
+func TestGeoNamesRegionsAreKnownByName(t *testing.T) {
+	row := func(id, lat, lon, country, region string) string {
+		return id + "\tParis\tParis\t\t" + lat + "\t" + lon + "\tP\tPPL\t" + country + "\t\t" + region +
+			"\t\t\t\t20000\t\t\t\t2024-01-01\n"
+	}
+	dump := row("1", "48.85", "2.35", "FR", "11") + row("2", "33.66", "-95.56", "US", "TX") +
+		row("3", "43.2", "-80.38", "CA", "08")
+	found, err := gazetteer(t, dump).Lookup(t.Context(), []string{"Paris"})
+	check(t, err)
+	for region, want := range map[string]string{
+		" Texas": "Paris, Texas, United States", "TX": "Paris, Texas, United States",
+		"Ontario": "Paris, Ontario, Canada", "France": "Paris, Île-de-France, France",
+	} {
+		if place, sure := geo.Choose(found["Paris"], []string{region}); !sure || place.Label() != want {
+			t.Errorf("Paris in %s is %s", region, place.Label())
 		}
 	}
 }

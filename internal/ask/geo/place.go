@@ -21,6 +21,8 @@ type Place struct {
 	Area  orb.MultiPolygon `json:"area,omitempty"`
 	// Regions names what the place lies in, smallest first.
 	Regions []string `json:"regions,omitempty"`
+	// Codes holds the short forms of those regions, such as TX.
+	Codes []string `json:"-"`
 	// Weight ranks namesakes from one source: a population or an importance.
 	Weight float64 `json:"weight,omitempty"`
 	// Credit is the notice that the source asks for.
@@ -43,7 +45,7 @@ func (p Place) Contains(point orb.Point) bool {
 func (p Place) In(region string) bool {
 	region = names.Fold(region)
 	country, isCountry := countries()[region]
-	return slices.ContainsFunc(p.Regions, func(r string) bool {
+	return slices.ContainsFunc(slices.Concat(p.Regions, p.Codes), func(r string) bool {
 		r = names.Fold(r)
 		return r == region || isCountry && countries()[r].Name == country.Name
 	}) || isCountry && country.Contains(p.Point)
