@@ -3,13 +3,18 @@ package relata
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/relata/relata/config"
+	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/extract"
 	"github.com/relata/relata/internal/ledger"
+	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/store/mirror"
+	"github.com/relata/relata/pipeline"
 )
 
 // Finding is the result of one of Doctor's checks.
@@ -20,7 +25,8 @@ type Finding struct {
 	Detail string `json:"detail"`
 }
 
-// Doctor checks the workspace, the inputs, the model and the store. It makes one tiny model call and writes nothing.
+// Doctor checks the workspace, the inputs, the model and the store. It writes nothing. It makes a tiny model call
+// with each JSON Schema that reading, judging and answering would send.
 func (w *Workspace) Doctor(ctx context.Context) []Finding {
 	var findings []Finding
 	check := func(name string, do func() (string, error)) {
@@ -38,7 +44,7 @@ func (w *Workspace) Doctor(ctx context.Context) []Finding {
 		return fmt.Sprintf("%s, format %d", w.config.Workspace, ledger.Format), err
 	})
 	check("inputs", func() (string, error) { return w.checkInputs(ctx, l, last) })
-	check("model", func() (string, error) { return w.checkModel(ctx, last) })
+	check("model", func() (string, error) { return w.checkModel(ctx, l, last) })
 	check("store", func() (string, error) { return w.checkStore(ctx, l, last) })
 	return findings
 }
@@ -60,7 +66,7 @@ func (w *Workspace) checkInputs(ctx context.Context, l *ledger.Ledger, last reme
 		errors.Join(extract.Ready(extractor), extractor.Close())
 }
 
-func (w *Workspace) checkModel(ctx context.Context, last remembered) (string, error) {
+func (w *Workspace) checkModel(ctx context.Context, l *ledger.Ledger, last remembered) (string, error) {
 	if !w.hasModel() && cmp.Or(w.config.Extract.Reader, last.Reader) == extract.Patterns {
 		return "none is set, and the patterns reader needs none", nil
 	}
@@ -68,11 +74,48 @@ func (w *Workspace) checkModel(ctx context.Context, last remembered) (string, er
 	if err != nil {
 		return "", err
 	}
-	report, err := client.Probe(ctx)
-	if report.Format == "json_schema" {
-		return w.config.Model.Name + " answers, and can be held to a JSON Schema", err
+	report, err := client.Probe(ctx, w.realSchemas(ctx, l, last)...)
+	found := w.config.Model.Name + " answers, and can be held to a JSON Schema"
+	if !report.Enforced {
+		found = w.config.Model.Name + " answers, but cannot be held to every JSON Schema"
 	}
-	return w.config.Model.Name + " answers, but cannot be held to a JSON Schema, so a small model may need more retries", err
+	if len(report.StepDowns) > 0 {
+		found += ". " + strings.Join(report.StepDowns, " ")
+	}
+	return found, err
+}
+
+// realSchemas begins each job that calls the model, and keeps the schema of its first request. A job that cannot begin
+// is left out, since another check says why.
+func (w *Workspace) realSchemas(ctx context.Context, l *ledger.Ledger, last remembered) []json.RawMessage {
+	const statement = "Orlo Mills supplies Tarn Paper. "
+	var model schemaRecorder
+	in, _ := w.loadInputs(ctx, l, last, true)
+	options := pipeline.Options{Model: &model, ModelName: in.model, MaxReplyTokens: w.config.Model.MaxReplyTokens,
+		Strategy: w.config.Extract.Strategy, Schema: in.schema.value}
+	extractor, err := newExtractor(options)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = extractor.Close() }() // it has built nothing to lose
+	// The longest chunk has the largest bounds.
+	_, _ = extractor.Extract(ctx, graph.Chunk{Text: strings.Repeat(statement, w.config.Corpus.ChunkSize/len(statement))})
+	_, _, _ = extractor.Judge(ctx, [][2]graph.Mention{{{Name: "Orlo"}, {Name: "Orlo Mills"}}})
+	if r, err := w.reader(ctx); err == nil {
+		oracle := pipeline.Oracle{Model: &model, Env: w.services(), Cache: new(pipeline.ExampleCache)}
+		oracle.Env.Store = r
+		_, _ = oracle.Ask(ctx, "What is the oldest thing, and why?", 1)
+		_, _ = oracle.Verify(ctx, statement)
+	}
+	return model.schemas
+}
+
+// schemaRecorder is a model that answers nothing.
+type schemaRecorder struct{ schemas []json.RawMessage }
+
+func (r *schemaRecorder) Complete(_ context.Context, request llm.Request) (llm.Reply, error) {
+	r.schemas = append(r.schemas, request.Schema)
+	return llm.Reply{}, llm.ErrUnavailable
 }
 
 func (w *Workspace) checkStore(ctx context.Context, l *ledger.Ledger, last remembered) (string, error) {

@@ -41,6 +41,7 @@ func (w *Workspace) extract(
 	return hold(ctx, model, func(s *writer) error {
 		runner := s.runner()
 		runner.Extractor, runner.Judge = s.extractor, s.extractor
+		s.callers = []caller{model}
 		if w.Queue != nil && !options.DryRun {
 			workers, err := s.coordinate(budget)
 			if err != nil {
@@ -48,6 +49,7 @@ func (w *Workspace) extract(
 			}
 			defer workers.Close(ctx)
 			runner.Extractor, runner.Judge = workers, workers
+			s.callers = append(s.callers, workers)
 		}
 		return job(s, runner, model)
 	})
@@ -66,7 +68,7 @@ func (w *Workspace) Ingest(ctx context.Context, paths []string, options RunOptio
 	}
 	var report Report
 	err := w.extract(ctx, options, func(s *writer, runner *ingest.Runner, model provider) (err error) {
-		report, err = runner.Sync(ctx, paths, options)
+		report, err = runner.Sync(ctx, paths, w.explainingWaits(options))
 		if report.Added+report.Changed+report.Unchanged > 0 && report.Stopped == "" && !options.DryRun && options.Sample == 0 {
 			err = errors.Join(err, w.embedNew(ctx, s, model, &report))
 		}
@@ -124,7 +126,7 @@ func (w *Workspace) Refresh(ctx context.Context, selection Selection, options Ru
 			return err
 		}
 		diff := new(ledger.Diff)
-		report, err = runner.Refresh(ctx, chunks, options, diff)
+		report, err = runner.Refresh(ctx, chunks, w.explainingWaits(options), diff)
 		return errors.Join(err, s.sumUp(ctx, &report, diff))
 	})
 	return report, err
@@ -192,6 +194,7 @@ func (s *writer) sumUp(ctx context.Context, report *Report, diff *ledger.Diff) e
 	if report.Rejected == nil {
 		return nil // it never began
 	}
+	report.Warnings = append(report.Warnings, s.stepDowns()...)
 	ctx = context.WithoutCancel(ctx)
 	entities, facts, err := s.ledger.Size(ctx)
 	report.Store, report.Entities, report.Facts = s.settings.Store, entities, facts

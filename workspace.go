@@ -73,7 +73,13 @@ func Open(settings config.Config) (*Workspace, error) {
 		return nil, mark.As(ErrUsage, err)
 	}
 	w := &Workspace{given: settings, config: settings.WithDefaults()}
-	w.client = sync.OnceValues(func() (*llm.Client, error) { return llm.New(w.config.Model, w.config.Extract.Concurrency) })
+	w.client = sync.OnceValues(func() (*llm.Client, error) {
+		client, err := llm.New(w.config.Model, w.config.Extract.Concurrency)
+		if err == nil {
+			client.OnStepDown(w.tell)
+		}
+		return client, err
+	})
 	return w, nil
 }
 
@@ -92,9 +98,11 @@ func (w *Workspace) Close() error {
 	return errors.Join(errs...)
 }
 
-func (w *Workspace) notice(format string, args ...any) {
+func (w *Workspace) notice(format string, args ...any) { w.tell(fmt.Sprintf(format, args...)) }
+
+func (w *Workspace) tell(message string) {
 	if w.Notice != nil {
-		w.Notice(fmt.Sprintf(format, args...))
+		w.Notice(message)
 	}
 }
 
@@ -174,6 +182,8 @@ func (w *Workspace) reader(ctx context.Context) (store.Reader, error) {
 type provider interface {
 	llm.Model
 	embed.Client
+	caller
+	OnStepDown(notice func(message string))
 }
 
 // hasModel reports whether the settings are enough to call a model.
@@ -185,7 +195,9 @@ func (w *Workspace) hasModel() bool {
 // model returns the configured model under caps for one job; 0 means none.
 func (w *Workspace) model(maxTokens int, maxCost float64) (provider, error) {
 	budget, err := w.budget(maxTokens, maxCost)
-	return w.modelWithin(budget), err
+	model := w.modelWithin(budget)
+	model.OnStepDown(w.tell)
+	return model, err
 }
 
 func (w *Workspace) budget(maxTokens int, maxCost float64) (*llm.Budget, error) {
@@ -209,6 +221,9 @@ func (w *Workspace) modelWithin(budget *llm.Budget) provider {
 }
 
 type absentModel struct{ reason error }
+
+func (absentModel) StepDowns() []string     { return nil }
+func (absentModel) OnStepDown(func(string)) {}
 
 func (m absentModel) Complete(context.Context, llm.Request) (llm.Reply, error) {
 	return llm.Reply{}, fmt.Errorf("%w: %w", llm.ErrUnavailable, m.reason)

@@ -32,6 +32,8 @@ type writer struct {
 	inputs    inputs
 	options   pipeline.Options
 	extractor *pipeline.Extractor
+	// callers are set for a run that reads chunks.
+	callers []caller
 }
 
 // edit makes a short write to an existing workspace, even while a run is under way.

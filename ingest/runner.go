@@ -65,6 +65,8 @@ type Progress struct {
 	Claims   int         `json:"claims"`
 	Failures int         `json:"failures"`
 	Usage    graph.Usage `json:"usage"`
+	// Waiting says why no reply is coming, as words to follow "waiting", or is empty.
+	Waiting string `json:"waiting,omitempty"`
 }
 
 // Errors that come with a Report.

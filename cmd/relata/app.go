@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -25,6 +26,9 @@ type app struct {
 	overrides []func(*config.Config)
 	// began is set once the command line has been understood.
 	began bool
+	// waiting is the workspace's Waiting, and bar is set while a progress bar shows it.
+	waiting func() string
+	bar     atomic.Bool
 }
 
 func (a *app) globalFlags(root *cobra.Command) {
@@ -95,6 +99,8 @@ func (a *app) command(use, short string, args cobra.PositionalArgs, do action) *
 			}
 			defer func() { err = errors.Join(err, w.Close()) }()
 			w.Notice = func(message string) { a.say("%s", message) }
+			a.waiting = w.Waiting
+			defer a.explainWaits()()
 			return do(command.Context(), w, args)
 		},
 	}

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -24,7 +26,8 @@ func (a *app) progress() (update func(relata.Progress), stop func()) {
 	display := mpb.New(mpb.WithOutput(a.log), mpb.WithWidth(30))
 	bar := display.AddBar(0,
 		mpb.PrependDecorators(decor.Percentage(decor.WC{W: 5})),
-		mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return progressWords(*latest.Load(), started) })))
+		mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return a.progressWords(*latest.Load(), started) })))
+	a.bar.Store(true)
 	update = func(p relata.Progress) {
 		if old := latest.Swap(&p); old.Total != p.Total || old.Done != p.Done {
 			bar.SetTotal(p.Total, false)
@@ -34,6 +37,7 @@ func (a *app) progress() (update func(relata.Progress), stop func()) {
 	return update, func() {
 		bar.Abort(true)
 		display.Wait()
+		a.bar.Store(false)
 	}
 }
 
@@ -43,12 +47,39 @@ func (a *app) progressLines() func(relata.Progress) {
 	return func(p relata.Progress) {
 		if time.Since(last) >= every {
 			last = time.Now()
-			a.say("%3d%% %s", 100*p.Done/max(1, p.Total), progressWords(p, started))
+			a.say("%3d%% %s", 100*p.Done/max(1, p.Total), a.progressWords(p, started))
 		}
 	}
 }
 
-func progressWords(p relata.Progress, started time.Time) string {
+// explainWaits says, less and less often, why the model is not answering. It serves every command, until stop.
+func (a *app) explainWaits() (stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var watcher sync.WaitGroup
+	watcher.Go(func() {
+		for delay, quiet := time.Second, 10*time.Second; ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(delay):
+			}
+			delay = time.Second
+			if waiting := a.waiting(); waiting != "" && !a.bar.Load() {
+				a.say("Waiting %s.", waiting)
+				delay, quiet = quiet, min(2*quiet, 10*time.Minute)
+			}
+		}
+	})
+	return func() {
+		cancel()
+		watcher.Wait()
+	}
+}
+
+func (a *app) progressWords(p relata.Progress, started time.Time) string {
+	if waiting := a.waiting(); waiting != "" {
+		return count(p.Chunks, "chunk") + ", waiting " + waiting
+	}
 	words := count(p.Chunks, "chunk") + ", " + count(p.Claims, "triple") + costWords(p.Usage)
 	if p.Failures > 0 {
 		words += fmt.Sprintf(", %s failed", number(p.Failures))

@@ -8,10 +8,11 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ledger"
+	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/store"
 )
 
-// Client turns texts into vectors.
+// Client turns texts into vectors. With an error come the vectors of the texts before the one that failed.
 type Client interface {
 	Embed(ctx context.Context, model string, texts []string) ([][]float32, graph.Usage, error)
 }
@@ -51,10 +52,12 @@ type Result struct {
 
 // Chunks makes the ledger's missing vectors. Without replace it leaves those of another embedding alone, and says so.
 func (m Model) Chunks(ctx context.Context, l *ledger.Ledger, replace bool) (done Result, err error) {
-	const page = 256
 	// One word shows a change of size before the corpus is paid for.
 	_, now, err := m.Vectors(ctx, &done.Usage, "size")
 	if err != nil {
+		return done, err
+	}
+	if err := l.PutVectors(ctx, nil, nil, done.Usage); err != nil {
 		return done, err
 	}
 	old, err := l.Embedding(ctx)
@@ -67,26 +70,45 @@ func (m Model) Chunks(ctx context.Context, l *ledger.Ledger, replace bool) (done
 	case old.Size > 0 && old != now:
 		m.Notice("%s, so all are embedded again.", Changed(old, now))
 	}
-	if err := errors.Join(l.SetEmbedding(ctx, now), l.PutVectors(ctx, nil, nil, done.Usage)); err != nil {
+	if err := l.SetEmbedding(ctx, now); err != nil {
 		return done, err
 	}
+	err = m.fill(ctx, l, now.Size, &done)
+	return done, err
+}
+
+// fill keeps each vector that it has paid for, and passes over the chunks that the server will not take.
+func (m Model) fill(ctx context.Context, l *ledger.Ledger, size int, done *Result) error {
+	const page = 256
+	var refusals []error
+	defer func() {
+		if len(refusals) > 0 {
+			m.Notice("Chunks that the embedding model refused are found by their words alone (%d): %v",
+				len(refusals), refusals[0])
+		}
+	}()
 	for after := graph.ChunkID(""); ; {
 		ids, texts, err := l.Unembedded(ctx, after, page)
 		if err != nil || len(ids) == 0 {
-			return done, err
+			return err
 		}
-		var usage graph.Usage
-		vectors, made, err := m.Vectors(ctx, &usage, texts...)
-		if done.Usage.Add(usage); err == nil && made != now {
-			err = errors.New("the size of the embeddings changed during the run")
+		vectors, usage, err := m.Client.Embed(ctx, m.Name, texts)
+		if len(vectors) > 0 && len(vectors[0]) != size {
+			vectors, err = nil, errors.New("the size of the embeddings changed during the run")
 		}
-		if err != nil {
-			return done, stopped{err}
+		done.Usage.Add(usage)
+		if err := l.PutVectors(context.WithoutCancel(ctx), ids[:len(vectors)], vectors, usage); err != nil {
+			return err
 		}
-		if err := l.PutVectors(context.WithoutCancel(ctx), ids, vectors, usage); err != nil {
-			return done, err
+		done.Chunks += len(vectors)
+		switch {
+		case err == nil:
+			after = ids[len(ids)-1]
+		case llm.RejectsInput(err):
+			after, refusals = ids[len(vectors)], append(refusals, err)
+		default:
+			return stopped{fmt.Errorf("embed with %s: %w", m.Name, err)}
 		}
-		after, done.Chunks = ids[len(ids)-1], done.Chunks+len(ids)
 	}
 }
 

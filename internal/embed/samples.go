@@ -46,12 +46,12 @@ func (m Model) Samples(workspace string) Func {
 		var err error
 		for batch := range slices.Chunk(missing, 256) {
 			vectors, used, batchErr := m.Client.Embed(ctx, m.Name, batch)
+			for i, vector := range vectors {
+				current[digest.Of(m.Name, batch[i])] = vector
+			}
 			if usage.Add(used); batchErr != nil {
 				err = batchErr
 				break
-			}
-			for i, vector := range vectors {
-				current[digest.Of(m.Name, batch[i])] = vector
 			}
 		}
 		if len(missing) > 0 {

@@ -27,7 +27,7 @@ const (
 )
 
 // DefaultReplyTokens is what a MaxReplyTokens of 0 means.
-const DefaultReplyTokens = 4096
+const DefaultReplyTokens = llm.DefaultReplyTokens
 
 // studentMark in a model's name says that it was fine-tuned on what distilling writes.
 const studentMark = "relata-student"

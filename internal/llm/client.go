@@ -3,17 +3,19 @@ package llm
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/relata/relata/config"
-	"github.com/relata/relata/graph"
 )
 
 const (
-	defaultTimeout     = 5 * time.Minute // local models are slow
-	defaultAttempts    = 8
-	defaultReplyTokens = 2048
+	defaultTimeout  = 5 * time.Minute // local models are slow
+	defaultAttempts = 8
+	// DefaultReplyTokens is what a model.max_reply_tokens of 0 means.
+	DefaultReplyTokens = 4096
 )
 
 // sender is the interface that each concern wraps. It reports usage even when it fails.
@@ -34,9 +36,15 @@ type call struct {
 	attempts int  // how many may fail
 	renewed  bool // the token has been renewed for this call
 	witness  bool // see breaker
-	dialect  dialect
-	guessed  bool // dialect.format was lowered on an error that did not name it
+
+	dialect        dialect
+	schema         *schema // nil if the reply is not to be constrained
+	responseFormat json.RawMessage
+	tooComplex     bool // the server has blamed this schema's size, which says nothing of others
 }
+
+// cap is the limit on the reply that is sent.
+func (c *call) cap() int { return min(c.MaxTokens, cmp.Or(c.dialect.maxTokens, c.MaxTokens)) }
 
 type result struct {
 	Reply
@@ -45,10 +53,13 @@ type result struct {
 
 // Client is a Model that reaches an OpenAI-compatible server, with retries and limits.
 type Client struct {
-	settings config.Model
-	wire     *wire
-	dialects *adapting
-	limits   *limits
+	settings  config.Model
+	wire      *wire
+	dialects  *adapting
+	limits    *limits
+	activity  *activity
+	reasons   *atomic.Bool // see raising
+	stepDowns *stepDowns
 	// Each has its own breaker: a missing embedding model says nothing about the chat model.
 	chat, embeddings sender
 }
@@ -65,7 +76,11 @@ func New(settings config.Model, concurrency int) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := Client{settings: settings, wire: w, dialects: newAdapting(w), limits: newLimits(settings, concurrency)}
+	c := Client{
+		settings: settings, wire: w, dialects: newAdapting(w), limits: newLimits(settings, concurrency),
+		activity: &activity{timeout: settings.Timeout, waits: map[*call]wait{}},
+		reasons:  new(atomic.Bool),
+	}
 	return c.Within(nil), nil
 }
 
@@ -73,26 +88,37 @@ func New(settings config.Model, concurrency int) (*Client, error) {
 // of the server, but not an earlier finding that the server is unavailable.
 func (c *Client) Within(caps *Budget) *Client {
 	wrap := func(s sender) sender {
-		s = limited{&breaker{next: logged{s}}, c.limits}
+		s = limited{&breaker{next: logged{s}}, c.limits, c.activity}
 		if caps != nil {
 			s = budgeted{s, caps}
 		}
-		return retrying{s}
+		return retrying{s, c.activity}
 	}
 	run := *c
-	run.chat, run.embeddings = wrap(c.dialects), wrap(c.wire)
+	run.chat = raising{wrap(c.dialects), cmp.Or(c.settings.MaxReplyTokens, DefaultReplyTokens), c.reasons}
+	run.embeddings, run.stepDowns = wrap(c.wire), new(stepDowns)
 	return &run
 }
 
 // Complete implements Model.
 func (c *Client) Complete(ctx context.Context, request Request) (Reply, error) {
-	r, err := c.chat.send(ctx, c.completion(request))
+	r, err := c.complete(ctx, c.completion(request))
 	return r.Reply, err
+}
+
+func (c *Client) complete(ctx context.Context, call *call) (result, error) {
+	r, err := c.chat.send(ctx, call)
+	if err == nil {
+		for _, message := range call.stepDowns() {
+			c.stepDowns.add(message)
+		}
+	}
+	return r, err
 }
 
 func (c *Client) completion(request Request) *call {
 	if request.MaxTokens <= 0 {
-		request.MaxTokens = cmp.Or(c.settings.MaxReplyTokens, defaultReplyTokens)
+		request.MaxTokens = cmp.Or(c.settings.MaxReplyTokens, DefaultReplyTokens)
 	}
 	if most := c.settings.MaxReplyTokens; most > 0 {
 		request.MaxTokens = min(request.MaxTokens, most)
@@ -101,42 +127,4 @@ func (c *Client) completion(request Request) *call {
 		request.Temperature = c.settings.Temperature
 	}
 	return &call{Request: request, model: c.wire.name, input: EstimateInput(request), attempts: c.settings.Attempts}
-}
-
-// The size of a batch of embeddings. Self-hosted servers allow far less than OpenAI does.
-const (
-	batchTexts  = 32
-	batchTokens = 8000
-)
-
-// Embed returns one vector for each text, in order and all of one size.
-func (c *Client) Embed(ctx context.Context, model string, texts []string) ([][]float32, graph.Usage, error) {
-	var usage graph.Usage
-	if model == "" {
-		return nil, usage, errors.New("no embedding model is named")
-	}
-	vectors := make([][]float32, 0, len(texts))
-	for len(vectors) < len(texts) {
-		batch := &call{model: model, attempts: c.settings.Attempts}
-		for _, text := range texts[len(vectors):] {
-			tokens := EstimateTokens(text)
-			if n := len(batch.texts); n == batchTexts || n > 0 && batch.input+tokens > batchTokens {
-				break
-			}
-			batch.texts = append(batch.texts, cmp.Or(text, " ")) // OpenAI refuses an empty one
-			batch.input += tokens
-		}
-		r, err := c.embeddings.send(ctx, batch)
-		usage.Add(r.Usage)
-		if err != nil {
-			return nil, usage, err
-		}
-		vectors = append(vectors, r.vectors...)
-	}
-	for _, vector := range vectors {
-		if len(vector) != len(vectors[0]) {
-			return nil, usage, errors.New("the server sent embeddings of different sizes; check the embedding model")
-		}
-	}
-	return vectors, usage, nil
 }

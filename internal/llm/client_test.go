@@ -114,7 +114,9 @@ func TestReplyIsReadFromEachShape(t *testing.T) {
 		`"message":{"content":""},"finish_reason":"stop","index":0`: {},
 	} {
 		client, _ := inMemory(t, config.Model{}, 1, always(200, `{"choices":[{`+choice+`}]}`))
-		reply := mustAsk(t, client, question("q"))
+		request := question("q")
+		request.FixedCap = true
+		reply := mustAsk(t, client, request)
 		reply.Usage = graph.Usage{}
 		equal(t, choice, reply, want)
 	}
@@ -192,9 +194,9 @@ func TestProbeReportsTheFormat(t *testing.T) {
 	client, _ := listening(t, config.Model{}, refusing("json_schema is not supported", "json_schema"))
 	report, err := client.Probe(t.Context())
 	equal(t, "error", err, nil)
-	equal(t, "report", report, llm.Report{
-		Format: "json_object", Usage: graph.Usage{Calls: 2, InputTokens: 20, OutputTokens: 5},
-	})
+	equal(t, "enforced", report.Enforced, false)
+	equal(t, "usage", report.Usage, graph.Usage{Calls: 2, InputTokens: 20, OutputTokens: 5})
+	equal(t, "says so", strings.Contains(strings.Join(report.StepDowns, ""), "asked only for JSON"), true)
 }
 
 func TestProbeSaysWhatToFix(t *testing.T) {

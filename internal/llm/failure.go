@@ -4,14 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/tls"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -34,6 +32,7 @@ type failure struct {
 
 	transient   bool          // the same request may work next time
 	adapted     bool          // the request has been changed, and goes again at no cost in attempts
+	generated   bool          // the request was fine, and the server threw the reply away as malformed
 	unreachable bool          // if it is the last attempt, the server counts as unavailable
 	timedOut    bool          // there was no reply in time
 	unmetered   bool          // the server may have done, and charged for, work that it did not report
@@ -47,18 +46,24 @@ func (x *exchange) explain(err error) error {
 	if x.status == 0 {
 		return x.explainSilence(err)
 	}
-	message, labels, code := serverError(x.body)
-	f := &failure{status: x.status, said: strings.ToLower(message + " " + labels), wait: retryAfter(x.header)}
-	if x.status < 300 && code >= 400 && code < 600 {
-		f.status = code // OpenRouter sends its headers before it knows the outcome
+	e := readError(x.body)
+	f := &failure{
+		status: x.status, said: strings.ToLower(e.message + " " + e.labels), wait: cmp.Or(retryAfter(x.header), e.wait),
 	}
-	answer := fmt.Sprintf("%s answered %d: %s", x.base, x.status, x.quote(message))
+	if x.status < 300 && e.code >= 400 && e.code < 600 {
+		f.status = e.code // OpenRouter sends its headers before it knows the outcome
+	}
+	answer := fmt.Sprintf("%s answered %d: %s", x.base, x.status, x.quote(e.message))
 	stop := func(advice string) error { return fmt.Errorf("%w: %s; %s", ErrUnavailable, answer, advice) }
 	rejected := f.status >= 400 && f.status < 500 && f.status != http.StatusTooManyRequests
 	switch {
+	case rejected && (e.generation != nil || f.says("json_validate_failed")):
+		f.error, f.transient, f.generated = errors.New(answer), true, true
+	case e.daily:
+		f.error = stop("the day's quota is used up; run the command again when it is renewed")
 	case f.status == http.StatusPaymentRequired || f.says("insufficient_quota", "billing_hard_limit", "credit balance"):
 		f.error = stop("the quota is used up: add credit, then run the command again")
-	case f.status == http.StatusUnauthorized || rejected && f.says("invalid_api_key", "api key not valid"):
+	case f.status == http.StatusUnauthorized || rejected && f.says("invalid_api_key", "api key not valid", "valid api key"):
 		f.error = stop(x.keyAdvice())
 	case f.status < 500 && f.says("content_filter", "content_policy", "content management policy", "flagged",
 		"guardrail", "content filter", "responsibleai", "data_inspection_failed", "invalid_prompt"):
@@ -94,6 +99,7 @@ func (x *exchange) explain(err error) error {
 var tooLongPhrases = []string{
 	"context_length", "context length", "context size", "context window", "maximum model length", "prompt is too long",
 	"input is too long", "input is too large", "request too large", "exceeds the maximum number of tokens",
+	"maximum input length", "too large to process",
 }
 
 func (f *failure) says(phrases ...string) bool {
@@ -127,9 +133,6 @@ func (x *exchange) explainSilence(err error) error {
 	if errors.Is(err, errOversize) {
 		return &failure{error: fmt.Errorf("%s: %w; %s", x.base, err, x.advice()), unmetered: true}
 	}
-	if _, ok := errors.AsType[*json.MarshalerError](err); ok {
-		return fmt.Errorf("write the request: %w", err)
-	}
 	if e, ok := errors.AsType[*url.Error](err); ok {
 		err = e.Err // the wrapper prints the URL with its query
 	}
@@ -156,54 +159,6 @@ func (x *exchange) explainSilence(err error) error {
 	}
 	err = fmt.Errorf("the connection to %s failed: %s", x.base, cause)
 	return &failure{error: err, transient: true, unmetered: true}
-}
-
-// serverError reads the shapes that errors come in. The message is the whole body when it has no known shape.
-func serverError(body []byte) (message, labels string, code int) {
-	var e struct {
-		Error, Message, Detail, Code, Type, Param json.RawMessage
-		Choices                                   []struct{ Error json.RawMessage }
-		Metadata                                  struct{ Raw json.RawMessage }
-	}
-	if json.Unmarshal(body, &e) != nil {
-		return string(body), "", 0
-	}
-	if len(e.Choices) > 0 && e.Error == nil {
-		e.Error = e.Choices[0].Error
-	}
-	if inner := e.Error; bytes.HasPrefix(inner, []byte("{")) {
-		e.Error = nil
-		_ = json.Unmarshal(inner, &e) // whatever could not be read is left out
-	}
-	text := func(raw json.RawMessage) (s string) {
-		if json.Unmarshal(raw, &s) != nil {
-			return string(raw)
-		}
-		return s
-	}
-	code, _ = strconv.Atoi(text(e.Code))
-	message = cmp.Or(text(e.Message), text(e.Error), text(e.Detail), string(body)) + " " + text(e.Metadata.Raw)
-	return message, text(e.Code) + " " + text(e.Type) + " " + text(e.Param), code
-}
-
-func retryAfter(header http.Header) time.Duration {
-	const longest = 1e9 // keeps a Duration from overflowing
-	if ms, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil && ms > 0 {
-		return time.Duration(min(ms, longest) * float64(time.Millisecond))
-	}
-	value := header.Get("Retry-After")
-	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
-		return time.Duration(min(seconds, longest) * float64(time.Second))
-	}
-	date, err := http.ParseTime(value)
-	if err != nil {
-		return 0
-	}
-	now, err := http.ParseTime(header.Get("Date")) // the server's clock may differ from ours
-	if err != nil {
-		now = time.Now()
-	}
-	return max(date.Sub(now), 0)
 }
 
 // quote makes a server's words fit for an error.

@@ -44,6 +44,12 @@ func TestFailuresAreToldApart(t *testing.T) {
 		{"credits", 402, `{"error":{"code":402,"message":"x"}}`, llm.ErrUnavailable, 1, "add credit"},
 		{"deployment", 404, `{"error":{"code":"DeploymentNotFound","message":"x"}}`,
 			llm.ErrUnavailable, 1, "RELATA_MODEL"},
+		{"Gemini's key", 400, `[{"error":{"code":400,"message":"API key not valid."}}]`,
+			llm.ErrUnavailable, 1, "400: API key not valid.; check OPENAI_API_KEY"},
+		{"Gemini's day", 429, `[{"error":{"message":"x","details":[{"retryDelay":"5s"},` +
+			`{"violations":[{"quotaId":"GenerateRequestsPerDayPerProjectPerModel"}]}]}}]`, llm.ErrUnavailable, 1, "day's quota"},
+		{"Groq's generation", 400, `{"error":{"code":"json_validate_failed","message":"Failed to generate JSON.",` +
+			`"failed_generation":"Sure!"}}`, nil, 8, "Failed to generate JSON"},
 		{"gateway", 502, "<h1>Bad Gateway</h1>", nil, 8, "after 8 attempts"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -13,8 +13,9 @@ import (
 
 // limited holds each attempt back until the limits allow it.
 type limited struct {
-	next   sender
-	limits *limits
+	next     sender
+	limits   *limits
+	activity *activity
 }
 
 func (s limited) send(ctx context.Context, c *call) (r result, err error) {
@@ -24,11 +25,11 @@ func (s limited) send(ctx context.Context, c *call) (r result, err error) {
 	}
 	var sent time.Time
 	defer func() { l.leave(sent, err) }()
-	// Providers count a reply's cap, not its length, against their limit on tokens.
-	if err := l.await(ctx, c.input+c.MaxTokens); err != nil {
+	if err := s.await(ctx, c); err != nil {
 		return r, err
 	}
 	sent = time.Now()
+	defer s.activity.begin(c, forReply, 0)()
 	return s.next.send(ctx, c)
 }
 
@@ -73,10 +74,12 @@ func (l *limits) enter(ctx context.Context) (alone bool, err error) {
 
 // await waits out any pause, and then for the request's turn. Turns are evenly spaced, because providers enforce a
 // limit for the minute over much shorter periods.
-func (l *limits) await(ctx context.Context, tokens int) error {
+func (s limited) await(ctx context.Context, c *call) error {
+	// Providers count a reply's cap, not its length, against their limit on tokens.
+	l, tokens := s.limits, c.input+c.MaxTokens
 	for booked := false; ; {
 		l.mu.Lock()
-		wait := time.Until(l.paused)
+		wait, kind := time.Until(l.paused), forPause
 		switch {
 		case wait > 0:
 			wait += rand.N(min(wait/4, time.Second) + 1)
@@ -86,11 +89,11 @@ func (l *limits) await(ctx context.Context, tokens int) error {
 			return nil
 		default:
 			now := time.Now()
-			wait, booked = max(l.turn.Sub(now), 0), true
+			wait, kind, booked = max(l.turn.Sub(now), 0), forRate, true
 			l.turn = now.Add(wait + max(l.perRequest, min(l.perToken*time.Duration(tokens), time.Minute)))
 		}
 		l.mu.Unlock()
-		if err := sleep(ctx, wait); err != nil {
+		if err := s.activity.sleep(ctx, c, kind, wait); err != nil {
 			return err
 		}
 	}

@@ -33,8 +33,11 @@ type Request struct {
 	Messages []Message
 	// Schema is a JSON Schema for the reply, enforced only where the server can. Property order is kept.
 	Schema json.RawMessage
-	// MaxTokens caps the reply, and must be set.
+	// MaxTokens caps the reply at first. After a cut the cap is raised, and a reply that still does not fit is
+	// ErrTruncated.
 	MaxTokens int
+	// FixedCap is for a caller with its own cure for a cut. The cap is never raised, and a cut reply is no error.
+	FixedCap bool
 	// Temperature, if above 0, replaces the configured one.
 	Temperature float64
 }
@@ -44,7 +47,7 @@ type Reply struct {
 	Content string
 	// Reasoned is set when the answer was empty and Content is the model's reasoning instead.
 	Reasoned bool
-	// Truncated is set when the reply ran into MaxTokens.
+	// Truncated is set when the reply ran into a FixedCap.
 	Truncated bool
 	// Usage covers every attempt. WastedTokens covers the failed ones; a caller that discards Content adds the rest.
 	Usage graph.Usage

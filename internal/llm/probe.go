@@ -15,30 +15,41 @@ import (
 
 // Report is what a probe found.
 type Report struct {
-	// Format is the constraint on replies that the server accepted: json_schema, json_object or none.
-	Format string
-	Usage  graph.Usage
+	// Enforced says that the server accepted every schema, in one form or another.
+	Enforced bool
+	// StepDowns says how requests had to be weakened.
+	StepDowns []string
+	Usage     graph.Usage
 }
 
-// Probe makes one tiny constrained call. Its error says what to fix.
-func (c *Client) Probe(ctx context.Context) (Report, error) {
-	probe := c.completion(Request{
-		Messages: []Message{{User, `Reply with this JSON and nothing else: {"ok":true}`}},
-		Schema: json.RawMessage(
-			`{"type":"object","properties":{"ok":{"type":"boolean"}},"required":["ok"],"additionalProperties":false}`),
-		MaxTokens: 32,
-	})
-	probe.attempts = min(probe.attempts, 3)
-	r, err := c.Within(nil).chat.send(ctx, probe)
-	if errors.Is(err, errNoModel) {
-		if name := c.wire.nearestModel(ctx); name != "" {
-			err = fmt.Errorf("%w: the nearest that the server has is %q", err, name)
+// Probe makes a tiny call with each schema, or with a small one if there are none. Its error says what to fix.
+func (c *Client) Probe(ctx context.Context, schemas ...json.RawMessage) (Report, error) {
+	run, report := c.Within(nil), Report{Enforced: true}
+	if len(schemas) == 0 {
+		schemas = []json.RawMessage{json.RawMessage(`{"type":"object","properties":{"ok":{"type":"boolean"}},` +
+			`"required":["ok"],"additionalProperties":false}`)}
+	}
+	for _, schema := range schemas {
+		// A reply that is cut off shows as well as any that the request was accepted.
+		probe := c.completion(Request{
+			Messages: []Message{{User, "This is a test. Reply with the shortest JSON object that you may."}},
+			Schema:   schema, MaxTokens: 32, FixedCap: true,
+		})
+		probe.attempts = min(probe.attempts, 3)
+		r, err := run.complete(ctx, probe)
+		report.Usage.Add(r.Usage)
+		if errors.Is(err, errNoModel) {
+			if name := c.wire.nearestModel(ctx); name != "" {
+				err = fmt.Errorf("%w: the nearest that the server has is %q", err, name)
+			}
 		}
+		if err != nil {
+			return Report{Usage: report.Usage}, err
+		}
+		report.Enforced = report.Enforced && (len(schema) == 0 || probe.dialect.format < formatObject)
 	}
-	if err != nil {
-		return Report{Usage: r.Usage}, err
-	}
-	return Report{Format: probe.dialect.format.String(), Usage: r.Usage}, nil
+	report.StepDowns = run.StepDowns()
+	return report, nil
 }
 
 // nearestModel returns the listed model whose name is most like the configured one, or "" if there is no list.

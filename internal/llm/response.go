@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -13,15 +14,16 @@ import (
 )
 
 func (x *exchange) complete(ctx context.Context) (result, error) {
-	request, err := x.chatRequest()
+	body, err := x.chatBody()
 	if err != nil {
 		return result{}, err
 	}
-	response, err := x.client().CreateChatCompletion(ctx, request)
+	var response openai.ChatCompletionResponse
+	err = x.post(ctx, "/chat/completions", body, &response)
 	var r result
 	r.Usage = reported(response.Usage)
 	if err != nil || len(response.Choices) == 0 || response.Choices[0].FinishReason == "error" {
-		return r, x.explain(err)
+		return x.unanswered(r, err)
 	}
 	x.answered.Store(true)
 	choice := response.Choices[0]
@@ -36,12 +38,12 @@ func (x *exchange) complete(ctx context.Context) (result, error) {
 	cut := x.promptWasCut(r.Usage.InputTokens)
 	r.Usage.InputTokens = cmp.Or(r.Usage.InputTokens, x.call.input)
 	if r.Usage.OutputTokens == 0 {
-		r.Usage.OutputTokens = min(EstimateTokens(r.Content), x.call.MaxTokens)
+		r.Usage.OutputTokens = min(EstimateTokens(r.Content), x.call.cap())
 	}
 	switch {
 	case choice.Message.Refusal != "":
 		err = fmt.Errorf("%w: %s", ErrRefused, x.quote(choice.Message.Refusal))
-	case choice.FinishReason == openai.FinishReasonContentFilter:
+	case strings.HasPrefix(string(choice.FinishReason), string(openai.FinishReasonContentFilter)):
 		err = fmt.Errorf("%w: its content filter stopped the reply", ErrRefused)
 	case cut:
 		err = fmt.Errorf("%w: about %d tokens were sent, and the server silently cut them to %d; %s",
@@ -50,6 +52,25 @@ func (x *exchange) complete(ctx context.Context) (result, error) {
 		return r, nil
 	}
 	return result{Reply: Reply{Usage: r.Usage}}, err
+}
+
+// unanswered reads a response with no reply in it. Some providers report a reply that was cut off or malformed as a
+// bad request. The model did the work then, so its tokens are estimated.
+func (x *exchange) unanswered(r result, err error) (result, error) {
+	if x.status != http.StatusBadRequest {
+		return r, x.explain(err)
+	}
+	e := readError(x.body)
+	if content, cut := e.cut(); cut {
+		x.answered.Store(true)
+		r.Usage = graph.Usage{InputTokens: x.call.input, OutputTokens: x.call.cap()}
+		r.Content, r.Truncated = content, true
+		return r, nil
+	}
+	if e.generation != nil {
+		r.Usage = graph.Usage{InputTokens: x.call.input, OutputTokens: min(EstimateTokens(*e.generation), x.call.cap())}
+	}
+	return r, x.explain(err)
 }
 
 func reported(u openai.Usage) graph.Usage {

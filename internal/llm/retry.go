@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"time"
 
 	"github.com/relata/relata/graph"
@@ -18,7 +19,10 @@ const (
 )
 
 // retrying sends a call until it works or its attempts are used up.
-type retrying struct{ next sender }
+type retrying struct {
+	next     sender
+	activity *activity
+}
 
 func (s retrying) send(ctx context.Context, c *call) (result, error) {
 	var usage graph.Usage
@@ -27,6 +31,9 @@ func (s retrying) send(ctx context.Context, c *call) (result, error) {
 		usage.Add(r.Usage)
 		r.Usage = usage
 		f, ok := errors.AsType[*failure](err)
+		if err == nil || ok && f.transient {
+			s.activity.record(f)
+		}
 		switch {
 		case !ok:
 			return r, err
@@ -42,7 +49,14 @@ func (s retrying) send(ctx context.Context, c *call) (result, error) {
 		if f.timedOut && c.alone {
 			c.timeouts++
 		}
-		if err := sleep(ctx, max(f.wait, backOff/2)+rand.N(backOff/2)); err != nil {
+		if f.generated {
+			c.Temperature = max(c.Temperature, min(c.Temperature+0.3, 0.8)) // or the same reply would come again
+		}
+		kind, delay := forRetry, max(f.wait, backOff/2)+rand.N(backOff/2)
+		if f.wait > 0 || f.status == http.StatusTooManyRequests {
+			kind = forPause
+		}
+		if err := s.activity.sleep(ctx, c, kind, delay); err != nil {
 			return r, err
 		}
 	}
@@ -53,10 +67,11 @@ func (c *call) endsWith(f *failure) bool {
 	return !f.transient || c.failures+1 >= c.attempts || f.timedOut && c.alone && c.timeouts+1 >= maxTimeouts
 }
 
-func sleep(ctx context.Context, d time.Duration) error {
+func (a *activity) sleep(ctx context.Context, c *call, kind waitKind, d time.Duration) error {
 	if d <= 0 {
 		return ctx.Err()
 	}
+	defer a.begin(c, kind, d)()
 	select {
 	case <-time.After(d):
 		return nil

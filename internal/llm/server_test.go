@@ -28,10 +28,12 @@ type received struct {
 	Raw    string
 	Fields map[string]json.RawMessage
 	Body   struct {
-		Model    string
-		Messages []llm.Message
-		Input    []string
-		Format   struct {
+		Model       string
+		Messages    []llm.Message
+		Input       []string
+		MaxTokens   int `json:"max_tokens"`
+		Temperature float64
+		Format      struct {
 			Type   string
 			Schema struct{ Strict bool } `json:"json_schema"`
 		} `json:"response_format"`
@@ -135,6 +137,11 @@ const answer = `{"facts":[]}`
 func complete(w http.ResponseWriter, input, output int) {
 	respond(w, 200, fmt.Sprintf(`{"choices":[{"message":{"content":%q},"finish_reason":"stop"}],`+
 		`"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`, answer, input, output))
+}
+
+func finish(w http.ResponseWriter, content, reason string, output int) {
+	respond(w, 200, fmt.Sprintf(`{"choices":[{"message":{"content":%q},"finish_reason":%q}],`+
+		`"usage":{"prompt_tokens":20,"completion_tokens":%d}}`, content, reason, output))
 }
 
 func succeed(w http.ResponseWriter, _ received) { complete(w, 20, 5) }

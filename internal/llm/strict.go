@@ -3,36 +3,14 @@ package llm
 import (
 	"encoding/json"
 	"slices"
-	"sync"
 )
 
-// strictness remembers the answers for recent schemas. A run has a few, unless each chunk brings its own.
-type strictness struct {
-	mu     sync.Mutex
-	judged map[string]bool
-}
-
-const judgedSchemas = 16
-
-// of reports whether OpenAI's strict mode takes the schema. Asking for that mode with any other is an error.
-func (s *strictness) of(schema json.RawMessage) bool {
-	s.mu.Lock()
-	strict, known := s.judged[string(schema)]
-	s.mu.Unlock()
-	if known {
-		return strict
-	}
+// fitsStrictMode reports whether OpenAI's strict mode takes the schema. Asking for that mode with any other is an error.
+func fitsStrictMode(schema json.RawMessage) bool {
 	var root map[string]any
 	room := schemaRoom{properties: 5000, values: 1000}
-	strict = json.Unmarshal(schema, &root) == nil && root["type"] == "object" && root["anyOf"] == nil &&
+	return json.Unmarshal(schema, &root) == nil && root["type"] == "object" && root["anyOf"] == nil &&
 		room.admits(root, 10)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.judged == nil || len(s.judged) == judgedSchemas {
-		s.judged = map[string]bool{}
-	}
-	s.judged[string(schema)] = strict
-	return strict
 }
 
 // schemaRoom is what is left of strict mode's limits on properties and enum values.

@@ -2,16 +2,13 @@ package llm
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net"
 	"net/http"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -22,9 +19,8 @@ import (
 )
 
 const (
-	maxReplySize   = 16 << 20
-	dialTimeout    = 5 * time.Second
-	responseFormat = "response_format"
+	maxReplySize = 16 << 20
+	dialTimeout  = 5 * time.Second
 )
 
 var errOversize = fmt.Errorf("the reply is larger than the limit of %d MiB", maxReplySize>>20)
@@ -133,13 +129,11 @@ func (w *wire) send(ctx context.Context, c *call) (result, error) {
 	return r, err
 }
 
-// exchange sits between go-openai and HTTP for one request. It adds what that library cannot say, and keeps the
-// response, which the library discards when it is not the expected one.
+// exchange is one request. It keeps the response, which go-openai discards when it is not the expected one.
 type exchange struct {
 	*wire
 	call   *call
 	secret string
-	fields map[string]json.RawMessage // to add to the request's body
 
 	status int // 0 until a response has been read to its end
 	header http.Header
@@ -154,11 +148,6 @@ func (x *exchange) client() *openai.Client {
 
 // Do implements openai.HTTPDoer.
 func (x *exchange) Do(request *http.Request) (*http.Response, error) {
-	if x.fields != nil {
-		if err := addFields(request, x.fields); err != nil {
-			return nil, err
-		}
-	}
 	request.URL.RawQuery = x.query.Encode()
 	x.authorize(request, x.secret)
 	response, err := x.http.Do(request)
@@ -180,64 +169,4 @@ func (x *exchange) Do(request *http.Request) (*http.Response, error) {
 	x.status, x.header = response.StatusCode, response.Header
 	response.Body = io.NopCloser(bytes.NewReader(x.body))
 	return response, nil
-}
-
-// addFields puts fields in place of the body's empty model name, without parsing the prompt or the fields again.
-func addFields(request *http.Request, fields map[string]json.RawMessage) error {
-	const empty = `{"model":""`
-	start := make([]byte, len(empty))
-	if _, err := io.ReadFull(request.Body, start); err != nil || string(start) != empty {
-		return errors.New("go-openai wrote a request that does not start with the model")
-	}
-	var written bytes.Buffer
-	written.Grow(int(request.ContentLength) + len(fields[responseFormat]) + bytes.MinRead)
-	separator := "{"
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		quoted, _ := json.Marshal(name) // strings always marshal
-		fmt.Fprintf(&written, "%s%s:%s", separator, quoted, []byte(fields[name]))
-		separator = ","
-	}
-	if _, err := io.Copy(&written, request.Body); err != nil {
-		return err
-	}
-	body := written.Bytes()
-	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
-	request.ContentLength = int64(len(body))
-	var err error
-	request.Body, err = request.GetBody()
-	return err
-}
-
-// chatRequest leaves the model's name and the sampling to x.fields: go-openai would judge them by the name, whatever
-// the server, and drop a temperature of 0. The JSON Schema goes there too, as it would be parsed for every call.
-func (x *exchange) chatRequest() (request openai.ChatCompletionRequest, err error) {
-	c, d := x.call, x.call.dialect
-	x.fields = make(map[string]json.RawMessage, 3+len(x.extra))
-	if x.fields["model"], err = json.Marshal(c.model); err != nil {
-		return request, err
-	}
-	limit := "max_tokens"
-	if d.completionTokens {
-		limit = "max_completion_tokens"
-	}
-	x.fields[limit] = fmt.Append(nil, min(c.MaxTokens, cmp.Or(d.maxTokens, c.MaxTokens)))
-	if !d.noTemperature {
-		x.fields["temperature"] = fmt.Append(nil, c.Temperature)
-	}
-	switch d.format {
-	case formatSchema:
-		x.fields[responseFormat] = fmt.Appendf(nil,
-			`{"type":"json_schema","json_schema":{"name":"reply","schema":%s,"strict":%t}}`, []byte(c.Schema), d.strict)
-	case formatObject:
-		x.fields[responseFormat] = json.RawMessage(`{"type":"json_object"}`)
-	}
-	maps.Copy(x.fields, x.extra)
-	maps.DeleteFunc(x.fields, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
-
-	request.Messages = make([]openai.ChatCompletionMessage, len(c.Messages))
-	for i, m := range c.Messages {
-		// An empty content would be left out, which servers refuse.
-		request.Messages[i] = openai.ChatCompletionMessage{Role: m.Role, Content: cmp.Or(m.Content, " ")}
-	}
-	return request, nil
 }

@@ -31,6 +31,7 @@ type Coordinator struct {
 	ledger   *ledger.Ledger
 	budget   *llm.Budget
 	finished atomic.Int64 // when a task last did, in Unix seconds
+	weakened sync.Map     // the workers' step downs, as keys
 
 	sharing  sync.Once
 	name     string
@@ -48,6 +49,14 @@ func (c *Coordinator) Close(ctx context.Context) {
 	if c.withdraw != nil {
 		c.withdraw(ctx)
 	}
+}
+
+// StepDowns says how the workers have had to weaken their requests.
+func (c *Coordinator) StepDowns() (all []string) {
+	for message := range c.weakened.Range {
+		all = append(all, message.(string))
+	}
+	return all
 }
 
 // Estimate calls no model, so it is done here.
@@ -116,6 +125,9 @@ func (c *Coordinator) try(ctx context.Context, id string, task Task, guess *grap
 	switch {
 	case err == nil:
 		c.finished.Store(time.Now().Unix())
+		for _, message := range r.StepDowns {
+			c.weakened.Store(message, true)
+		}
 	case failed:
 		r.Reading.Usage, r.Spent = failure.Usage, failure.Spent
 	default:

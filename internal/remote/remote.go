@@ -43,6 +43,8 @@ type Result struct {
 	Same    []bool        `json:"same,omitempty"`
 	// Spent is how much of the reservation is gone.
 	Spent llm.Reservation `json:"spent,omitzero"`
+	// StepDowns says how the worker has had to weaken its requests.
+	StepDowns []string `json:"step_downs,omitempty"`
 }
 
 // Failure is an error in a form that crosses the queue.

@@ -64,6 +64,7 @@ func (w *Worker) Do(ctx context.Context, task Task) (result Result, _ error) {
 	} else {
 		result.Reading, err = r.extractor.Extract(ctx, task.Chunk)
 	}
+	result.StepDowns = client.StepDowns()
 	if budget != nil {
 		result.Spent = budget.Spent()
 	}

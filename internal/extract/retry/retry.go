@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"sync/atomic"
 
 	"github.com/relata/relata/graph"
@@ -64,6 +63,7 @@ func (a *Attempts) Complete(ctx context.Context, request llm.Request) (llm.Reply
 		return llm.Reply{}, err
 	}
 	request.Temperature = float64(min(3*a.made, 8)) / 10
+	request.FixedCap = true // Reject raises it, and a passage that is too much for any cap is split
 	a.made++
 	reply, err := a.caller.Model.Complete(ctx, request)
 	a.usage.Add(reply.Usage)
@@ -83,13 +83,12 @@ func (a *Attempts) Reject(reply llm.Reply, cause error, tokens int) int {
 		a.left -= unusable
 		return tokens
 	}
-	early := llm.EstimateTokens(reply.Content) < tokens/2 && len(reply.Content) < tokens*2
-	thought := reply.Reasoned || strings.TrimSpace(reply.Content) == "" || strings.Contains(reply.Content, "<think>")
-	if thought || early && reply.Usage.OutputTokens >= tokens {
+	reasoned := reply.SpentOnReasoning(tokens)
+	if reasoned {
 		a.caller.reasons.Store(true)
 	}
 	switch {
-	case early && !thought:
+	case reply.FellShortOf(tokens) && !reasoned:
 		a.left -= cutEarly
 	case tokens < a.caller.MaxTokens:
 		a.left -= cutAtCap

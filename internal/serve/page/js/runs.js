@@ -226,6 +226,7 @@ function progress({ step, seconds, progress: p }) {
       `${step || "Starting"} · ${count(p.chunks, "chunk")} · ${count(p.claims, "triple")} · ${spent(p.usage)}`,
       p.failures > 0 && ` · ${number(p.failures)} failed`,
       ` · ${duration(seconds)}`,
+      p.waiting && ` · waiting ${p.waiting}`,
     ),
   ];
 }
