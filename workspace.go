@@ -60,10 +60,11 @@ type Workspace struct {
 	// examples saves preparing the learnt questions for each one that is asked.
 	examples pipeline.ExampleCache
 
-	mu      sync.Mutex
-	ledger  *ledger.Ledger // for reading; see openLedger
-	neo4j   *neo4j.Store   // see openNeo4j
-	checked bool           // whether Neo4j is behind
+	mu         sync.Mutex
+	ledger     *ledger.Ledger // for reading; see openLedger
+	superseded *ledger.Ledger // a copy that calls under way may still be reading
+	neo4j      *neo4j.Store   // see openNeo4j
+	checked    bool           // whether Neo4j is behind
 }
 
 // Open checks the settings. Files and servers are opened as they are needed, and the first write creates the
@@ -88,13 +89,15 @@ func (w *Workspace) Close() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	var errs []error
-	if w.ledger != nil {
-		errs = append(errs, w.ledger.Close())
+	for _, l := range []*ledger.Ledger{w.ledger, w.superseded} {
+		if l != nil {
+			errs = append(errs, l.Close())
+		}
 	}
 	if w.neo4j != nil {
 		errs = append(errs, w.neo4j.Close())
 	}
-	w.ledger, w.neo4j = nil, nil
+	w.ledger, w.superseded, w.neo4j = nil, nil, nil
 	return errors.Join(errs...)
 }
 
@@ -110,6 +113,9 @@ func (w *Workspace) tell(message string) {
 func (w *Workspace) openLedger() (*ledger.Ledger, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if w.ledger != nil && w.ledger.Superseded() {
+		w.superseded, w.ledger = w.ledger, nil
+	}
 	if w.ledger == nil {
 		l, err := ledger.Open(w.config.Workspace, ledger.Read)
 		if errors.Is(err, ledger.ErrMissing) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/ledger"
 )
 
 const (
@@ -18,24 +17,20 @@ const (
 // judge asks the model about similar names. It waits for the end of a run, when one call can take many pairs.
 func (j *run) judge(ctx context.Context) error {
 	for first := true; j.going(); first = false {
-		var questions ledger.Questions
-		var done bool
+		var unjudged [][2]graph.Mention
 		err := j.phase(ctx, "judge names", func(f feed) (err error) {
 			if first {
 				f.retry(nearMatches)
 			}
-			if questions, done, err = j.Ledger.Questions(ctx, pairsPerCall*j.Config.Extract.Concurrency); err != nil {
+			if unjudged, err = j.Ledger.Unjudged(ctx, pairsPerCall*j.Config.Extract.Concurrency); err != nil {
 				return err
 			}
-			for pairs := range slices.Chunk(questions.Pairs, pairsPerCall) {
+			for pairs := range slices.Chunk(unjudged, pairsPerCall) {
 				f.send(judgement(pairs))
 			}
 			return nil
 		})
-		if err != nil || done || j.unjudged || j.commit.err != nil {
-			return err
-		}
-		if err := j.Ledger.Answered(ctx, questions); err != nil {
+		if err != nil || len(unjudged) == 0 || j.unjudged || j.commit.err != nil {
 			return err
 		}
 	}

@@ -46,45 +46,65 @@ func Queue(ctx context.Context, l *ledger.Ledger, options ReviewOptions) (Review
 	if min(options.Offset, options.Limit) < 0 {
 		return Review{}, mark.Usagef("offset and limit cannot be negative")
 	}
-	b, err := l.Backlog(ctx)
+	sizes, err := l.Backlog(ctx)
 	if err != nil {
 		return Review{}, err
 	}
-	r := Review{Items: []ReviewItem{}, Kinds: []graph.Tally{
-		{Name: "conflict", Count: len(b.Conflicts)}, {Name: "duplicate", Count: len(b.Pairs)},
-		{Name: "doubtful", Count: len(b.Reversed) + len(b.Scattered)}, {Name: "unreviewed", Count: len(b.Rest)},
-	}}
+	r := Review{Items: []ReviewItem{}}
+	for _, list := range lists {
+		if n := len(r.Kinds); n == 0 || r.Kinds[n-1].Name != list.kind {
+			r.Kinds = append(r.Kinds, graph.Tally{Name: list.kind})
+		}
+		r.Kinds[len(r.Kinds)-1].Count += sizes[list.queue]
+	}
 	if options.Kind != "" && !slices.ContainsFunc(r.Kinds, func(t graph.Tally) bool { return t.Name == options.Kind }) {
 		return Review{}, mark.Usagef("unknown kind %q; choose conflict, duplicate, doubtful or unreviewed", options.Kind)
 	}
 	offset, limit := options.Offset, cmp.Or(options.Limit, 20)
-	for _, part := range []struct {
-		kind, reason string
-		facts        []digest.Key
-		pairs        []ledger.Pair
-	}{
-		{kind: "conflict", reason: "The schema allows one object, and the sources give several.", facts: b.Conflicts},
-		{kind: "duplicate", pairs: b.Pairs},
-		{kind: "doubtful", reason: "A document also states this the other way round.", facts: b.Reversed},
-		{kind: "doubtful", reason: "No sentence of its one source gives both names in full.", facts: b.Scattered},
-		{kind: "unreviewed", reason: "No person has checked this fact yet.", facts: b.Rest},
-	} {
-		if options.Kind != "" && options.Kind != part.kind {
+	for _, list := range lists {
+		if options.Kind != "" && options.Kind != list.kind {
 			continue
 		}
-		room, item := limit-len(r.Items), ReviewItem{Kind: part.kind, Reason: part.reason}
-		facts, err := factItems(ctx, l, item, ledger.Page(part.facts, offset, room))
-		if err != nil {
-			return Review{}, err
+		if room := limit - len(r.Items); room > 0 && offset < sizes[list.queue] {
+			items, err := list.page(ctx, l, offset, room)
+			if err != nil {
+				return Review{}, err
+			}
+			r.Items = append(r.Items, items...)
 		}
-		pairs, err := pairItems(ctx, l, item, ledger.Page(part.pairs, offset, room))
-		if err != nil {
-			return Review{}, err
-		}
-		r.Items = append(append(r.Items, facts...), pairs...)
-		offset = max(0, offset-len(part.facts)-len(part.pairs))
+		offset = max(0, offset-sizes[list.queue])
 	}
 	return r, nil
+}
+
+// list is one stretch of the review queue.
+type list struct {
+	queue        ledger.Queue
+	kind, reason string
+}
+
+var lists = []list{
+	{ledger.Conflicting, "conflict", "The schema allows one object, and the sources give several."},
+	{ledger.Similar, "duplicate", ""},
+	{ledger.Reversed, "doubtful", "A document also states this the other way round."},
+	{ledger.Scattered, "doubtful", "No sentence of its one source gives both names in full."},
+	{ledger.Unreviewed, "unreviewed", "No person has checked this fact yet."},
+}
+
+func (list list) page(ctx context.Context, l *ledger.Ledger, offset, limit int) ([]ReviewItem, error) {
+	item := ReviewItem{Kind: list.kind, Reason: list.reason}
+	if list.queue == ledger.Similar {
+		pairs, err := l.Pairs(ctx, offset, limit)
+		if err != nil {
+			return nil, err
+		}
+		return pairItems(ctx, l, item, pairs)
+	}
+	keys, err := l.Waiting(ctx, list.queue, offset, limit)
+	if err != nil {
+		return nil, err
+	}
+	return factItems(ctx, l, item, keys)
 }
 
 func factItems(

@@ -17,7 +17,7 @@ func (l *Ledger) Backup(ctx context.Context, dir string) (err error) {
 	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return err
 	}
-	db, err := connect(filepath.Join(l.dir, fileName))
+	db, err := l.file.connect()
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package ledger
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/store/sqlite"
 	"github.com/relata/relata/internal/text/names"
 )
 
@@ -52,7 +52,7 @@ func (l *Ledger) Census(ctx context.Context, hubs int) (c Census, err error) {
 		c.Types = tallies(t.query("SELECT type, count(*) n FROM entities GROUP BY type ORDER BY n DESC, type"))
 		c.Relations = tallies(t.query(`SELECT name, n FROM (SELECT predicate, count(*) n FROM facts GROUP BY predicate)
 			JOIN predicates p ON p.id = predicate ORDER BY n DESC, name`))
-		c.Hubs = degrees(t.query(`SELECT id, `+degreeOf+` n FROM entities e WHERE id IN (
+		c.Hubs = degrees(t.query(`SELECT key, `+degreeOf+` n FROM entities e WHERE id IN (
 			SELECT * FROM (SELECT subject FROM facts GROUP BY subject ORDER BY count(*) DESC LIMIT ?1) UNION
 			SELECT * FROM (SELECT object FROM facts WHERE object > 0 GROUP BY object ORDER BY count(*) DESC LIMIT ?1))
 			ORDER BY n DESC, name LIMIT ?1`, hubs))
@@ -66,30 +66,16 @@ func (l *Ledger) Completions(ctx context.Context, words string, limit int) (foun
 	const maxTerms = 16
 	terms := names.Terms(words)
 	terms = terms[max(0, len(terms)-maxTerms):]
-	// The longest finished word is likely the rarest, so the search starts from it.
-	candidates, prefix, finished := "SELECT 0", "", []string{}
-	if n := len(terms); n == 1 {
-		prefix = terms[0]
-		candidates = "SELECT entity FROM entity_terms WHERE term >= ?3 AND term < ?3 || x'ff' LIMIT ?2"
-	} else if n > 1 {
-		prefix, finished = terms[n-1], terms[:n-1]
-		slices.SortStableFunc(finished, func(a, b string) int { return len(b) - len(a) })
-		candidates = `SELECT entity FROM entity_terms t WHERE term = ?4 ->> 0
-			AND entity IN (SELECT entity FROM entity_terms WHERE term >= ?3 AND term < ?3 || x'ff')
-			AND NOT EXISTS (SELECT 1 FROM json_each(?4) w
-				WHERE NOT EXISTS (SELECT 1 FROM entity_terms WHERE term = w.value AND entity = t.entity)) LIMIT ?2`
+	candidates, pattern := "SELECT ?3 LIMIT 0 * ?2", ""
+	if len(terms) > 0 {
+		candidates, pattern = "SELECT rowid FROM entity_words(?3) LIMIT ?2", sqlite.AllOf(terms)+"*"
 	}
 	err = l.read(ctx, func(t *tx) {
-		found = degrees(t.query(`SELECT id, `+degreeOf+` FROM entities e WHERE ?4 NOT NULL AND id IN (
-			SELECT entity FROM entity_terms WHERE term = ?1 UNION SELECT * FROM (`+candidates+`))`,
-			store.NameTerm(words), limit, prefix, jsonList(finished)))
+		found = degrees(t.query(`SELECT key, `+degreeOf+` FROM entities e WHERE id IN (
+			SELECT entity FROM entity_names WHERE name = ?1 UNION SELECT id FROM entities WHERE key IN (`+candidates+`))
+			ORDER BY key`, store.NameKey(words), limit, pattern))
 	})
 	return found, err
-}
-
-func jsonList(texts []string) string {
-	list, _ := json.Marshal(append([]string{}, texts...)) // strings always marshal
-	return string(list)
 }
 
 // Selection is a page of the facts at an entity. Empty Relations or Types mean all.
@@ -109,10 +95,10 @@ type Vicinity struct {
 // turns, so that the first page of a hub shows them all.
 func (l *Ledger) Vicinity(ctx context.Context, entity digest.Key, s Selection) (v Vicinity, err error) {
 	const around = `WITH around AS (
-		SELECT f.id, f.sources, p.name relation, coalesce(o.type, f.details ->> '$[0].value.kind', '') type
-		FROM facts f CROSS JOIN predicates p ON p.id = f.predicate
-		LEFT JOIN entities o ON o.id = iif(f.subject = ?1, f.object, f.subject)
-		WHERE f.subject = ?1 OR f.object = ?1) `
+		SELECT f.key, f.sources, p.name relation, coalesce(o.type, f.details ->> '$[0].value.kind', '') type
+		FROM entities e CROSS JOIN facts f ON f.subject = e.id OR f.object = e.id
+		CROSS JOIN predicates p ON p.id = f.predicate
+		LEFT JOIN entities o ON o.id = iif(f.subject = e.id, f.object, f.subject) WHERE e.key = ?1) `
 	type ranked struct {
 		key           digest.Key
 		sources, turn int
@@ -122,7 +108,7 @@ func (l *Ledger) Vicinity(ctx context.Context, entity digest.Key, s Selection) (
 	err = l.read(ctx, func(t *tx) {
 		var r ranked
 		var relation, kind string
-		t.query(around+"SELECT * FROM around ORDER BY sources DESC, id", entity).each(func() {
+		t.query(around+"SELECT * FROM around ORDER BY sources DESC, key", entity).each(func() {
 			v.Total++
 			relations[relation]++
 			types[kind]++
@@ -165,23 +151,20 @@ func (l *Ledger) Excerpt(
 	id graph.DocumentID,
 	span graph.Span,
 ) (text string, start, size int, err error) {
-	key, found := digest.Document(id), false
+	var row int64
+	found := false
 	var all strings.Builder
 	err = l.read(ctx, func(t *tx) {
 		var tail, gap, chunk string
 		var at, end int
-		found = t.query("SELECT tail FROM documents WHERE id = ?", key).one(&tail)
-		t.query(
-			"SELECT start + octet_length(text) FROM placements WHERE document = ? ORDER BY start DESC LIMIT 1",
-			key,
-		).one(
-			&end,
-		)
+		found = t.query("SELECT id, tail FROM documents WHERE key = ?", digest.Document(id)).one(&row, &tail)
+		t.query("SELECT start + octet_length(text) FROM placements WHERE document = ? ORDER BY start DESC LIMIT 1", row).
+			one(&end)
 		size = end + len(tail)
 		t.query(`SELECT start, gap, text FROM placements WHERE document = ?1
 			AND start >= coalesce((SELECT max(start) FROM placements WHERE document = ?1 AND start <= ?2), 0)
 			AND start <= coalesce((SELECT min(start) FROM placements WHERE document = ?1 AND start >= ?3), ?3)
-			ORDER BY start`, key, span.Start, span.End).each(func() {
+			ORDER BY start`, row, span.Start, span.End).each(func() {
 			if all.Len() == 0 {
 				start = at - len(gap)
 			}

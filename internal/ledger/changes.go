@@ -102,7 +102,7 @@ func (l *Ledger) Changes(ctx context.Context, after int64, limit int) (Changes, 
 	})
 	// The keys stay in the log's order, in which neighbours come from the same documents.
 	for _, keys := range []*[]digest.Key{&c.Documents, &c.Entities, &c.Facts} {
-		met := make(keySet, len(*keys))
+		met := make(set[digest.Key], len(*keys))
 		*keys = slices.DeleteFunc(*keys, func(key digest.Key) bool {
 			defer met.add(key)
 			return met.has(key)

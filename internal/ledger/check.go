@@ -20,7 +20,7 @@ func (l *Ledger) Check(ctx context.Context, limit int) (problems []string, err e
 	err = l.read(ctx, func(t *tx) {
 		problems = without(column[string](t.query("PRAGMA quick_check")), []string{"ok"})
 		var key, version digest.Key
-		t.query("SELECT id, version FROM documents").each(func() {
+		t.query("SELECT key, version FROM documents").each(func() {
 			if len(problems) < limit && t.ok(ctx.Err()) {
 				problems = append(problems, t.checkDocument(key, version)...)
 			}
@@ -39,7 +39,7 @@ func (t *tx) checkDocument(key, version digest.Key) (problems []string) {
 	}
 	for i, piece := range doc.Pieces {
 		var reading graph.Reading
-		if !t.query("SELECT reading FROM readings WHERE chunk = ?", piece.Chunk).one(decoded(&reading)) {
+		if !t.query("SELECT reading FROM readings WHERE chunk = ?", piece.Chunk).one(unpacked(&reading)) {
 			problems = append(problems, fmt.Sprintf("chunk %d of %s has no reading", i+1, doc.ID))
 		}
 		chunk := doc.Chunk(piece)

@@ -57,7 +57,7 @@ const readable = "placements p JOIN readings r ON r.chunk = p.chunk AND r.finger
 // ChunksOf returns a document's chunks.
 func (l *Ledger) ChunksOf(ctx context.Context, id graph.DocumentID) (chunks []graph.ChunkID, err error) {
 	err = l.read(ctx, func(t *tx) {
-		chunks = column[graph.ChunkID](t.query("SELECT p.chunk FROM "+readable+" WHERE document = ?", digest.Document(id)))
+		chunks = column[graph.ChunkID](t.query("SELECT p.chunk FROM "+readable+" WHERE document = "+documentID, digest.Document(id)))
 	})
 	return chunks, err
 }
@@ -66,7 +66,7 @@ func (l *Ledger) ChunksOf(ctx context.Context, id graph.DocumentID) (chunks []gr
 // made of it there. An alias that holds only inside documents counts only in those that use the entity.
 func (l *Ledger) Mentioning(ctx context.Context, name string, entities []graph.Entity) (chunks []graph.ChunkID, err error) {
 	err = l.read(ctx, func(t *tx) {
-		within := map[string]keySet{} // by spelling; nil means anywhere
+		within := map[string]set[int64]{} // by spelling; nil means anywhere
 		if len(entities) == 0 {
 			within[name] = nil
 		}
@@ -84,38 +84,38 @@ func (l *Ledger) Mentioning(ctx context.Context, name string, entities []graph.E
 	return slices.Compact(chunks), err
 }
 
-func (t *tx) spellings(n *resolve.Name, within map[string]keySet) {
-	users := keySet{}
-	users.add(t.mentioning(stemKey(n.Stem))...)
+func (t *tx) spellings(n *resolve.Name, within map[string]set[int64]) {
+	users := column[int64](t.query("SELECT document FROM parts WHERE id IN (SELECT value FROM json_each(?))",
+		list(t.mentioning([]string{n.Stem}))))
 	for _, s := range n.Spellings {
 		documents, listed := within[s.Text]
 		switch {
 		case s.Local == "" && n.Scope == "":
 			within[s.Text], within[n.Stem] = nil, nil
 		case !listed:
-			documents = keySet{}
+			documents = set[int64]{}
 			within[s.Text] = documents
 			fallthrough
 		case documents != nil:
 			if n.Scope != "" {
-				documents.add(digest.Document(n.Scope))
+				documents.add(column[int64](t.query("SELECT id FROM documents WHERE key = ?", digest.Document(n.Scope)))...)
 			} else {
-				documents.add(sortedKeys(users)...)
+				documents.add(users...)
 			}
 		}
 	}
 }
 
 // holding returns the chunks that hold a name in their text or context.
-func (t *tx) holding(name string, documents keySet) (chunks []graph.ChunkID) {
+func (t *tx) holding(name string, documents set[int64]) (chunks []graph.ChunkID) {
 	var (
 		id       graph.ChunkID
-		document digest.Key
+		document int64
 		text     string
 		lines    []contextLine
 	)
 	holds := func(text string) bool { return len(names.NewFinder(text).All(name)) > 0 }
-	found := keySet{}
+	found := set[int64]{}
 	query, args := "SELECT p.chunk, document, text FROM "+readable, []any(nil)
 	if terms := names.Terms(name); len(terms) > 0 {
 		query += " WHERE p.id IN (SELECT rowid FROM passages WHERE passages MATCH ?)"
@@ -158,7 +158,7 @@ func (l *Ledger) Stale(ctx context.Context, fingerprint string, guidance Guidanc
 			}
 		}
 		if guidance != nil {
-			chunks = append(chunks, t.misguided(guidance)...)
+			chunks = append(chunks, t.outdated(guidance)...)
 		}
 	})
 	slices.Sort(chunks)
@@ -169,13 +169,13 @@ func (l *Ledger) Stale(ctx context.Context, fingerprint string, guidance Guidanc
 func (l *Ledger) MarkStale(ctx context.Context, guidance Guidance) error {
 	return l.write(ctx, func(t *tx) {
 		t.exec("UPDATE readings SET stale = 0 WHERE stale")
-		for _, id := range t.misguided(guidance) {
+		for _, id := range t.outdated(guidance) {
 			t.exec("UPDATE readings SET stale = 1 WHERE chunk = ?", id)
 		}
 	})
 }
 
-func (t *tx) misguided(guidance Guidance) (chunks []graph.ChunkID) {
+func (t *tx) outdated(guidance Guidance) (chunks []graph.ChunkID) {
 	var (
 		id         graph.ChunkID
 		text, then string

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"github.com/relata/relata/graph"
@@ -30,42 +29,29 @@ func edits(random *rand.Rand, n int) (batches []ledger.Batch) {
 	return batches
 }
 
-func TestBatchesThatShareATransactionGiveTheSameGraph(t *testing.T) {
-	apart, together := storetest.Ledger(t), storetest.Ledger(t)
-	for _, l := range []*ledger.Ledger{apart, together} {
+func TestEditsGiveTheGraphThatARebuildGives(t *testing.T) {
+	edited, rebuilt := storetest.Ledger(t), storetest.Ledger(t)
+	for _, l := range []*ledger.Ledger{edited, rebuilt} {
 		storetest.Commit(t, l, storetest.Parts("parts.txt", 200))
 	}
 	random := rand.New(rand.NewPCG(9, 9))
 	for range 8 {
 		batches := edits(random, 12)
 		for _, b := range batches {
-			storetest.Must(t, apart.Commit(t.Context(), b))
+			storetest.Commit(t, edited, b)
+			storetest.Commit(t, rebuilt, b)
 		}
-		storetest.Must(t, together.CommitAll(t.Context(), slices.Values(batches)))
-		differences, err := store.Compare(t.Context(), apart.Graph(), together.Graph(), 5)
+		storetest.Must(t, rebuilt.Rebuild(t.Context()))
+		differences, err := store.Compare(t.Context(), edited.Graph(), rebuilt.Graph(), 5)
 		storetest.Must(t, err)
 		storetest.Equal(t, "differences", differences, nil)
 		for _, words := range []string{"orlo", "ltd", "inc", "dyes"} {
-			want, _ := apart.Graph().Search(t.Context(), words, 10)
-			got, err := together.Graph().Search(t.Context(), words, 10)
+			want, _ := edited.Graph().Search(t.Context(), words, 10)
+			got, err := rebuilt.Graph().Search(t.Context(), words, 10)
 			storetest.Must(t, err)
 			storetest.Equal(t, words, got, want)
 		}
 	}
-}
-
-func TestATransactionTakesNoMoreThanAShareOfTheGraph(t *testing.T) {
-	l := storetest.Ledger(t)
-	storetest.Commit(t, l, storetest.Parts("parts.txt", 60))
-	taken := 0
-	storetest.Must(t, l.CommitAll(t.Context(), func(yield func(ledger.Batch) bool) {
-		for taken = 1; taken < 100; taken++ {
-			if !yield(storetest.Says(graph.DocumentID(fmt.Sprint(taken)), storetest.Claim(fmt.Sprint("Mill", taken), "near", "Velm"))) {
-				return
-			}
-		}
-	}))
-	storetest.Equal(t, "batches", taken, 10)
 }
 
 func TestReadingsOutliveATransactionThatFails(t *testing.T) {

@@ -60,34 +60,19 @@ func (t *tx) putDecision(decision graph.Decision, diff *Diff) {
 	if decision.Action == graph.Add {
 		d.apply(added(decision))
 	}
-	for _, stem := range t.affected(decision) {
+	reach := t.rules().Reach(decision)
+	for _, stem := range reach {
 		d.seeds.add(stemKey(stem))
-		d.queueMentions(stemKey(stem))
+	}
+	if decision.Predicate == "" || decision.Value != nil {
+		d.queue.add(t.mentioning(reach)...)
+	} else {
+		// A part that states a fact mentions both its ends, which spares the other parts of a hub.
+		d.queue.add(t.mentioning(t.rules().Reach(graph.Decision{Subject: decision.Subject}),
+			t.rules().Reach(graph.Decision{Object: decision.Object}))...)
 	}
 	d.run()
 	d.report(diff)
-}
-
-// affected returns stems whose documents include all that a decision can change. A document that states a fact
-// mentions both its ends, so the rarer end will do, which spares a hub's documents.
-func (t *tx) affected(decision graph.Decision) []string {
-	if decision.Predicate == "" || decision.Value != nil {
-		return t.rules().Reach(decision)
-	}
-	documents := func(stems []string) (total int) {
-		for _, stem := range stems {
-			var n int
-			t.query("SELECT count(*) FROM mentions(?)", stemKey(stem).String()).one(&n)
-			total += n
-		}
-		return total
-	}
-	subject := t.rules().Reach(graph.Decision{Subject: decision.Subject})
-	object := t.rules().Reach(graph.Decision{Object: decision.Object})
-	if documents(object) < documents(subject) {
-		return object
-	}
-	return subject
 }
 
 // added makes a person's fact the one statement of a document of its own.
@@ -124,19 +109,21 @@ func (l *Ledger) Mentions(ctx context.Context, e graph.Entity) (mentions []graph
 func (l *Ledger) Uses(ctx context.Context, document graph.DocumentID, e graph.Entity) (uses bool, err error) {
 	err = l.read(ctx, func(t *tx) {
 		var share resolve.Share
-		t.query("SELECT names FROM shares WHERE document = ?", digest.Document(document)).one(decoded(&share))
-		for _, n := range t.namesOf(e) {
-			uses = uses || slices.ContainsFunc(share.Uses, func(use resolve.Use) bool { return use.NameID == n.NameID })
-		}
+		own := t.namesOf(e)
+		t.query("SELECT names FROM parts WHERE document = "+documentID, digest.Document(document)).each(func() {
+			for _, n := range own {
+				uses = uses || slices.ContainsFunc(share.Uses, func(use resolve.Use) bool { return use.NameID == n.NameID })
+			}
+		}, unpacked(&share))
 	})
 	return uses, err
 }
 
 func (t *tx) namesOf(e graph.Entity) []*resolve.Name {
-	stems := keySet{}
-	stems.add(stemKey(resolve.StemOf(e.Name)))
+	stems := set[string]{}
+	stems.add(resolve.StemOf(e.Name))
 	for _, alias := range e.Aliases {
-		stems.add(stemKey(resolve.StemOf(alias.Name)))
+		stems.add(resolve.StemOf(alias.Name))
 	}
 	var all []*resolve.Name
 	for _, stem := range sortedKeys(stems) {

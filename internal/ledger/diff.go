@@ -8,18 +8,34 @@ import (
 	"github.com/relata/relata/internal/digest"
 )
 
-// diffSources is how many sources' evidence a Diff shows for each fact.
-const diffSources = 3
+const (
+	// diffSources is how many sources' evidence a Diff shows for each fact.
+	diffSources = 3
+	diffPage    = 1000
+	lostTable   = "CREATE TEMP TABLE IF NOT EXISTS lost (key INTEGER, subject TEXT, predicate TEXT, object TEXT, fact TEXT)"
+)
 
-// Diff collects the facts that a series of writes adds and removes. One that comes and goes again is in neither.
+// Diff collects the facts that a series of writes adds and removes. One that comes and goes again is in neither. The
+// lost facts may be millions, so they wait in a temporary table; an open ledger serves one Diff at a time.
 type Diff struct {
-	gained keySet
-	lost   map[digest.Key]graph.Fact
+	begun bool
+	// written holds the ranges of the ids that the writes gave out.
+	written [][2]int64
 }
 
-func (d *derivation) tally(fact digest.Key, n int) {
-	if d.grown += n; d.balance != nil {
-		d.balance[fact] += n
+type droppedFact struct {
+	id  int64
+	key digest.Key
+}
+
+func (diff *Diff) wrote(id int64) bool {
+	return slices.ContainsFunc(diff.written, func(ids [2]int64) bool { return ids[0] <= id && id < ids[1] })
+}
+
+func (diff *Diff) begin(t *tx) {
+	if !diff.begun {
+		t.script(lostTable + "; DELETE FROM lost")
+		diff.begun = true
 	}
 }
 
@@ -28,36 +44,64 @@ func (d *derivation) report(diff *Diff) {
 	if diff == nil || d.err != nil {
 		return
 	}
-	if diff.gained == nil {
-		diff.gained, diff.lost = keySet{}, map[digest.Key]graph.Fact{}
-	}
+	diff.begin(d.tx)
 	var leaving []digest.Key
-	for fact, n := range d.balance {
-		_, wasLost := diff.lost[fact]
-		switch {
-		case n > 0 && wasLost:
-			delete(diff.lost, fact)
-		case n > 0:
-			diff.gained.add(fact)
-		case n < 0 && diff.gained.has(fact):
-			delete(diff.gained, fact)
-		case n < 0:
-			leaving = append(leaving, fact)
+	for _, f := range d.dropped {
+		if f.id < d.firstFact && !diff.wrote(f.id) {
+			leaving = append(leaving, f.key)
 		}
 	}
-	facts, err := d.ledger.graph.Facts(d.ctx, leaving, diffSources)
-	d.ok(err)
-	for _, fact := range facts {
-		diff.lost[digest.Parse(fact.ID)] = fact
+	inserts := d.inserter("lost", 5)
+	for keys := range slices.Chunk(leaving, diffPage) {
+		facts, err := d.ledger.graph.Facts(d.ctx, keys, diffSources)
+		d.ok(err)
+		for _, f := range facts {
+			inserts.add(int64(digest.Parse(f.ID)), f.Subject, f.Predicate, f.Object, d.encode(f).String)
+		}
+	}
+	inserts.flush()
+	if d.nextFact > d.firstFact {
+		diff.written = append(diff.written, [2]int64{d.firstFact, d.nextFact})
 	}
 }
 
-// Difference returns the facts that a Diff has collected, in order of id.
-func (l *Ledger) Difference(ctx context.Context, diff *Diff) (gained, lost []graph.Fact, err error) {
-	lost = []graph.Fact{}
-	for _, key := range sortedKeys(diff.lost) {
-		lost = append(lost, diff.lost[key])
+// Gained returns the facts that a Diff has gained, in order of id.
+func (l *Ledger) Gained(ctx context.Context, diff *Diff) ([]graph.Fact, error) {
+	var keys []digest.Key
+	if len(diff.written) > 0 {
+		err := l.aside(ctx, func(t *tx) {
+			keys = column[digest.Key](t.query(`SELECT f.key FROM json_each(?) j
+				CROSS JOIN facts f ON f.id >= j.value ->> 0 AND f.id < j.value ->> 1
+				EXCEPT SELECT key FROM lost ORDER BY 1`, t.encode(diff.written)))
+		})
+		if err != nil {
+			return nil, err
+		}
 	}
-	gained, err = l.graph.Facts(ctx, sortedKeys(diff.gained), diffSources)
-	return slices.AppendSeq([]graph.Fact{}, slices.Values(gained)), lost, err
+	return l.graph.Facts(ctx, keys, diffSources)
+}
+
+// EachLost visits the facts that a Diff has lost, in order of subject, predicate, object and id.
+func (l *Ledger) EachLost(ctx context.Context, diff *Diff, visit func(graph.Fact) error) error {
+	if !diff.begun {
+		return nil
+	}
+	return l.aside(ctx, func(t *tx) {
+		var f graph.Fact
+		t.query(`SELECT fact FROM lost WHERE NOT EXISTS (SELECT 1 FROM facts f WHERE f.key = lost.key)
+			ORDER BY subject, predicate, object, key`).each(func() { t.ok(visit(f)) }, decoded(&f))
+	})
+}
+
+// Difference returns the facts that a Diff has gained and lost.
+func (l *Ledger) Difference(ctx context.Context, diff *Diff) (gained, lost []graph.Fact, err error) {
+	if gained, err = l.Gained(ctx, diff); err != nil {
+		return nil, nil, err
+	}
+	lost = []graph.Fact{}
+	err = l.EachLost(ctx, diff, func(f graph.Fact) error {
+		lost = append(lost, f)
+		return nil
+	})
+	return gained, lost, err
 }

@@ -25,7 +25,7 @@ type Entry struct {
 // Entry looks up a document. Its Version is 0 if there is none.
 func (l *Ledger) Entry(id graph.DocumentID) (e Entry, err error) {
 	err = l.look(func(t *tx) {
-		t.query("SELECT path, source, version FROM documents WHERE id = ?", digest.Document(id)).one(&e.ID, &e.Source, &e.Version)
+		t.query("SELECT path, source, version FROM documents WHERE key = ?", digest.Document(id)).one(&e.ID, &e.Source, &e.Version)
 	})
 	return e, err
 }
@@ -51,17 +51,23 @@ func (l *Ledger) Document(ctx context.Context, id graph.DocumentID) (graph.Docum
 	return doc.Document, nil
 }
 
-func (t *tx) document(key digest.Key) (doc Document) {
+func (t *tx) document(key digest.Key) Document {
+	return t.documentFrom("documents WHERE key = ?", "placements", key)
+}
+
+// documentFrom reads a document from tables that have the same columns in every format.
+func (t *tx) documentFrom(row, placements string, key digest.Key) (doc Document) {
+	var id int64
 	var tail string
-	t.query("SELECT path, source, metadata, pages, tail FROM documents WHERE id = ?", key).
-		one(&doc.ID, &doc.Source, decoded(&doc.Metadata), decoded(&doc.Pages), &tail)
+	t.query("SELECT id, path, source, metadata, pages, tail FROM "+row, key).
+		one(&id, &doc.ID, &doc.Source, decoded(&doc.Metadata), decoded(&doc.Pages), &tail)
 	var (
 		all       strings.Builder
 		gap, text string
 		p         Piece
 		lines     []contextLine
 	)
-	t.query("SELECT start, chunk, context, gap, text FROM placements WHERE document = ? ORDER BY start", key).each(func() {
+	t.query("SELECT start, chunk, context, gap, text FROM "+placements+" WHERE document = ? ORDER BY start", id).each(func() {
 		p.End, p.Context = p.Start+len(text), spans(lines)
 		doc.Pieces = append(doc.Pieces, p)
 		all.WriteString(gap)

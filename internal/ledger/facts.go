@@ -1,165 +1,181 @@
 package ledger
 
 import (
-	"cmp"
 	"database/sql"
-	"slices"
 
-	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store"
 )
 
-// support is what one document says of one fact.
-type support struct {
-	document  digest.Key
-	citations []resolve.Citation
-	supportExtra
+// triple is the ids of a fact's subject, predicate and object.
+type triple struct{ subject, predicate, object int64 }
+
+// factState is the columns of facts that change.
+type factState struct {
+	sources, read, accepted, direct int
+	reversed                        bool
+	conflict                        int
+	queue                           Queue
+	encoded                         sql.NullString // the details
 }
 
-type supportExtra struct {
-	Accepted bool          `json:"accepted,omitempty"`
-	Details  store.Details `json:"details,omitempty"`
+// fact is a row of facts while a round changes it. It is updated from the supports that it loses and gains alone, so
+// the cost does not grow with its other sources.
+type fact struct {
+	id  int64
+	key digest.Key
+	triple
+	turn int64 // set in a new fact
+	factState
+	details store.Details
+	// stored is zero for a new fact, and period is that of the stored details.
+	stored factState
+	period resolve.Period
+	// touched is set when a support came or went.
+	touched bool
 }
 
-// factChange is the supports that a fact loses and gains in a round. Its row is updated from these alone, so the
-// cost does not grow with its other sources.
-type factChange struct {
-	subject, object digest.Key
-	predicate       string
-	lost            []digest.Key // documents
-	gained          []*support
-}
+func (f *fact) isNew() bool { return f.stored.sources == 0 }
 
-func (r *round) writeFacts() {
-	changes := map[digest.Key]*factChange{}
-	change := func(fact digest.Key) *factChange {
-		if changes[fact] == nil {
-			changes[fact] = &factChange{}
-		}
-		return changes[fact]
-	}
-	entities := map[resolve.NameID]digest.Key{}
-	for _, s := range r.stems {
-		for _, n := range s.names {
-			entities[n.NameID] = n.Entity
-		}
-	}
-	for _, doc := range r.documents {
-		for _, fact := range doc.oldFacts {
-			c := change(fact)
-			c.lost = append(c.lost, doc.key)
-		}
-		var facts []digest.Key
-		for _, s := range doc.statements {
-			fact, subject, object := r.rules().Fact(s, entities[s.Subject], entities[s.Object])
-			c := change(fact)
-			c.subject, c.predicate, c.object = subject, s.Predicate.Key, object
-			if len(c.gained) == 0 || c.gained[len(c.gained)-1].document != doc.key {
-				c.gained, facts = append(c.gained, &support{document: doc.key}), append(facts, fact)
-			}
-			c.gained[len(c.gained)-1].add(s)
-		}
-		if doc.exists {
-			r.exec("INSERT OR REPLACE INTO shares VALUES (?, ?, ?)", doc.key, pack(facts), r.encode(doc.share).String)
-		} else {
-			r.exec("DELETE FROM shares WHERE document = ?", doc.key)
-		}
-	}
-
-	contests := map[contest]bool{}
-	for _, fact := range sortedKeys(changes) {
-		r.writeFact(fact, changes[fact], contests)
-	}
-	r.markConflicts(contests)
-}
-
-func (s *support) add(statement resolve.Statement) {
-	s.citations = append(s.citations, statement.Citations...)
-	s.Accepted = s.Accepted || statement.Accepted
-	if statement.Value != nil {
-		s.Details = s.Details.Count(graph.Qualifier{Value: *statement.Value}, 1)
-	}
-	for _, q := range statement.Qualifiers {
-		s.Details = s.Details.Count(q, 1)
-	}
-}
-
-// factRow is a row of facts.
-type factRow struct {
-	subject, predicate, object digest.Key
-	sources, accepted          int
-	details                    store.Details
-}
-
-func (f *factRow) count(extra supportExtra, n int) {
-	f.sources += n
-	if extra.Accepted {
-		f.accepted += n
-	}
-	for _, detail := range extra.Details {
+func (f *fact) count(s *support, n int) {
+	f.touched = true
+	f.read += n * number(s.read)
+	f.accepted += n * number(s.accepted)
+	f.direct += n * number(s.direct)
+	for _, detail := range s.details {
 		f.details = f.details.Count(detail.Qualifier, n*detail.Sources)
 	}
 }
 
-// insertFact writes a fact with its supports counted, unless it exists.
-func (r *round) insertFact(fact digest.Key, row factRow, supports []*support) bool {
-	for _, s := range supports {
-		row.count(s.supportExtra, 1)
+func number(b bool) int {
+	if b {
+		return 1
 	}
-	return r.exec("INSERT OR IGNORE INTO facts VALUES (?, ?, ?, ?, ?, ?, 0, ?)",
-		fact, row.subject, row.predicate, row.object, row.sources, row.accepted, r.details(row)) > 0
+	return 0
 }
 
-func (t *tx) details(row factRow) (encoded sql.NullString) {
-	if len(row.details) > 0 {
-		encoded = t.encode(row.details)
+// factSet is the facts that a round has met.
+type factSet struct {
+	*round
+	all   []*fact
+	byKey map[digest.Key]*fact
+}
+
+// load adds the stored facts that a join of the list j to the facts f selects, and returns them.
+func (s *factSet) load(on, list string) (found []*fact) {
+	var f fact
+	s.query(`SELECT f.id, f.key, subject, predicate, object, sources, read, accepted, direct, reversed, conflict, queue,
+		details FROM json_each(?) j CROSS JOIN facts f ON `+on, list).each(func() {
+		if s.byKey[f.key] == nil {
+			row := f
+			if row.stored = row.factState; row.encoded.Valid {
+				s.ok(decoded(&row.details).Scan(row.encoded.String))
+				row.period = periodOf(row.details)
+			}
+			s.add(&row)
+		}
+		found = append(found, s.byKey[f.key])
+	}, &f.id, &f.key, &f.subject, &f.predicate, &f.object, &f.sources, &f.read, &f.accepted, &f.direct, &f.reversed,
+		&f.conflict, &f.queue, &f.encoded)
+	return found
+}
+
+func (s *factSet) add(f *fact) { s.all, s.byKey[f.key] = append(s.all, f), f }
+
+// writeFacts replaces the supports of the round's parts, and brings their facts up to date.
+func (r *round) writeFacts() {
+	changes := make([]supportChange, len(r.parts))
+	var stored []digest.Key
+	size := 0
+	for i, p := range r.parts {
+		changes[i] = r.compareSupports(p)
+		stored = r.mayBeStored(stored, changes[i])
+		size += len(changes[i].gained)
+	}
+	s := &factSet{round: r, byKey: make(map[digest.Key]*fact, size)}
+	s.load("f.key = j.value", list(stored))
+	s.writeSupports(changes)
+	s.markReversed()
+	s.markConflicts()
+	s.write()
+}
+
+// markReversed settles the flag of each fact that a text has begun or ceased to state, and of its reverse.
+func (s *factSet) markReversed() {
+	var turned []*fact
+	var stored [][3]int64
+	for _, f := range s.all {
+		if f.object == 0 || f.object == f.subject || !f.isNew() && (f.read > 0) == (f.stored.read > 0) {
+			continue
+		}
+		turned = append(turned, f)
+		if s.joinsOld(f.triple) {
+			stored = append(stored, [3]int64{f.object, f.predicate, f.subject})
+		}
+	}
+	if len(stored) > 0 {
+		s.load("subject = j.value ->> 0 AND predicate = j.value ->> 1 AND object = j.value ->> 2", s.encode(stored).String)
+	}
+	byTriple := make(map[triple]*fact, len(s.all))
+	for _, f := range s.all {
+		byTriple[f.triple] = f
+	}
+	for _, f := range turned {
+		if reverse := byTriple[triple{f.object, f.predicate, f.subject}]; reverse != nil {
+			f.reversed, reverse.reversed = reverse.read > 0, f.read > 0
+		}
+	}
+}
+
+func (s *factSet) write() {
+	inserts := s.inserter("facts", 14)
+	var gone []int64
+	for _, f := range s.all {
+		if f.queue = f.waitsIn(); f.touched {
+			f.encoded = s.encodeDetails(f.details)
+		}
+		s.totals.count(f.stored, -1)
+		s.totals.count(f.factState, 1)
+		switch {
+		case f.sources == 0:
+			gone, s.dropped = append(gone, f.id), append(s.dropped, droppedFact{f.id, f.key})
+			continue
+		case f.isNew():
+			inserts.add(f.id, int64(f.key), f.subject, f.predicate, f.object, int64(f.sources), int64(f.read),
+				int64(f.accepted), int64(f.direct), f.reversed, int64(f.conflict), int64(f.queue), f.turn, f.encoded)
+		case f.factState != f.stored:
+			s.exec(`UPDATE facts SET sources = ?, read = ?, accepted = ?, direct = ?, reversed = ?, conflict = ?,
+				queue = ?, details = ? WHERE id = ?`,
+				f.sources, f.read, f.accepted, f.direct, f.reversed, f.conflict, f.queue, f.encoded, f.id)
+		}
+		if f.touched || (f.conflict > 0) != (f.stored.conflict > 0) {
+			s.changes.Facts = append(s.changes.Facts, f.key)
+		}
+	}
+	inserts.flush()
+	if len(gone) > 0 {
+		s.logDropped("f.id IN (SELECT value FROM json_each(?))", list(gone))
+		s.exec("DELETE FROM facts WHERE id IN (SELECT value FROM json_each(?))", list(gone))
+	}
+}
+
+// logDropped has Neo4j delete the edges of some facts, and returns their keys.
+func (r *round) logDropped(where string, arg any) (keys []digest.Key) {
+	if !r.logging {
+		return nil
+	}
+	var edge [3]digest.Key
+	r.query(`SELECT f.key, s.key, coalesce(o.key, 0) FROM facts f CROSS JOIN entities s ON s.id = f.subject
+		LEFT JOIN entities o ON o.id = f.object WHERE `+where, arg).each(func() {
+		r.changes.Dropped, keys = append(r.changes.Dropped, edge), append(keys, edge[0])
+	}, &edge[0], &edge[1], &edge[2])
+	return keys
+}
+
+func (t *tx) encodeDetails(details store.Details) (encoded sql.NullString) {
+	if len(details) > 0 {
+		encoded = t.encode(details)
 	}
 	return encoded
-}
-
-func (r *round) writeFact(fact digest.Key, c *factChange, contests map[contest]bool) {
-	row := factRow{subject: c.subject, predicate: predicateKey(c.predicate), object: c.object}
-	// Most facts are new, and one statement both finds that out and writes them.
-	added := len(c.lost) == 0 && r.insertFact(fact, row, c.gained)
-	if !added {
-		r.query("SELECT subject, predicate, object, sources, accepted, details FROM facts WHERE id = ?", fact).
-			one(&row.subject, &row.predicate, &row.object, &row.sources, &row.accepted, decoded(&row.details))
-	}
-	for _, document := range c.lost {
-		row.count(r.removeSupport(supportKey{fact, document}), -1)
-	}
-	for _, s := range c.gained {
-		slices.SortFunc(s.citations, func(a, b resolve.Citation) int {
-			return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1]), cmp.Compare(a[3], b[3]))
-		})
-		var extra sql.NullString
-		if s.Accepted || len(s.Details) > 0 {
-			extra = r.encode(s.supportExtra)
-		}
-		r.addSupport(supportKey{fact, s.document}, supportRow{r.encode(slices.Compact(s.citations)).String, extra})
-		row.count(s.supportExtra, 1)
-	}
-
-	switch {
-	case row.sources == 0:
-		r.exec("DELETE FROM facts WHERE id = ?", fact)
-		r.changes.Dropped = append(r.changes.Dropped, [3]digest.Key{fact, row.subject, row.object})
-		r.tally(fact, -1)
-	case added:
-		r.tally(fact, 1)
-	default:
-		r.exec("UPDATE facts SET sources = ?, accepted = ?, details = ? WHERE id = ?",
-			row.sources, row.accepted, r.details(row), fact)
-	}
-	if row.sources > 0 {
-		r.changes.Facts = append(r.changes.Facts, fact)
-	}
-	if symmetric, single := r.singles()[row.predicate]; single {
-		contests[contest{row.subject, row.predicate}] = symmetric
-		if symmetric && row.object != 0 {
-			contests[contest{row.object, row.predicate}] = true
-		}
-	}
 }

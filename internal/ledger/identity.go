@@ -6,16 +6,22 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/resolve"
-	"github.com/relata/relata/internal/store"
 )
 
 // stem is the names that share one, as stored and as they are now.
 type stem struct {
+	id     int64 // 0 if it is not stored
+	text   string
 	names  []*resolve.Name
 	stored string
-	before map[resolve.NameID]digest.Key // each stored name's entity
+	before map[resolve.NameID]storedName
 	blocks []digest.Key
 	done   bool
+}
+
+type storedName struct {
+	entity  digest.Key
+	literal bool
 }
 
 func (r *round) stem(key digest.Key) *stem {
@@ -31,22 +37,31 @@ func (r *round) loadStems(keys []digest.Key) {
 		r.stems[key] = &stem{}
 	}
 	var key digest.Key
+	var id int64
 	var stored string
-	r.query("SELECT stems.id, names FROM json_each(?) j CROSS JOIN stems ON stems.id = j.value", r.encode(keys)).each(func() {
+	r.query("SELECT s.key, s.id, names FROM json_each(?) j CROSS JOIN stems s ON s.key = j.value", list(keys)).each(func() {
 		s := r.stems[key]
-		r.ok(decoded(&s.names).Scan(stored))
-		s.stored, s.before, s.blocks = stored, map[resolve.NameID]digest.Key{}, resolve.Blocks(s.names)
-		for _, n := range s.names {
-			s.before[n.NameID] = n.Entity
+		if !r.ok(decoded(&s.names).Scan(stored)) {
+			return
 		}
-	}, &key, &stored)
+		s.id, s.text, s.stored, s.blocks = id, s.names[0].Stem, stored, resolve.Blocks(s.names)
+		s.before = make(map[resolve.NameID]storedName, len(s.names))
+		for _, n := range s.names {
+			s.before[n.NameID] = storedName{n.Entity, n.Literal()}
+		}
+	}, &key, &id, &stored)
 }
 
-// usedStems returns, in order, the stems of the names that the round's documents use or used.
+func (t *tx) names(stem string) (all []*resolve.Name) {
+	t.query("SELECT names FROM stems WHERE key = ?", stemKey(stem)).one(decoded(&all))
+	return all
+}
+
+// usedStems returns, in order, the stems of the names that the round's parts use or used.
 func (r *round) usedStems() []digest.Key {
-	keys := keySet{}
-	for _, doc := range r.documents {
-		for _, uses := range [][]resolve.Use{doc.old.Uses, doc.share.Uses} {
+	keys := set[digest.Key]{}
+	for _, p := range r.parts {
+		for _, uses := range [][]resolve.Use{p.old.Uses, p.share.Uses} {
 			for _, use := range uses {
 				keys.add(stemKey(use.Stem))
 			}
@@ -63,16 +78,16 @@ func (r *round) name(id resolve.NameID) *resolve.Name {
 	if i := slices.IndexFunc(s.names, func(n *resolve.Name) bool { return n.NameID == id }); i >= 0 {
 		return s.names[i]
 	}
-	s.names = append(s.names, &resolve.Name{NameID: id})
+	s.text, s.names = id.Stem, append(s.names, &resolve.Name{NameID: id})
 	return s.names[len(s.names)-1]
 }
 
-// cluster groups again the names around each seed, and writes the entities that changed.
+// cluster groups again the names around each seed, and writes the stems and entities that changed.
 func (r *round) cluster() {
-	seeds, tied := sortedKeys(r.seeds), ties{linked: keySet{}}
+	seeds, tied := sortedKeys(r.seeds), ties{linked: set[digest.Key]{}}
 	r.query("SELECT EXISTS (SELECT 1 FROM known)").one(&tied.known)
 	tied.linked.add(column[digest.Key](r.query(
-		"SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM links WHERE stem = value)", r.encode(seeds)))...)
+		"SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM links WHERE stem = value)", list(seeds)))...)
 	entities := map[digest.Key]graph.Entity{}
 	for _, seed := range seeds {
 		if !r.stem(seed).done {
@@ -83,20 +98,30 @@ func (r *round) cluster() {
 	}
 	clear(r.seeds)
 
-	old := keySet{}
+	old := set[digest.Key]{}
+	var renamed []*stem
+	inserts := r.inserter("stems", 4)
 	for _, key := range sortedKeys(r.stems) {
 		s := r.stems[key]
-		for _, entity := range s.before {
-			old.add(entity)
+		for _, was := range s.before {
+			old.add(was.entity)
 		}
-		r.writeStem(key, s)
+		r.writeStem(key, s, inserts)
+		if s.renamed() {
+			renamed = append(renamed, s)
+		}
+		if s.moved() {
+			r.queue.add(r.mentioning([]string{s.text})...)
+		}
 	}
+	inserts.flush()
+	r.pair(renamed)
 	r.writeEntities(old, entities)
 }
 
 // ties says which queries are worth making.
 type ties struct {
-	linked keySet // the seeds that have links
+	linked set[digest.Key] // the seeds that have links
 	known  bool
 }
 
@@ -133,90 +158,32 @@ func (r *round) component(seed digest.Key, tied ties) (all []*resolve.Name, link
 	return all, links, known
 }
 
-func (r *round) writeStem(key digest.Key, s *stem) {
-	encoded := r.encode(s.names)
-	switch {
-	case !encoded.Valid && s.stored == "" || encoded.String == s.stored:
-		return
+func (r *round) writeStem(key digest.Key, s *stem, inserts *inserter) {
+	switch encoded := r.encode(s.names); {
+	case encoded.String == s.stored || !encoded.Valid && s.id == 0:
 	case !encoded.Valid:
-		r.exec("DELETE FROM stems WHERE id = ?", key)
+		r.exec("DELETE FROM stems WHERE id = ?", s.id)
+	case s.id != 0:
+		r.exec("UPDATE stems SET names = ? WHERE id = ?", encoded.String, s.id)
 	default:
-		r.exec("INSERT OR REPLACE INTO stems VALUES (?, ?)", key, encoded)
-	}
-
-	blocks := resolve.Blocks(s.names)
-	for _, block := range without(s.blocks, blocks) {
-		r.later.blocks = append(r.later.blocks, blockChange{block: block, stem: key})
-	}
-	fresh, moved := len(blocks) > len(s.blocks), false
-	for _, n := range s.names {
-		entity, existed := s.before[n.NameID]
-		fresh, moved = fresh || !existed, moved || existed && entity != n.Entity
-	}
-	for _, block := range blocks {
-		if joins := !slices.Contains(s.blocks, block); joins || fresh {
-			r.later.blocks = append(r.later.blocks, blockChange{block, key, s.names[0].Stem, joins, fresh})
-		}
-	}
-	if moved {
-		r.queueMentions(key)
+		s.id = r.nextStem
+		r.nextStem++
+		inserts.add(s.id, int64(key), s.text, encoded.String)
 	}
 }
 
-func (d *derivation) queueMentions(stem digest.Key) { d.queue.add(d.mentioning(stem)...) }
-
-func (t *tx) mentioning(stem digest.Key) (documents []digest.Key) {
-	return column[digest.Key](t.query("SELECT rowid FROM mentions(?)", stem.String()))
+// renamed reports whether the stem's names have changed in a way that bears on its near matches.
+func (s *stem) renamed() bool {
+	return len(s.names) != len(s.before) || slices.ContainsFunc(s.names, func(n *resolve.Name) bool {
+		was, existed := s.before[n.NameID]
+		return !existed || was.literal != n.Literal()
+	})
 }
 
-// entityExtra is the part of an entity that has no column.
-type entityExtra struct {
-	Aliases []graph.Alias `json:"aliases,omitempty"`
-	Matches []graph.Match `json:"matches,omitempty"`
-}
-
-func (r *round) writeEntities(old keySet, entities map[digest.Key]graph.Entity) {
-	types := map[string]int{}
-	r.get(keyTypes, &types)
-	count := func(entityType string, n int) {
-		types[entityType] += n
-		r.vocabulary = r.vocabulary || types[entityType] == 0 || types[entityType] == n
-		if types[entityType] == 0 {
-			delete(types, entityType)
-		}
-	}
-	all := keySet{}
-	all.add(sortedKeys(old)...)
-	all.add(sortedKeys(entities)...)
-	for _, key := range sortedKeys(all) {
-		now, exists := entities[key]
-		row := entityRow{now.Name, now.Type, r.encode(entityExtra{now.Aliases, now.Matches})}
-		var was entityRow
-		var oldTerms, terms []string
-		if old.has(key) && r.entity(key, &was) {
-			if exists && was == row {
-				continue
-			}
-			var extra entityExtra
-			if was.extra.Valid {
-				r.ok(decoded(&extra).Scan(was.extra.String))
-			}
-			oldTerms = store.Terms(graph.Entity{Name: was.name, Aliases: extra.Aliases})
-			count(was.kind, -1)
-			r.removeEntity(key)
-		}
-		if exists {
-			terms = store.Terms(now)
-			count(now.Type, 1)
-			r.addEntity(key, row)
-		}
-		for _, term := range without(oldTerms, terms) {
-			r.later.terms = append(r.later.terms, termChange{term, key, true})
-		}
-		for _, term := range without(terms, oldTerms) {
-			r.later.terms = append(r.later.terms, termChange{term, key, false})
-		}
-		r.changes.Entities = append(r.changes.Entities, key)
-	}
-	r.set(keyTypes, types)
+// moved reports whether one of the stem's names has gone to another entity.
+func (s *stem) moved() bool {
+	return slices.ContainsFunc(s.names, func(n *resolve.Name) bool {
+		was, existed := s.before[n.NameID]
+		return existed && was.entity != n.Entity
+	})
 }

@@ -7,20 +7,24 @@ import (
 	"slices"
 
 	"github.com/relata/relata/internal/digest"
+	"github.com/relata/relata/internal/store/sqlite"
 )
 
-type keySet map[digest.Key]struct{}
+type set[T comparable] map[T]struct{}
 
-func (s keySet) add(keys ...digest.Key) {
-	for _, key := range keys {
-		s[key] = struct{}{}
+func (s set[T]) add(members ...T) {
+	for _, member := range members {
+		s[member] = struct{}{}
 	}
 }
 
-func (s keySet) has(key digest.Key) bool {
-	_, ok := s[key]
+func (s set[T]) has(member T) bool {
+	_, ok := s[member]
 	return ok
 }
+
+// list makes one argument, for json_each, of any number of ids or keys.
+func list[T ~int64](numbers []T) string { return sqlite.List(numbers) }
 
 func sortedKeys[M ~map[K]V, K cmp.Ordered, V any](m M) []K { return slices.Sorted(maps.Keys(m)) }
 

@@ -27,7 +27,7 @@ func (l *Ledger) SetKnown(ctx context.Context, nodes iter.Seq2[graph.Entity, err
 			WITH changed AS (
 				SELECT * FROM (SELECT * FROM known EXCEPT SELECT * FROM seen)
 				UNION ALL SELECT * FROM (SELECT * FROM seen EXCEPT SELECT * FROM known))
-			SELECT id FROM stems WHERE id IN (
+			SELECT key FROM stems WHERE key IN (
 				SELECT stem FROM changed UNION SELECT known.stem FROM changed JOIN known USING (label, key))`))...)
 		t.script(`DELETE FROM known WHERE (stem, name, type, label, key) IN (SELECT * FROM known EXCEPT SELECT * FROM seen);
 			INSERT OR IGNORE INTO known SELECT * FROM seen; DROP TABLE seen`)

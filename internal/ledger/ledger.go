@@ -10,10 +10,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -24,7 +22,7 @@ import (
 )
 
 // Format is the version of the tables in schema.sql.
-const Format = 1
+const Format = 2
 
 const (
 	fileName      = "ledger.db"
@@ -55,6 +53,8 @@ const (
 // Ledger is an open workspace. It is safe for concurrent use.
 type Ledger struct {
 	dir   string
+	file  file
+	copy  string // a folder; see upgradeToRead
 	id    string
 	db    *sql.DB
 	graph *sqlite.Store
@@ -74,29 +74,28 @@ type Ledger struct {
 	forgotten atomic.Int64
 }
 
-// Open opens the ledger in a folder. Write creates it if need be, and saves what a killed run had already paid for.
+// Open opens the ledger in a folder, and migrates one of an earlier format. Write creates it if need be, and saves what a killed run had already paid for.
 func Open(dir string, mode Mode) (_ *Ledger, err error) {
-	l := &Ledger{dir: dir}
+	l := &Ledger{dir: dir, file: fileIn(dir)}
 	l.lookups.statements = map[string]*sql.Stmt{}
 	defer func() {
 		if err != nil {
 			_ = l.Close()
 		}
 	}()
-	path := filepath.Join(dir, fileName)
 	if mode != Read {
-		if err := l.becomeWriter(path, mode); err != nil {
+		if err := l.becomeWriter(mode); err != nil {
 			return nil, err
 		}
-	} else if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+	} else if _, err := os.Stat(l.file.path); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w in %s", ErrMissing, dir)
 	}
-	if l.db, err = connect(path, "query_only(1)", "cache_size(-1024)"); err != nil {
-		return nil, err
+	if err = l.connectReaders(); errors.Is(err, errOutdated) && mode == Read {
+		if err = errors.Join(l.db.Close(), l.upgradeToRead()); err == nil {
+			err = l.connectReaders()
+		}
 	}
-	l.db.SetMaxOpenConns(maxReaders)
-	l.db.SetMaxIdleConns(maxReaders)
-	if err := checkFormat(l.db.QueryRow(formatQuery), path); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	l.graph = sqlite.New(l.db)
@@ -118,20 +117,22 @@ func Open(dir string, mode Mode) (_ *Ledger, err error) {
 
 const maxReaders = 4
 
-func connect(path string, pragmas ...string) (*sql.DB, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
+func (l *Ledger) connectReaders() (err error) {
+	if l.db, err = l.file.connect("query_only(1)", "cache_size(-1024)"); err != nil {
+		return err
 	}
-	address := url.URL{
-		Scheme:   "file",
-		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: url.Values{"_pragma": append([]string{"busy_timeout(30000)"}, pragmas...)}.Encode(),
+	l.db.SetMaxOpenConns(maxReaders)
+	l.db.SetMaxIdleConns(maxReaders)
+	err = checkFormat(l.db.QueryRow(formatQuery), l.file.path)
+	if unwritable(err) && !l.file.frozen && l.file.whole() {
+		l.file.frozen = true
+		return errors.Join(l.db.Close(), l.connectReaders())
 	}
-	return sql.Open("sqlite", address.String())
+	return err
 }
 
-func (l *Ledger) becomeWriter(path string, mode Mode) error {
+func (l *Ledger) becomeWriter(mode Mode) error {
+	path := l.file.path
 	if err := os.MkdirAll(l.dir, 0o750); err != nil {
 		return fmt.Errorf("create the workspace: %w", err)
 	}
@@ -139,11 +140,16 @@ func (l *Ledger) becomeWriter(path string, mode Mode) error {
 		return err
 	}
 	var err error
-	if l.writer, err = newWriter(path); err != nil {
+	if l.writer, err = newWriter(l.file); err != nil {
 		return fmt.Errorf("open %s: %w", path, err)
 	}
 	err = checkFormat(l.writer.conn.QueryRowContext(context.Background(), formatQuery), path)
-	if !errors.Is(err, ErrMissing) {
+	switch {
+	case errors.Is(err, errOutdated) && l.BesideRun():
+		return l.busy() // the run is an earlier release's
+	case errors.Is(err, errOutdated):
+		return l.write(context.Background(), (*tx).migrate)
+	case !errors.Is(err, ErrMissing):
 		return err
 	}
 	return l.write(context.Background(), func(t *tx) {
@@ -166,6 +172,8 @@ func checkFormat(row *sql.Row, path string) error {
 		return fmt.Errorf("%s is not a Relata ledger; choose another --workspace", path)
 	case format > Format:
 		return fmt.Errorf("%s uses workspace format %d; upgrade Relata, which reads up to %d", path, format, Format)
+	case format < Format:
+		return errOutdated
 	}
 	return nil
 }
@@ -180,7 +188,13 @@ func (l *Ledger) Close() error {
 		errs = append(errs, l.spool.close())
 	}
 	if l.writer != nil {
+		if l.id != "" && !l.BesideRun() {
+			l.writer.shrink()
+		}
 		errs = append(errs, l.writer.close())
+	}
+	if l.copy != "" {
+		errs = append(errs, os.RemoveAll(l.copy))
 	}
 	return errors.Join(append(errs, l.locks.close())...)
 }

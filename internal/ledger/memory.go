@@ -7,7 +7,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/digest"
-	"github.com/relata/relata/internal/resolve"
+	"github.com/relata/relata/internal/store/sqlite"
 )
 
 // Memories returns the stored memories, oldest first, and the ids of decisions' memories that were deleted.
@@ -62,25 +62,24 @@ func (t *tx) traces(query string, args []any, visit func(graph.Trace)) {
 	t.query(query, args...).each(func() {
 		trace.Chunk.Context = texts(lines)
 		visit(trace)
-	}, &trace.Document, &trace.Chunk.Text, decoded(&lines), decoded(&trace.Reading))
+	}, &trace.Document, &trace.Chunk.Text, decoded(&lines), unpacked(&trace.Reading))
 }
 
 // Traces returns the readings that made a fact, from at most the given number of documents.
 func (l *Ledger) Traces(ctx context.Context, fact graph.FactID, sources int) (traces []graph.Trace, err error) {
 	err = l.read(ctx, func(t *tx) {
-		var places [][2]int64
-		var document int64
-		var spans []resolve.Citation
-		t.query("SELECT document, spans FROM supports WHERE fact = ? LIMIT ?", digest.Parse(fact), sources).each(func() {
-			for _, span := range spans {
-				if place := [2]int64{document, int64(span[3])}; !slices.Contains(places, place) {
-					places = append(places, place)
+		var claimants []int64
+		var cited sqlite.Citations
+		t.query("SELECT citations FROM supports WHERE fact = (SELECT id FROM facts WHERE key = ?) LIMIT ?",
+			digest.Parse(fact), sources).each(func() {
+			for _, c := range cited {
+				if !slices.Contains(claimants, c.Claimant) {
+					claimants = append(claimants, c.Claimant)
 				}
 			}
-		}, &document, decoded(&spans))
-		for _, place := range places {
-			t.traces(traced+"WHERE document = ? AND position = ?", []any{place[0], place[1]},
-				func(trace graph.Trace) { traces = append(traces, trace) })
+		}, &cited)
+		for _, id := range claimants {
+			t.traces(traced+"WHERE p.id = ?", []any{id}, func(trace graph.Trace) { traces = append(traces, trace) })
 		}
 	})
 	return traces, err

@@ -15,7 +15,7 @@ const (
 	keyDeclared = "declared_schema"
 	keySchema   = "schema" // the declared one, and the types and predicates in use beyond it
 	keyTypes    = "types"  // entities by type
-	keyFacts    = "facts"  // how many
+	keyTotals   = "totals"
 	keyUsage    = "usage"
 	keyLog      = "log"
 )

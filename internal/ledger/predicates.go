@@ -10,43 +10,52 @@ import (
 
 func predicateKey(key string) digest.Key { return digest.Of("predicate", key) }
 
-// namePredicates updates the predicates' counts of spellings. The name shown does not follow the counts, because
-// each change of name rewrites the predicate's edges in Neo4j.
+// namePredicates updates the predicates' counts of spellings, and finds their ids.
 func (r *round) namePredicates() {
 	byKey := map[string]map[string]int{}
-	for p, n := range r.predicates {
+	for p, n := range r.spellings {
+		if byKey[p.Key] == nil {
+			byKey[p.Key] = map[string]int{}
+		}
 		if n != 0 {
-			if byKey[p.Key] == nil {
-				byKey[p.Key] = map[string]int{}
-			}
 			byKey[p.Key][p.Spelling] = n
 		}
 	}
+	r.predicates = make(map[string]int64, len(byKey))
 	for _, key := range sortedKeys(byKey) {
-		id, spellings := predicateKey(key), byKey[key]
-		var was string
-		var stored map[string]int
-		r.query("SELECT name, spellings FROM predicates WHERE id = ?", id).one(&was, decoded(&stored))
-		for spelling, n := range stored {
-			if spellings[spelling] += n; spellings[spelling] == 0 {
-				delete(spellings, spelling)
-			}
-		}
-		if len(spellings) == 0 {
-			r.exec("DELETE FROM predicates WHERE id = ?", id)
-			r.vocabulary = true
-			continue
-		}
-		name := slices.MinFunc(sortedKeys(spellings), plainer)
-		r.exec("INSERT OR REPLACE INTO predicates VALUES (?, ?, ?)", id, name, r.encode(spellings))
-		r.vocabulary = r.vocabulary || name != was
-		if name != was && was != "" {
-			var edge [3]digest.Key
-			r.query("SELECT id, subject, object FROM facts WHERE predicate = ?", id).each(func() {
-				r.changes.Dropped, r.changes.Facts = append(r.changes.Dropped, edge), append(r.changes.Facts, edge[0])
-			}, &edge[0], &edge[1], &edge[2])
+		r.predicates[key] = r.writePredicate(predicateKey(key), byKey[key])
+	}
+}
+
+// writePredicate adds to the counts of a predicate's spellings. The name shown does not follow the counts, because
+// each change of name rewrites the predicate's edges in Neo4j.
+func (r *round) writePredicate(key digest.Key, spellings map[string]int) (id int64) {
+	var was string
+	var stored map[string]int
+	r.query("SELECT id, name, spellings FROM predicates WHERE key = ?", key).one(&id, &was, decoded(&stored))
+	if len(spellings) == 0 {
+		return id
+	}
+	for spelling, n := range stored {
+		if spellings[spelling] += n; spellings[spelling] == 0 {
+			delete(spellings, spelling)
 		}
 	}
+	if len(spellings) == 0 {
+		r.exec("DELETE FROM predicates WHERE id = ?", id)
+		r.vocabulary = true
+		return id
+	}
+	name := slices.MinFunc(sortedKeys(spellings), plainer)
+	r.vocabulary = r.vocabulary || name != was
+	if id == 0 {
+		return r.insert("INSERT INTO predicates VALUES (NULL, ?, ?, ?)", key, name, r.encode(spellings))
+	}
+	r.exec("UPDATE predicates SET name = ?, spellings = ? WHERE id = ?", name, r.encode(spellings), id)
+	if name != was {
+		r.changes.Facts = append(r.changes.Facts, r.logDropped("f.predicate = ?", id)...)
+	}
+	return id
 }
 
 // plainer prefers "works for" to works_for, and that to WORKS_FOR.

@@ -1,24 +1,67 @@
 package ledger
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/resolve"
 )
 
-// Backlog is what no person has ruled on. A fact is in one list only, and those with fewest sources come first.
-type Backlog struct {
-	Conflicts []digest.Key
-	Pairs     []Pair
-	// Reversed facts are also stated the other way round. Scattered ones have one source, and no quote in it that
-	// holds both names.
-	Reversed, Scattered []digest.Key
-	// Rest is the other facts that were read in a text.
-	Rest []digest.Key
+// Queue is a list of what no person has ruled on. A fact is in one at most. The numbers are stored.
+type Queue int
+
+const (
+	settled Queue = iota
+	// Conflicting facts have a rival.
+	Conflicting
+	// Reversed facts are also stated the other way round.
+	Reversed
+	// Scattered facts have one source, and no sentence in it that holds both names.
+	Scattered
+	// Unreviewed is the other facts that were read in a text.
+	Unreviewed
+	// Similar holds pairs of names, not facts.
+	Similar
+	queues
+)
+
+func (f *fact) waitsIn() Queue {
+	switch {
+	case f.accepted > 0:
+		return settled
+	case f.conflict > 0:
+		return Conflicting
+	case f.read == 0:
+		return settled
+	case f.reversed:
+		return Reversed
+	case f.sources == 1 && f.direct == 0:
+		return Scattered
+	}
+	return Unreviewed
+}
+
+// Backlog returns the length of each queue.
+func (l *Ledger) Backlog(ctx context.Context) (lengths [queues]int, err error) {
+	err = l.read(ctx, func(t *tx) {
+		lengths = t.totals().Waiting
+		t.query("SELECT (SELECT count(*) FROM pairs) - (SELECT count(*) FROM pairs WHERE (a, b) IN "+ruledPairs+")",
+			t.ruled()).one(&lengths[Similar])
+	})
+	return lengths, err
+}
+
+// Waiting returns a page of a queue's facts. Those with fewest sources come first, and rivals stand together.
+func (l *Ledger) Waiting(ctx context.Context, queue Queue, offset, limit int) (keys []digest.Key, err error) {
+	from := "facts_queue WHERE queue > 1 AND queue = ? ORDER BY sources, turn"
+	if queue == Conflicting {
+		from = "facts_conflict WHERE conflict AND queue = ? ORDER BY predicate, subject, sources, key"
+	}
+	err = l.read(ctx, func(t *tx) {
+		keys = column[digest.Key](t.query("SELECT key FROM facts INDEXED BY "+from+" LIMIT ? OFFSET ?", queue, limit, offset))
+	})
+	return keys, err
 }
 
 // Pair is two similar names, and their entities, which are one if the model joined them.
@@ -28,129 +71,58 @@ type Pair struct {
 	Judged   bool
 }
 
-// readFacts selects the facts that a model read, whether each is settled or in conflict, and whether it is scattered.
-// Both tables are read in their own order, which is several times faster than any look-up by entity.
-const readFacts = `SELECT f.id, f.subject, f.predicate, f.object, f.sources, f.accepted OR f.conflict, CASE
-		WHEN f.sources = 1 AND instr(s.spans, '],[') THEN NOT EXISTS (SELECT 1 FROM (
-				SELECT (SELECT CAST(substr(CAST(text AS BLOB), (j.value ->> 0) - start + 1,
-						(j.value ->> 1) - (j.value ->> 0)) AS TEXT)
-					FROM placements WHERE document = s.document AND start <= j.value ->> 0
-					ORDER BY start DESC LIMIT 1) quote
-				FROM json_each(s.spans) j)
-			WHERE instr(quote, (SELECT name FROM entities WHERE id = f.subject)) AND instr(quote,
-				coalesce((SELECT name FROM entities WHERE id = f.object), f.details ->> '$[0].value.text')))
-		ELSE 0 END
-	FROM supports s CROSS JOIN facts f ON f.id = s.fact
-	WHERE +s.document NOT IN (SELECT id FROM documents WHERE source GLOB ?1 || '*' OR source GLOB ?2 || '*')
-	GROUP BY s.fact`
-
-// grade sorts the facts that are neither accepted nor in conflict into the backlog's lists.
-func (t *tx) grade(b *Backlog) {
-	type triple struct{ subject, predicate, object digest.Key }
-	type fact struct {
-		triple
-		id        digest.Key
-		sources   int
-		scattered bool
-	}
-	var (
-		open    []fact
-		f       fact
-		settled bool
-	)
-	stated := map[triple]bool{}
-	t.query(readFacts, resolve.ImportPrefix, resolve.DecisionPrefix).each(func() {
-		if stated[f.triple] = true; !settled {
-			open = append(open, f)
-		}
-	}, &f.id, &f.subject, &f.predicate, &f.object, &f.sources, &settled, &f.scattered)
-	slices.SortFunc(open, func(a, b fact) int {
-		return cmp.Or(a.sources-b.sources, cmp.Compare(a.subject, b.subject), cmp.Compare(a.id, b.id))
-	})
-	for _, f := range open {
-		switch {
-		case f.subject != f.object && stated[triple{f.object, f.predicate, f.subject}]:
-			b.Reversed = append(b.Reversed, f.id)
-		case f.scattered:
-			b.Scattered = append(b.Scattered, f.id)
-		default:
-			b.Rest = append(b.Rest, f.id)
-		}
-	}
-}
-
-// Backlog lists what waits for review.
-func (l *Ledger) Backlog(ctx context.Context) (b Backlog, err error) {
-	const maxUnjudged = 200
-	unjudged, _, err := l.Questions(ctx, maxUnjudged)
-	if err != nil {
-		return b, err
-	}
+// Pairs returns a page of the near matches that no person has merged or split.
+func (l *Ledger) Pairs(ctx context.Context, offset, limit int) (pairs []Pair, err error) {
 	err = l.read(ctx, func(t *tx) {
-		b.Conflicts = column[digest.Key](t.query(
-			"SELECT id FROM facts WHERE conflict AND NOT accepted ORDER BY predicate, subject, sources, id"))
-		b.Pairs = t.pairs(unjudged.Pairs)
-		t.grade(&b)
+		var link resolve.Link
+		var judged bool
+		t.query(`SELECT a, b, same NOT NULL FROM pairs LEFT JOIN verdicts USING (a, b)
+			WHERE (a, b) NOT IN `+ruledPairs+` ORDER BY a, b LIMIT ? OFFSET ?`, t.ruled(), limit, offset).each(func() {
+			if a, b, near := t.nearNames(link); near {
+				pairs = append(pairs, Pair{
+					Names:    [2]string{a.Mention().Name, b.Mention().Name},
+					Entities: [2]graph.EntityID{graph.EntityID(a.Entity.String()), graph.EntityID(b.Entity.String())},
+					Judged:   judged,
+				})
+			}
+		}, &link.A, &link.B, &judged)
 	})
-	return b, err
+	return pairs, err
 }
 
-// pairs returns the near matches whose names are still in use, and that no person has merged or split.
-func (t *tx) pairs(unjudged [][2]graph.Mention) (pairs []Pair) {
-	var links []resolve.Link
-	var link resolve.Link
-	t.query("SELECT a, b FROM verdicts").each(func() { links = append(links, link) }, &link.A, &link.B)
-	judged := len(links)
-	for _, pair := range unjudged {
-		links = append(links, resolve.Verdict(resolve.StemOf(pair[0].Name), resolve.StemOf(pair[1].Name)))
-	}
-	ruled := map[[2]string]bool{}
-	for _, d := range t.decisions() {
-		if !d.Undone && d.Document == "" && (d.Action == graph.Merge || d.Action == graph.Split) {
-			stems := resolve.Stems(d)
-			for i, a := range stems {
-				for _, b := range stems[i+1:] {
-					ruled[[2]string{a, b}] = true
-				}
+// ruledPairs takes the result of ruled as its argument.
+const ruledPairs = "(SELECT value ->> 0, value ->> 1 FROM json_each(?))"
+
+// ruled lists the pairs of stems that a person has merged or split.
+func (t *tx) ruled() string {
+	var pairs [][2]string
+	var d graph.Decision
+	t.query("SELECT decision FROM decisions WHERE decision ->> 'action' IN (?, ?)", graph.Merge, graph.Split).each(func() {
+		stems := resolve.Stems(d)
+		for i := 0; i < len(stems) && !d.Undone && d.Document == ""; i++ {
+			for _, other := range stems[i+1:] {
+				pairs = append(pairs, [2]string{stems[i], other})
 			}
 		}
+	}, decoded(&d))
+	if len(pairs) == 0 {
+		return "[]"
 	}
-	for i, link := range links {
-		if ruled[[2]string{link.A, link.B}] {
-			continue
-		}
-		others := t.names(stemKey(link.B))
-		for _, a := range t.names(stemKey(link.A)) {
-			if j := slices.IndexFunc(others, func(b *resolve.Name) bool { return resolve.Near(a, b) }); j >= 0 {
-				pairs = append(pairs, Pair{
-					Names: [2]string{a.Mention().Name, others[j].Mention().Name},
-					Entities: [2]graph.EntityID{
-						graph.EntityID(a.Entity.String()),
-						graph.EntityID(others[j].Entity.String()),
-					},
-					Judged: i < judged,
-				})
-				break
-			}
-		}
-	}
-	return pairs
+	return t.encode(pairs).String
 }
 
 // Rivals returns up to limit of the facts that compete with a conflicting one, or else the one that reverses it.
 func (l *Ledger) Rivals(ctx context.Context, f graph.Fact, symmetric bool, limit int) (keys []digest.Key, err error) {
-	condition := "subject = ?3 AND object = ?2"
+	condition := "r.subject = f.object AND r.object = f.subject"
 	if f.Conflict && symmetric {
-		condition = "conflict AND (subject IN (?2, ?3) OR object IN (?2, ?3) AND object != 0)"
+		condition = "+r.conflict AND (r.subject IN (f.subject, f.object) OR r.object IN (f.subject, nullif(f.object, 0)))"
 	} else if f.Conflict {
-		condition = "conflict AND subject = ?2"
+		condition = "r.conflict AND r.subject = f.subject"
 	}
 	err = l.read(ctx, func(t *tx) {
-		keys = column[digest.Key](
-			t.query(`SELECT id FROM facts WHERE predicate = (SELECT predicate FROM facts WHERE id = ?1)
-			AND id != ?1 AND `+condition+` ORDER BY sources DESC, id LIMIT ?4`,
-				digest.Parse(f.ID), digest.Parse(f.SubjectID), digest.Parse(f.ObjectID), limit),
-		)
+		keys = column[digest.Key](t.query(`SELECT r.key FROM facts f CROSS JOIN facts r
+			WHERE f.key = ? AND r.predicate = f.predicate AND r.id != f.id AND `+condition+`
+			ORDER BY r.sources DESC, r.key LIMIT ?`, digest.Parse(f.ID), limit))
 	})
 	return keys, err
 }

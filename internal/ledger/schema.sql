@@ -1,4 +1,7 @@
--- Workspace format 1. Integer ids other than rowids are store.Key hashes.
+-- Workspace format 2.
+--
+-- An id is a row's place in its table. Ids are sequential, so rows that are written together share pages. A key is a
+-- digest.Key: the hash that users see, and that does not depend on the order of arrival. "Packed" means deflated JSON.
 
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL); -- values are JSON
 
@@ -8,7 +11,8 @@ CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL); -- values are JSO
 CREATE TABLE sources (path TEXT PRIMARY KEY, stamp TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE documents (
-    id       INTEGER PRIMARY KEY,
+    id       INTEGER PRIMARY KEY AUTOINCREMENT,
+    key      INTEGER NOT NULL UNIQUE,
     path     TEXT NOT NULL,    -- the graph.DocumentID
     source   TEXT NOT NULL,    -- the file that holds it
     version  INTEGER NOT NULL, -- a hash of the content, whatever the path
@@ -19,19 +23,20 @@ CREATE TABLE documents (
 CREATE INDEX documents_source ON documents (source);
 
 -- A chunk at its place. A document's text is its gaps and texts in order, then its tail, so that a quote from a huge
--- document costs one small row.
+-- document costs one small row. A chunk that an edit only moves keeps its row.
 CREATE TABLE placements (
     id       INTEGER PRIMARY KEY AUTOINCREMENT,
     document INTEGER NOT NULL,
     start    INTEGER NOT NULL,
     position INTEGER NOT NULL, -- from 0
     page     INTEGER NOT NULL,
+    alone    INTEGER NOT NULL, -- it is a part of its own
     chunk    TEXT NOT NULL,
     context  TEXT,             -- JSON list of {start, text}
     gap      TEXT NOT NULL,
-    text     TEXT NOT NULL,
-    UNIQUE (document, start)
+    text     TEXT NOT NULL
 );
+CREATE INDEX placements_document ON placements (document, start);
 CREATE INDEX placements_chunk ON placements (chunk);
 -- rowid is the placement's id; terms is names.Terms of its text, joined by spaces.
 CREATE VIRTUAL TABLE passages USING fts5 (terms, content = '', contentless_delete = 1, tokenize = 'ascii');
@@ -44,22 +49,22 @@ CREATE TABLE readings (
     guidance    TEXT NOT NULL,
     stale       INTEGER NOT NULL DEFAULT 0, -- its guidance has changed
     refusal     TEXT NOT NULL,
-    reading     TEXT NOT NULL               -- JSON graph.Reading
+    reading     BLOB NOT NULL               -- packed graph.Reading
 );
-CREATE INDEX readings_settings ON readings (fingerprint, stale, chunk);
+CREATE INDEX readings_settings ON readings (fingerprint, stale);
 CREATE INDEX readings_refused ON readings (chunk) WHERE refusal != '';
 
 CREATE TABLE failures (source TEXT NOT NULL, place TEXT NOT NULL, cause TEXT NOT NULL, UNIQUE (source, place, cause));
 
--- The model's answers on pairs of folded names, a < b.
-CREATE TABLE verdicts (a TEXT NOT NULL, b TEXT NOT NULL, same INTEGER NOT NULL, PRIMARY KEY (a, b)) WITHOUT ROWID;
+-- The model's answers on pairs of stems, a < b. NULL marks a pair that an upgrade found, and that was not asked about.
+CREATE TABLE verdicts (a TEXT NOT NULL, b TEXT NOT NULL, same INTEGER, PRIMARY KEY (a, b)) WITHOUT ROWID;
 
 CREATE TABLE decisions (id INTEGER PRIMARY KEY, decision TEXT NOT NULL); -- JSON graph.Decision
 
 -- What labelled samples taught. A row without a memory marks a decision's memory as deleted.
 CREATE TABLE memories (id TEXT NOT NULL UNIQUE, memory TEXT); -- JSON graph.Memory
 
--- A copy of the names of the user's own Neo4j nodes.
+-- A copy of the names of the user's own Neo4j nodes. stem is a key.
 CREATE TABLE known (
     stem INTEGER NOT NULL, name TEXT NOT NULL, type TEXT NOT NULL, label TEXT NOT NULL, key TEXT NOT NULL,
     PRIMARY KEY (stem, name, type, label, key)
@@ -68,59 +73,100 @@ CREATE INDEX known_key ON known (label, key);
 
 -- Resolution's working state. It and the graph below are derived from the above.
 
--- What a document put into the graph, so that it can be taken out again.
-CREATE TABLE shares (
-    document INTEGER PRIMARY KEY,
-    facts    BLOB NOT NULL, -- keys, 8 bytes each, big-endian
-    names    TEXT NOT NULL  -- JSON
+-- What is resolved at once: a chunk of a long table, or all the rest of a document. The row says what the part put
+-- into the graph, so that it can be taken out again.
+CREATE TABLE parts (
+    id        INTEGER PRIMARY KEY,
+    document  INTEGER NOT NULL,
+    placement INTEGER NOT NULL, -- 0 for the rest
+    key       INTEGER NOT NULL, -- the document's, which may be gone
+    outside   INTEGER NOT NULL DEFAULT 0, -- it cites a chunk of another part
+    facts     TEXT,             -- JSON list of ids
+    names     BLOB,             -- packed resolve.Share
+    UNIQUE (document, placement)
 );
--- rowid is a document, and stems its stems' keys as they are printed. This kind of index appends, where a B-tree would
+-- rowid is a part, and stems its stems' keys as they are printed. This kind of index appends, where a B-tree would
 -- change a page for each stem.
 CREATE VIRTUAL TABLE mentions USING fts5 (stems, content = '', columnsize = 0, detail = none, tokenize = 'ascii');
-CREATE TABLE stems (id INTEGER PRIMARY KEY, names TEXT NOT NULL); -- JSON list of resolve.Name
--- Reasons to join names of different stems, stored under both. origin is a document, or 0 for a verdict.
+CREATE TABLE stems (
+    id    INTEGER PRIMARY KEY,
+    key   INTEGER NOT NULL UNIQUE,
+    stem  TEXT NOT NULL,
+    names TEXT NOT NULL -- JSON list of resolve.Name
+);
+-- Reasons to join names of different stems, stored under the keys of both. origin is a part, or 0 for a verdict.
 CREATE TABLE links (stem INTEGER NOT NULL, origin INTEGER NOT NULL, link TEXT NOT NULL, PRIMARY KEY (stem, origin, link)) WITHOUT ROWID;
--- Names that share a block are compared; those in unjudged are yet to be. name is the stem's text.
-CREATE TABLE blocks (block INTEGER NOT NULL, stem INTEGER NOT NULL, name TEXT NOT NULL, PRIMARY KEY (block, stem)) WITHOUT ROWID;
-CREATE TABLE unjudged (block INTEGER NOT NULL, stem INTEGER NOT NULL, PRIMARY KEY (block, stem)) WITHOUT ROWID;
+-- Stems that share a block are compared, and those in use that are alike are pairs, a < b.
+CREATE TABLE blocks (block INTEGER NOT NULL, stem INTEGER NOT NULL, PRIMARY KEY (block, stem)) WITHOUT ROWID;
+CREATE TABLE pairs (a TEXT NOT NULL, b TEXT NOT NULL, PRIMARY KEY (a, b)) WITHOUT ROWID;
+CREATE INDEX pairs_b ON pairs (b);
+-- When each fact of a single relation holds, at its subject, and for a symmetric one at its object too.
+CREATE TABLE periods (
+    entity    INTEGER NOT NULL,
+    predicate INTEGER NOT NULL,
+    last      TEXT NOT NULL, -- first and last are resolve.Bounds
+    first     TEXT NOT NULL,
+    fact      INTEGER NOT NULL,
+    rivalled  INTEGER NOT NULL,
+    PRIMARY KEY (entity, predicate, last, first, fact)
+) WITHOUT ROWID;
 
 -- The graph, which the embedded store reads.
 
 CREATE TABLE entities (
     id    INTEGER PRIMARY KEY,
+    key   INTEGER NOT NULL UNIQUE,
     name  TEXT NOT NULL,
     type  TEXT NOT NULL,
     extra TEXT -- JSON {aliases, matches}, as in graph.Entity
 );
-CREATE TABLE entity_terms (term TEXT NOT NULL, entity INTEGER NOT NULL, PRIMARY KEY (term, entity)) WITHOUT ROWID; -- store.Terms
+-- name is the store.NameKey of a name or an alias.
+CREATE TABLE entity_names (name INTEGER NOT NULL, entity INTEGER NOT NULL, PRIMARY KEY (name, entity)) WITHOUT ROWID;
+-- rowid is the entity's key, so that matches come in the same order in every store; words is store.Words.
+CREATE VIRTUAL TABLE entity_words USING fts5 (words, content = '', columnsize = 0, detail = none, tokenize = 'ascii');
 
-CREATE TABLE predicates (id INTEGER PRIMARY KEY, name TEXT NOT NULL, spellings TEXT NOT NULL);
+CREATE TABLE predicates (
+    id        INTEGER PRIMARY KEY AUTOINCREMENT,
+    key       INTEGER NOT NULL UNIQUE,
+    name      TEXT NOT NULL,
+    spellings TEXT NOT NULL -- JSON object: how many parts use each
+);
 
 CREATE TABLE facts (
     id        INTEGER PRIMARY KEY,
+    key       INTEGER NOT NULL UNIQUE,
     subject   INTEGER NOT NULL,
     predicate INTEGER NOT NULL,
     object    INTEGER NOT NULL, -- 0 for a value
-    sources   INTEGER NOT NULL,
-    accepted  INTEGER NOT NULL, -- how many sources a person confirmed
-    conflict  INTEGER NOT NULL,
+    sources   INTEGER NOT NULL, -- how many documents state it
+    read      INTEGER NOT NULL, -- read, accepted and direct count the supports that have that flag
+    accepted  INTEGER NOT NULL,
+    direct    INTEGER NOT NULL,
+    reversed  INTEGER NOT NULL, -- a text also states it the other way round
+    conflict  INTEGER NOT NULL, -- how many of its periods are rivalled
+    queue     INTEGER NOT NULL, -- the ledger.Queue in which it waits for review
+    turn      INTEGER NOT NULL, -- its place there among equals
     details   TEXT              -- JSON store.Details
 );
-CREATE INDEX facts_subject ON facts (subject, predicate);
+CREATE INDEX facts_subject ON facts (subject, predicate, object);
 CREATE INDEX facts_object ON facts (object, predicate);
-CREATE INDEX facts_conflict ON facts (predicate, subject) WHERE conflict;
+CREATE INDEX facts_conflict ON facts (predicate, subject, sources) WHERE conflict;
+CREATE INDEX facts_queue ON facts (queue, sources, turn) WHERE queue > 1;
 
+-- What one part says of one fact.
 CREATE TABLE supports (
-    fact     INTEGER NOT NULL,
-    document INTEGER NOT NULL,
-    -- JSON list of [start, end, page, position]. Each span lies within one placement; position is that of the chunk
-    -- that made the claim, which for a heading or a definition is another.
-    spans    TEXT NOT NULL,
-    extra    TEXT, -- JSON: this source's part of the fact's details and acceptance
-    PRIMARY KEY (fact, document)
+    fact      INTEGER NOT NULL,
+    document  INTEGER NOT NULL, -- a key, since sources are quoted in that order
+    part      INTEGER NOT NULL,
+    read      INTEGER NOT NULL, -- it comes from a text, and not from an import or a person
+    accepted  INTEGER NOT NULL, -- a person confirmed it
+    direct    INTEGER NOT NULL, -- one sentence gives both names in full
+    citations BLOB NOT NULL,    -- sqlite.Citations
+    details   TEXT,             -- JSON store.Details
+    PRIMARY KEY (fact, document, part)
 ) WITHOUT ROWID;
 
--- What each transaction touched, until Neo4j has it. Keys are packed as in shares.
+-- What each transaction touched, until Neo4j has it. The lists are of keys, 8 bytes each, big-endian.
 CREATE TABLE changes (
     sequence  INTEGER PRIMARY KEY,
     documents BLOB NOT NULL,

@@ -141,8 +141,9 @@ func (l *Ledger) uncommitted(lines *bufio.Reader) (b Batch, more bool, err error
 			id, encoded, _ := bytes.Cut(bytes.TrimSpace(line), []byte(" "))
 			var reading graph.Reading
 			// The kill may have cut the last line short.
-			if json.Unmarshal(encoded, &reading) == nil &&
-				!t.query("SELECT 1 FROM readings WHERE chunk = ? AND reading = ?", string(id), string(encoded)).one(new(int)) {
+			var stored json.RawMessage
+			t.query("SELECT reading FROM readings WHERE chunk = ?", string(id)).one(unpacked(&stored))
+			if json.Unmarshal(encoded, &reading) == nil && !bytes.Equal(stored, encoded) {
 				b.Readings[graph.ChunkID(id)] = reading
 				b.Usage.Add(reading.Usage)
 			}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/digest"
 )
 
 // Status is what the ledger knows beyond the size of the graph.
@@ -16,6 +15,29 @@ type Status struct {
 	Decisions         int
 	// Failures are tried again by the next run. Refusals are not.
 	Failures, Refusals []graph.Failure
+}
+
+// totals are kept as rows come and go, since counting those takes longer in a larger graph.
+type totals struct {
+	Documents int `json:"documents"`
+	Chunks    int `json:"chunks"`
+	Facts     int `json:"facts"`
+	Conflicts int `json:"conflicts"`
+	// Waiting counts the facts by Queue.
+	Waiting [queues]int `json:"waiting"`
+}
+
+func (t *tx) totals() (all totals) {
+	t.get(keyTotals, &all)
+	return all
+}
+
+func (all *totals) count(f factState, n int) {
+	if f.sources > 0 {
+		all.Facts += n
+		all.Conflicts += n * number(f.conflict > 0)
+		all.Waiting[f.queue] += n
+	}
 }
 
 // ChunkPlace words a chunk's place for a graph.Failure.
@@ -30,8 +52,8 @@ func ChunkPlace(document graph.DocumentID, source string, position int) string {
 func (l *Ledger) Status(ctx context.Context) (s Status, err error) {
 	err = l.read(ctx, func(t *tx) {
 		t.get(keyUsage, &s.Usage)
-		t.query("SELECT (SELECT count(*) FROM documents), (SELECT count(*) FROM placements)").one(&s.Documents, &s.Chunks)
-		t.query("SELECT count(*) FROM facts WHERE conflict").one(&s.Conflicts)
+		all := t.totals()
+		s.Documents, s.Chunks, s.Conflicts = all.Documents, all.Chunks, all.Conflicts
 		t.query("SELECT count(*) FROM decisions WHERE decision ->> 'undone' IS NULL").one(&s.Decisions)
 		s.Failures = t.failures()
 		var f graph.Failure
@@ -52,7 +74,7 @@ func (l *Ledger) Size(ctx context.Context) (entities, facts int, err error) {
 	err = l.read(ctx, func(t *tx) {
 		var types map[string]int
 		t.get(keyTypes, &types)
-		t.get(keyFacts, &facts)
+		facts = t.totals().Facts
 		for _, n := range types {
 			entities += n
 		}
@@ -70,16 +92,4 @@ func (t *tx) failures() (all []graph.Failure) {
 	var f graph.Failure
 	t.query("SELECT source, place, cause FROM failures ORDER BY source, rowid").each(func() { all = append(all, f) }, &f.Source, &f.Place, &f.Cause)
 	return all
-}
-
-// Conflicts returns the facts that have a rival.
-func (l *Ledger) Conflicts(ctx context.Context, sources int) ([]graph.Fact, error) {
-	var keys []digest.Key
-	err := l.read(ctx, func(t *tx) {
-		keys = column[digest.Key](t.query("SELECT id FROM facts WHERE conflict ORDER BY predicate, subject, id"))
-	})
-	if err != nil {
-		return nil, err
-	}
-	return l.graph.Facts(ctx, keys, sources)
 }

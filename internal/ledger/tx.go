@@ -16,8 +16,8 @@ type writer struct {
 }
 
 // newWriter keeps the cache small, since the driver's allocator takes twice its size and the system caches the file.
-func newWriter(path string) (*writer, error) {
-	db, err := connect(path, "journal_mode(wal)", "synchronous(full)", "cache_size(-6144)", "wal_autocheckpoint(8000)")
+func newWriter(f file) (*writer, error) {
+	db, err := f.connect("journal_mode(wal)", "synchronous(full)", "cache_size(-12288)", "wal_autocheckpoint(8000)")
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,6 @@ type tx struct {
 	ledger  *Ledger
 	prepare func(query string) (*sql.Stmt, error)
 	err     error
-	later   postponed
 }
 
 // write runs a function in a transaction, and commits unless a statement failed.
@@ -61,7 +60,6 @@ func (l *Ledger) writeLocked(ctx context.Context, do func(*tx)) error {
 	t := &tx{ctx: ctx, ledger: l, prepare: cached(w.statements, w.conn)}
 	t.begin()
 	do(t)
-	t.writePostponed(1)
 	t.exec("COMMIT")
 	if t.err != nil {
 		// SQLite has rolled back by itself after some errors, and then refuses this.
@@ -70,6 +68,16 @@ func (l *Ledger) writeLocked(ctx context.Context, do func(*tx)) error {
 		return fmt.Errorf("write to the workspace %s: %w", l.dir, t.err)
 	}
 	return nil
+}
+
+// aside runs a function that only reads, on the connection that holds the temporary tables.
+func (l *Ledger) aside(ctx context.Context, do func(*tx)) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	t := &tx{ctx: ctx, ledger: l, prepare: cached(l.writer.statements, l.writer.conn)}
+	t.script(lostTable)
+	do(t)
+	return t.err
 }
 
 // read runs a function on one snapshot.
@@ -149,6 +157,17 @@ func (t *tx) exec(query string, args ...any) int64 {
 	changed, err := result.RowsAffected()
 	t.ok(err)
 	return changed
+}
+
+// insert returns the id of the row that it adds.
+func (t *tx) insert(query string, args ...any) (id int64) {
+	if statement := t.statement(query); statement != nil {
+		if result, err := statement.Exec(args...); t.ok(err) {
+			id, err = result.LastInsertId()
+			t.ok(err)
+		}
+	}
+	return id
 }
 
 // script runs several statements.

@@ -94,7 +94,7 @@ func (l *Ledger) Vectors(ctx context.Context, passages []graph.Passage) ([][]flo
 	return vectors, l.read(ctx, func(t *tx) {
 		for i, p := range passages {
 			var packed []byte
-			t.query("SELECT vector FROM placements JOIN vectors USING (chunk) WHERE document = ? AND start = ?",
+			t.query("SELECT vector FROM placements JOIN vectors USING (chunk) WHERE document = "+documentID+" AND start = ?",
 				digest.Document(p.Document), p.Start).one(&packed)
 			vectors[i] = unpackVector(nil, packed)
 		}

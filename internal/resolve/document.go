@@ -38,8 +38,12 @@ type Chunk struct {
 	Claims  []graph.Claim
 }
 
-// Citation is a span's start and end in its document, its page, and the position of the chunk that cites it.
-type Citation [4]int
+// Citation is a span of a document.
+type Citation struct {
+	Start, End, Page int
+	// Chunk is the position of the chunk that cites it.
+	Chunk int
+}
 
 // Page returns the page that holds an offset, or 0 in a document without pages.
 func Page(pages []int, offset int) int { return sort.SearchInts(pages, offset+1) }
@@ -51,7 +55,9 @@ type Statement struct {
 	Value           *graph.Value
 	Qualifiers      []graph.Qualifier
 	Accepted        bool
-	Citations       []Citation
+	// Direct is unset if it takes several sentences to give both names in full.
+	Direct    bool
+	Citations []Citation
 }
 
 // Fact returns the key of the fact that a statement supports, and that fact's ends, given the entities of its names.
@@ -116,6 +122,7 @@ func (r *Rules) Read(doc Document) ([]Statement, Share) {
 			for _, span := range chunk.Evidence(claim, subject.definition, object.definition) {
 				s.Citations = append(s.Citations, Citation{span.Start, span.End, Page(doc.Pages, span.Start), position})
 			}
+			s.Direct = len(s.Citations) == 1 || chunk.namesBoth(claim, subject, object)
 			statements = append(statements, s)
 			predicates[s.Predicate] = true
 			used[subjectName], used[objectName] = true, true
@@ -132,6 +139,18 @@ func (r *Rules) Read(doc Document) ([]Statement, Share) {
 		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Spelling, b.Spelling))
 	})
 	return statements, share
+}
+
+// namesBoth reports whether one of a claim's sentences has the full names of both its ends.
+func (c Chunk) namesBoth(claim graph.Claim, subject, object meaning) bool {
+	other := claim.Object
+	if claim.Value == nil && len(object.uses) > 0 {
+		other = object.uses[0].Text
+	}
+	return len(subject.uses) > 0 && slices.ContainsFunc(claim.Spans, func(s graph.Span) bool {
+		words := tidy(c.Text[min(s.Start, len(c.Text)):min(s.End, len(c.Text))])
+		return strings.Contains(words, subject.uses[0].Text) && strings.Contains(words, other)
+	})
 }
 
 // ends returns a claim's names. The object's is zero for a value.

@@ -27,7 +27,7 @@ func FuzzRead(f *testing.F) {
 		statements, share := rules.Read(resolve.Document{Chunks: []resolve.Chunk{{Text: text, Claims: []graph.Claim{claim, other}}}})
 		for _, s := range statements {
 			for _, c := range s.Citations {
-				if c[0] < 0 || c[0] >= c[1] || c[1] > len(text) || !utf8.ValidString(text[c[0]:c[1]]) {
+				if c.Start < 0 || c.Start >= c.End || c.End > len(text) || !utf8.ValidString(text[c.Start:c.End]) {
 					t.Errorf("the definition at %v is no part of the text", c)
 				}
 			}

@@ -51,6 +51,10 @@ func Blocks(group []*Name) []digest.Key {
 	for _, word := range words {
 		skeleton = append(skeleton, slices.Compact([]rune(strings.Map(consonant, word)))...)
 	}
+	// A short name is allowed no slip, and would share its few consonants with thousands.
+	if letters := []rune(strings.Join(words, "")); len(letters) < shortestName {
+		skeleton = letters
+	}
 	slices.Sort(skeleton)
 	blocks := []digest.Key{digest.Of(string(skeleton), strings.Join(numbers(stem), " "))}
 	if len(words) > 1 && slices.ContainsFunc(group, func(n *Name) bool { return n.Family == person }) {
@@ -58,6 +62,9 @@ func Blocks(group []*Name) []digest.Key {
 	}
 	return blocks
 }
+
+// A typing slip is looked for only in words and names of these lengths or more.
+const shortestWord, shortestName = 4, 8
 
 func consonant(r rune) rune {
 	switch r {
@@ -105,7 +112,6 @@ func (a Shape) Like(b Shape, persons bool) bool {
 	case len(x) != len(y):
 		return false
 	}
-	const shortestWord, shortestName = 4, 8
 	if min(utf8.RuneCountInString(a.joined), utf8.RuneCountInString(b.joined)) < shortestName {
 		return false
 	}

@@ -81,7 +81,7 @@ func Search(words string, limit int, lookup Lookup) ([]graph.Entity, error) {
 func weigh(terms []string, candidates []graph.Entity) map[string]float64 {
 	holders := map[string]int{}
 	for _, e := range candidates {
-		for _, term := range Terms(e) {
+		for _, term := range Words(e) {
 			holders[term]++
 		}
 	}

@@ -38,8 +38,8 @@ func (s *Store) Metadata(ctx context.Context, ids []graph.DocumentID) (map[graph
 		keys[i] = digest.Document(id)
 	}
 	all := map[graph.DocumentID]map[string]string{}
-	err := each(ctx, s.db, `SELECT path, metadata FROM documents WHERE id IN (SELECT value FROM json_each(?))`,
-		[]any{keyList(keys)}, func(rows *sql.Rows) error {
+	err := each(ctx, s.db, `SELECT path, metadata FROM documents WHERE key IN (SELECT value FROM json_each(?))`,
+		[]any{List(keys)}, func(rows *sql.Rows) error {
 			var id graph.DocumentID
 			var metadata map[string]string
 			err := rows.Scan(&id, fromJSON{&metadata})

@@ -10,11 +10,10 @@ import (
 	"github.com/relata/relata/internal/store"
 )
 
+// The two halves of a query for facts. Between them goes a join of the list j to the facts f.
 const (
-	factColumns = `f.id, f.subject, p.name, f.object, f.sources, f.accepted, f.conflict, f.details`
-	// The two halves of a query for facts. Between them goes a join of the list j to the facts f.
-	selectFacts = `SELECT ` + factColumns + `, j.key, s.name, s.type, coalesce(o.name, ''), coalesce(o.type, '')
-		FROM json_each(?1) j CROSS JOIN facts f `
+	selectFacts = `SELECT j.key, f.key, s.key, s.name, s.type, p.name, coalesce(o.key, 0), coalesce(o.name, ''),
+		coalesce(o.type, ''), f.sources, f.accepted, f.conflict, f.details FROM json_each(?1) j `
 	joinNames = ` CROSS JOIN entities s ON s.id = f.subject CROSS JOIN predicates p ON p.id = f.predicate
 		LEFT JOIN entities o ON o.id = f.object`
 )
@@ -29,12 +28,11 @@ type factRow struct {
 	columns                     []any
 }
 
-// newFactRow is for selectFacts if named is set, and else for factColumns alone.
-func newFactRow(named bool) *factRow {
+func newFactRow() *factRow {
 	r := &factRow{}
-	r.columns = []any{&r.id, &r.subject, &r.Predicate, &r.object, &r.sources, &r.accepted, &r.conflict, fromJSON{&r.details}}
-	if named {
-		r.columns = append(r.columns, &r.place, &r.Subject, &r.SubjectType, &r.Object, &r.ObjectType)
+	r.columns = []any{
+		&r.place, &r.id, &r.subject, &r.Subject, &r.SubjectType, &r.Predicate, &r.object, &r.Object, &r.ObjectType,
+		&r.sources, &r.accepted, &r.conflict, fromJSON{&r.details},
 	}
 	return r
 }
@@ -53,20 +51,11 @@ func (r *factRow) scan(rows *sql.Rows) error {
 
 // Facts returns those of the facts that exist, in the order given, each with the evidence of its first sources.
 func (s *Store) Facts(ctx context.Context, keys []digest.Key, sources int) ([]graph.Fact, error) {
-	return s.facts(ctx, selectFacts+`ON f.id = j.value`+joinNames, keys, sources, true)
-}
-
-// Edges is Facts without the entities' names and types, which spares two look-ups a fact.
-func (s *Store) Edges(ctx context.Context, keys []digest.Key, sources int) ([]graph.Fact, error) {
-	return s.facts(ctx, `SELECT `+factColumns+` FROM json_each(?1) j CROSS JOIN facts f ON f.id = j.value
-		CROSS JOIN predicates p ON p.id = f.predicate`, keys, sources, false)
-}
-
-func (s *Store) facts(ctx context.Context, query string, keys []digest.Key, sources int, named bool) ([]graph.Fact, error) {
+	const query = selectFacts + `CROSS JOIN facts f ON f.key = j.value` + joinNames
 	facts := make([]graph.Fact, 0, len(keys))
 	err := s.snapshot(ctx, func(q querier) error {
-		row := newFactRow(named)
-		err := each(ctx, q, query, []any{keyList(keys)}, func(rows *sql.Rows) error {
+		row := newFactRow()
+		err := each(ctx, q, query, []any{List(keys)}, func(rows *sql.Rows) error {
 			err := row.scan(rows)
 			facts = append(facts, row.Fact)
 			return err
@@ -85,18 +74,21 @@ func (s *Store) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhoo
 	keys := parseKeys(hop.From)
 	for i, id := range hop.From {
 		around[i].Entity = id
-		if keys[i] == 0 {
-			keys[i] = -1 // 0 would match the object of every value
-		}
 	}
 	matching, predicates := `FROM facts WHERE `+hopCondition(hop), textList(hop.Predicates)
 	if hop.Among > 0 {
-		matching = `FROM (SELECT id, sources ` + matching + ` LIMIT ` + strconv.Itoa(hop.Among) + `)`
+		matching = `FROM (SELECT id, key, sources ` + matching + ` LIMIT ` + strconv.Itoa(hop.Among) + `)`
+	}
+	const frontier = `CROSS JOIN entities e ON e.key = j.value `
+	order := ""
+	if hop.Limit > 0 {
+		order = ` ORDER BY sources DESC, key`
 	}
 	err := s.snapshot(ctx, func(q querier) error {
-		query := selectFacts + `ON f.id IN (SELECT id ` + matching + ` ORDER BY sources DESC, id LIMIT ?3)` + joinNames
-		row := newFactRow(true)
-		err := each(ctx, q, query, []any{keyList(keys), predicates, orAll(hop.Limit)}, func(rows *sql.Rows) error {
+		query := selectFacts + frontier + `CROSS JOIN facts f ON f.id IN (SELECT id ` + matching + order + ` LIMIT ?3)` +
+			joinNames
+		row := newFactRow()
+		err := each(ctx, q, query, []any{List(keys), predicates, orAll(hop.Limit)}, func(rows *sql.Rows) error {
 			err := row.scan(rows)
 			around[row.place].Facts = append(around[row.place].Facts, row.Fact)
 			return err
@@ -118,8 +110,8 @@ func (s *Store) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhoo
 		if len(full) == 0 {
 			return nil
 		}
-		query = `SELECT j.key, (SELECT count(*) ` + matching + `) FROM json_each(?1) j WHERE ?2 NOT NULL`
-		return each(ctx, q, query, []any{keyList(full), predicates}, func(rows *sql.Rows) error {
+		query = `SELECT j.key, (SELECT count(*) ` + matching + `) FROM json_each(?1) j ` + frontier + `WHERE ?2 NOT NULL`
+		return each(ctx, q, query, []any{List(full), predicates}, func(rows *sql.Rows) error {
 			var i, total int
 			err := rows.Scan(&i, &total)
 			around[places[i]].Total = total
@@ -129,9 +121,9 @@ func (s *Store) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhoo
 	return around, err
 }
 
-// hopCondition selects the facts at the entity j.value. Each side repeats the predicates, to use its own index.
+// hopCondition selects the facts at the entity e. Each side repeats the predicates, to use its own index.
 func hopCondition(hop store.Hop) string {
-	out, in := `subject = j.value`, `object = j.value`
+	out, in := `subject = e.id`, `object = e.id`
 	if len(hop.Predicates) > 0 {
 		const only = ` AND predicate IN (SELECT id FROM predicates WHERE name IN (SELECT value FROM json_each(?2)))`
 		out, in = out+only, in+only

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/digest"
@@ -53,7 +54,7 @@ const (
 // Keys pages through a table's keys in order. The first page is after 0.
 func (s *Store) Keys(ctx context.Context, table Table, after digest.Key, limit int) ([]digest.Key, error) {
 	var keys []digest.Key
-	err := each(ctx, s.db, `SELECT id FROM `+string(table)+` WHERE id > ? ORDER BY id LIMIT ?`, []any{after, limit},
+	err := each(ctx, s.db, `SELECT key FROM `+string(table)+` WHERE key > ? ORDER BY key LIMIT ?`, []any{after, limit},
 		func(rows *sql.Rows) error {
 			keys = append(keys, 0)
 			return rows.Scan(&keys[len(keys)-1])
@@ -92,10 +93,9 @@ func (j fromJSON) Scan(src any) error {
 	return nil
 }
 
-// Lists travel as one JSON argument, so that a statement takes any number of them.
-
-func keyList(keys []digest.Key) string {
-	list := []byte{'['}
+// List makes one JSON argument of ids or keys, so that a statement takes any number of them.
+func List[T ~int64](keys []T) string {
+	list := append(make([]byte, 0, 2+8*len(keys)), '[')
 	for i, key := range keys {
 		if i > 0 {
 			list = append(list, ',')
@@ -105,8 +105,8 @@ func keyList(keys []digest.Key) string {
 	return string(append(list, ']'))
 }
 
-func textList[T string | []string](items []T) string {
-	list, _ := json.Marshal(append([]T{}, items...)) // strings always marshal
+func textList(items []string) string {
+	list, _ := json.Marshal(append([]string{}, items...)) // strings always marshal
 	return string(list)
 }
 
@@ -125,3 +125,6 @@ func orAll(limit int) int {
 	}
 	return limit
 }
+
+// AllOf is a full-text query for all of some terms, which hold no quotation marks.
+func AllOf(terms []string) string { return `"` + strings.Join(terms, `" "`) + `"` }

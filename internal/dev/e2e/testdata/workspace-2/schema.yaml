@@ -1,0 +1,5 @@
+relations:
+  runs: {single: true}
+  is in: {}
+  supplies: {}
+  founded: {object: date}

@@ -1,0 +1,72 @@
+package ledger
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"log/slog"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	driver "modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+)
+
+// file is how a ledger's database is reached.
+type file struct {
+	path string
+	// frozen reads it without the files that SQLite keeps beside it, as where those cannot be made.
+	frozen bool
+}
+
+func fileIn(dir string) file { return file{path: filepath.Join(dir, fileName)} }
+
+func (f file) connect(pragmas ...string) (*sql.DB, error) {
+	path, err := filepath.Abs(f.path)
+	if err != nil {
+		return nil, err
+	}
+	options := url.Values{"_pragma": append([]string{"busy_timeout(30000)"}, pragmas...)}
+	if f.frozen {
+		options.Set("immutable", "1")
+	}
+	address := url.URL{
+		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode(),
+	}
+	return sql.Open("sqlite", address.String())
+}
+
+// unwritable reports whether SQLite could not make the files that it keeps beside a database.
+func unwritable(err error) bool {
+	failure, ok := errors.AsType[*driver.Error](err)
+	return ok && slices.Contains(
+		[]int{codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN, codes.SQLITE_IOERR, codes.SQLITE_FULL}, failure.Code()&0xff)
+}
+
+// whole reports whether the file holds every transaction, with none waiting in its write-ahead log.
+func (f file) whole() bool {
+	info, err := os.Stat(f.path + "-wal")
+	return os.IsNotExist(err) || err == nil && info.Size() == 0
+}
+
+// The file is rewritten once a tenth of it is free, so the cost stays in proportion to what was removed.
+const freeShare, leastFreePages = 10, 64
+
+// shrink gives the space of what was removed back to the system. It is only a saving, so failing is no error.
+func (w *writer) shrink() {
+	ctx := context.Background()
+	var free, all int
+	err := w.conn.QueryRowContext(ctx, "SELECT * FROM pragma_freelist_count, pragma_page_count").Scan(&free, &all)
+	if err == nil && free >= max(leastFreePages, all/freeShare) {
+		// A full-text index keeps what was deleted until it is merged.
+		_, err = w.conn.ExecContext(ctx, `INSERT INTO passages (passages) VALUES ('optimize');
+			INSERT INTO mentions (mentions) VALUES ('optimize'); INSERT INTO entity_words (entity_words) VALUES ('optimize');
+			VACUUM; PRAGMA busy_timeout = 100; PRAGMA wal_checkpoint(truncate)`)
+	}
+	if err != nil {
+		slog.Debug("the ledger keeps its free space", "error", err)
+	}
+}
