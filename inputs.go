@@ -74,7 +74,10 @@ func (w *Workspace) loadInputs(ctx context.Context, l *ledger.Ledger, last remem
 	in := inputs{model: cmp.Or(w.config.Model.Name, last.Model),
 		reader: cmp.Or(w.config.Extract.Reader, last.Reader)}
 	declared := func() (graph.Schema, error) { return l.Schema(ctx) }
-	var err error
+	last, err := last.carried(ctx, l)
+	if err != nil {
+		return in, err
+	}
 	in.memories, err = teach.Memories(ctx, l)
 	err = errors.Join(err,
 		in.schema.read(w, w.given.Schema, last.Schema, load.Schema, declared),
@@ -180,6 +183,24 @@ type remembered struct {
 	Database    string              `json:"neo4j_database,omitempty"`
 	LabelPrefix string              `json:"neo4j_label_prefix,omitempty"`
 	Known       []config.KnownNodes `json:"neo4j_known,omitempty"`
+}
+
+// carried points the paths at the files that were moved or copied along with the workspace. The ledger may be nil.
+func (r remembered) carried(ctx context.Context, l *ledger.Ledger) (remembered, error) {
+	if l == nil {
+		return r, nil
+	}
+	places, err := l.FormerPlaces(ctx)
+	for _, path := range []*string{&r.Schema, &r.Samples, &r.Guidelines} {
+		for _, place := range places {
+			here := ledger.Carry(*path, place, l.Place())
+			if _, err := os.Stat(here); err == nil && filepath.IsAbs(*path) && here != *path {
+				*path = here
+				break
+			}
+		}
+	}
+	return r, err
 }
 
 // recallExisting returns the ledger for reading and what it remembers, or ErrNoWorkspace.

@@ -108,15 +108,21 @@ func (w *Workspace) Backup(ctx context.Context, dir string) error {
 }
 
 // Check returns, in words, up to 50 ways in which the workspace is not sound; none means that it is. It holds every
-// quote against its text, the graph against a rebuilt one, and Neo4j against the ledger. A write that runs meanwhile
-// shows as differences.
+// quote against its text, the graph against a rebuilt one, and Neo4j against the ledger, and names imports that did not
+// finish and files that changed while they were read. A write that runs meanwhile shows as differences.
 func (w *Workspace) Check(ctx context.Context) ([]string, error) {
 	const limit = 50
 	l, last, err := w.recallExisting(ctx)
 	if err != nil {
 		return nil, err
 	}
-	problems, err := l.Check(ctx, limit)
+	problems, err := l.Unsettled(ctx)
+	if err != nil {
+		return nil, err
+	}
+	damage, err := l.Check(ctx, limit)
+	problems = append(damage, problems...)
+	problems = problems[:min(len(problems), limit)]
 	if err != nil || len(problems) > 0 || w.storeName(last) != config.Neo4j {
 		return orEmpty(problems), err
 	}
@@ -140,7 +146,7 @@ func (w *Workspace) Export(ctx context.Context, out io.Writer, format string) er
 	var choices []string
 	for _, f := range export.Formats {
 		if choices = append(choices, f.Name); strings.EqualFold(f.Name, format) {
-			r, err := w.reader(ctx)
+			r, err := w.readerUnless(ctx, (*mirror.Mirror).Differs)
 			if err != nil {
 				return err
 			}

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
@@ -64,7 +65,8 @@ type Workspace struct {
 	ledger     *ledger.Ledger // for reading; see openLedger
 	superseded *ledger.Ledger // a copy that calls under way may still be reading
 	neo4j      *neo4j.Store   // see openNeo4j
-	checked    bool           // whether Neo4j is behind
+
+	toldBehind atomic.Bool
 }
 
 // Open checks the settings. Files and servers are opened as they are needed, and the first write creates the
@@ -152,36 +154,37 @@ func (w *Workspace) openNeo4j(ctx context.Context, last remembered) (*neo4j.Stor
 
 // reader returns the store to query. Neo4j alone is enough: it needs no workspace.
 func (w *Workspace) reader(ctx context.Context) (store.Reader, error) {
+	return w.readerUnless(ctx, (*mirror.Mirror).Behind)
+}
+
+// readerUnless passes over a Neo4j that lacks part of the graph, since the ledger holds all of it.
+func (w *Workspace) readerUnless(
+	ctx context.Context, lacks func(*mirror.Mirror, context.Context) (bool, error),
+) (store.Reader, error) {
 	l, last, err := w.recall(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if w.storeName(last) == config.SQLite {
-		if l, err = w.openLedger(); err != nil {
-			return nil, err
-		}
-		return l.Graph(), nil
-	}
-	s, err := w.openNeo4j(ctx, last)
-	if err != nil {
-		return nil, err
-	}
-	w.mu.Lock()
-	check := l != nil && !w.checked
-	w.mu.Unlock()
-	if check {
-		behind, err := mirror.New(l, s).Behind(ctx)
+	if w.storeName(last) == config.Neo4j {
+		server, err := w.openNeo4j(ctx, last)
 		if err != nil {
 			return nil, err
 		}
-		if behind {
-			w.notice("Neo4j is behind the workspace. Unless a run is under way, `relata rebuild` brings it up to date.")
+		if l == nil {
+			if state, err := server.State(ctx); err != nil || state.Workspace != "" {
+				return server, err
+			}
+		} else if behind, err := lacks(mirror.New(l, server), ctx); err != nil || !behind {
+			return server, err
+		} else if !w.toldBehind.Swap(true) {
+			w.notice("Neo4j is behind the workspace, so this comes from the workspace. " +
+				"Unless a run is under way, `relata rebuild` brings Neo4j up to date.")
 		}
-		w.mu.Lock()
-		w.checked = true
-		w.mu.Unlock()
 	}
-	return s, nil
+	if l, err = w.openLedger(); err != nil {
+		return nil, err
+	}
+	return l.Graph(), nil
 }
 
 // provider is the model's server.

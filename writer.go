@@ -262,6 +262,9 @@ func (s *writer) save(ctx context.Context, takeOver bool) (err error) {
 	if err == nil && s.mirror != nil {
 		err = s.mirror.Prime(ctx)
 	}
+	if err == nil {
+		err = s.ledger.RecordPlace(ctx)
+	}
 	if err != nil {
 		return err
 	}

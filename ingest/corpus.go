@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,15 +12,12 @@ import (
 
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/ingest/internal/scan"
-	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/resolve"
 )
 
 const (
 	stdinPath   = "-"
 	stdinPrefix = "stdin:"
-	// keyRoot remembers the folder that documents are named from.
-	keyRoot = "root"
 )
 
 func isURL(path string) bool {
@@ -81,88 +77,25 @@ func scanOptions(c config.Config) scan.Options {
 	return options
 }
 
-// root is the folder that documents are named from.
-type root string
-
-// name returns a file's source.
-func (r root) name(path string) string {
-	if relative, err := filepath.Rel(string(r), path); err == nil {
-		path = relative
-	}
-	if path = filepath.ToSlash(path); !isFile(path) {
-		return "./" + path
-	}
-	return path
-}
-
-func (r root) path(source string) string {
-	if source = filepath.FromSlash(source); filepath.IsAbs(source) {
-		return source
-	}
-	return filepath.Join(string(r), source)
-}
-
 func within(folder, path string) bool {
 	relative, err := filepath.Rel(folder, path)
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// findRoot keeps the root that the first run chose: the folder that holds all of its paths. A corpus that has moved
-// takes its root along.
-func (r *Runner) findRoot(ctx context.Context, locations []location, remember bool) (root, error) {
-	workspace := canonical(r.Config.Workspace)
-	var stored string
-	if err := r.Ledger.Setting(ctx, keyRoot, &stored); err != nil {
-		return "", err
-	}
-	known := root(workspace).path(stored)
-	if len(locations) == 0 {
-		return root(known), nil
-	}
-	common := locations[0].path
-	if !locations[0].folder {
-		common = filepath.Dir(common)
-	}
-	for _, l := range locations {
-		for !within(common, l.path) && common != filepath.Dir(common) {
-			common = filepath.Dir(common)
-		}
-	}
-	if stored != "" {
-		if within(known, common) {
-			return root(known), nil
-		}
-		if moved, err := r.moved(ctx, root(known), root(common)); err != nil || !moved {
-			return root(known), err
-		}
-	}
-	if !remember {
-		return root(common), nil
-	}
-	// Beside the workspace the root is relative, so that the two can be moved or copied together.
-	if stored = common; within(filepath.Dir(workspace), common) {
-		stored = root(workspace).name(common)
-	}
-	return root(common), r.Ledger.Remember(ctx, keyRoot, stored)
-}
-
-// moved reports whether most files are gone from the old root and present under the new.
-func (r *Runner) moved(ctx context.Context, from, to root) (bool, error) {
-	files, moved, last := 0, 0, ""
-	err := r.Ledger.Entries(ctx, "", func(e ledger.Entry) {
-		if e.Source != last && isFile(e.Source) {
-			if files++; gone(from.path(e.Source)) && !gone(to.path(e.Source)) {
-				moved++
-			}
-		}
-		last = e.Source
-	})
-	return files == 0 || 2*moved > files, err
-}
-
-// gone reports that a file is certainly no more. One that cannot be looked at is not gone, and nor is a link whose
-// target is away.
+// gone reports that a file is certainly no more. One that cannot be looked at is not gone, and nor is one that a link
+// leads to while the link's target is away.
 func gone(path string) bool {
 	info, err := os.Lstat(path)
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || err == nil && info.IsDir()
+	if !isMissing(err) {
+		return err == nil && info.IsDir()
+	}
+	for isMissing(err) && path != filepath.Dir(path) {
+		path = filepath.Dir(path)
+		_, err = os.Lstat(path)
+	}
+	return exists(path)
+}
+
+func isMissing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }

@@ -3,8 +3,6 @@ package ingest
 import (
 	"context"
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest/internal/chunk"
@@ -22,28 +20,26 @@ type source struct {
 	flawed      bool
 }
 
+func documentID(source string, item read.Item) graph.DocumentID {
+	if item.Row != "" {
+		source += "#" + item.Row
+	}
+	return graph.DocumentID(source)
+}
+
 func newDocument(source string, item read.Item, size int) ledger.Document {
 	doc := ledger.Document{Document: item.Document, Source: source}
 	if source == stdinPrefix {
 		// Unnamed input adds to the corpus instead of replacing the last.
 		doc.Source += digest.Of(doc.Text).String()
 	}
-	if doc.ID = graph.DocumentID(doc.Source); item.Row != "" {
-		doc.ID += graph.DocumentID("#" + item.Row)
-	}
+	doc.ID = documentID(doc.Source, item)
 	for _, p := range chunk.Split(doc.Text, item.Layout, size) {
 		piece := ledger.Piece{Span: p.Span, Context: p.Context}
 		piece.Chunk = doc.Chunk(piece).ID()
 		doc.Pieces = append(doc.Pieces, piece)
 	}
 	return doc
-}
-
-// splitStamp parts a stored stamp from the source's number of documents.
-func splitStamp(stored string) (stamp string, documents int) {
-	stamp, count, _ := strings.Cut(stored, " ")
-	documents, _ = strconv.Atoi(count)
-	return stamp, documents
 }
 
 // unchangedFile is a file that still has its stamp, and so was not parsed.

@@ -24,12 +24,37 @@ const (
 )
 
 // importSource names a file of triples from the folder that holds the workspace, or in full if it lies elsewhere.
-func (r *Runner) importSource(path string) string {
-	project, path := filepath.Dir(canonical(r.Config.Workspace)), canonical(path)
-	if within(project, path) {
+func importSource(workspace, path string) string {
+	if project := filepath.Dir(workspace); within(project, path) {
 		path = root(project).name(path)
 	}
 	return resolve.ImportPrefix + filepath.ToSlash(path)
+}
+
+// importOf returns a file's source, and the parts of its last import. A file that was moved or copied along with the
+// workspace keeps the source that it had.
+func (r *Runner) importOf(ctx context.Context, path string) (string, map[graph.DocumentID]ledger.Entry, error) {
+	workspace, path := r.Ledger.Place(), canonical(path)
+	places, err := r.Ledger.FormerPlaces(ctx)
+	if err != nil {
+		return "", nil, err
+	}
+	sources := []string{importSource(workspace, path)}
+	for _, place := range places {
+		sources = append(sources, importSource(place, ledger.Carry(path, workspace, place)), importSource(place, path))
+	}
+	for _, source := range sources {
+		parts := map[graph.DocumentID]ledger.Entry{}
+		err := r.Ledger.Entries(ctx, source, func(e ledger.Entry) {
+			if e.Source == source {
+				parts[e.ID] = e
+			}
+		})
+		if err != nil || len(parts) > 0 {
+			return source, parts, err
+		}
+	}
+	return sources[0], nil, nil
 }
 
 // Import makes the ledger hold a file's triples, in place of those from its last import. A file with a bad row
@@ -44,13 +69,7 @@ func (r *Runner) Import(ctx context.Context, path string) (_ Report, err error) 
 	if err := checkTriples(ctx, reader, path, &survey); err != nil {
 		return Report{}, err
 	}
-	source := r.importSource(path)
-	old := map[graph.DocumentID]ledger.Entry{}
-	err = r.Ledger.Entries(ctx, source, func(e ledger.Entry) {
-		if e.Source == source {
-			old[e.ID] = e
-		}
-	})
+	source, old, err := r.importOf(ctx, path)
 	if err != nil {
 		return Report{}, err
 	}
@@ -90,8 +109,21 @@ func feedTriples(f feed, source string, triples iter.Seq2[graph.Triple, error], 
 	if len(claims) > 0 {
 		send()
 	}
-	f.remove(slices.Collect(maps.Values(old)))
+	if len(old) > 0 {
+		f.send(unfinished(source))
+	}
+	if f.remove(slices.Collect(maps.Values(old))); f.going() {
+		f.send(retried(source))
+	}
 	return nil
+}
+
+// unfinished marks an import from its first change until its last, so that one which was stopped is known for that.
+type unfinished string
+
+func (source unfinished) apply(_ context.Context, j *run) {
+	j.batch.Failures = append(j.batch.Failures, graph.Failure{Source: string(source), Cause: ledger.UnfinishedImport})
+	j.batch.weight++
 }
 
 // checkTriples reads the whole file for faults, and shows its values to the survey.
@@ -125,7 +157,7 @@ type imported struct {
 	claims   int
 }
 
-func (part imported) apply(_ context.Context, j *run) {
+func (part imported) apply(ctx context.Context, j *run) {
 	j.report.Claims += part.claims
 	switch part.replaces {
 	case part.Documents[0].Version():
@@ -136,6 +168,7 @@ func (part imported) apply(_ context.Context, j *run) {
 	default:
 		j.report.Changed++
 	}
+	unfinished(part.Documents[0].Source).apply(ctx, j)
 	maps.Copy(j.batch.Readings, part.Readings)
 	j.batch.Documents = append(j.batch.Documents, part.Documents...)
 	j.batch.weight += part.claims

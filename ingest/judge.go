@@ -3,9 +3,12 @@ package ingest
 import (
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/llm"
 )
 
 const (
@@ -14,23 +17,36 @@ const (
 	nearMatches = "near matches"
 )
 
+// judging is what a run knows of its near matches.
+type judging struct {
+	unjudged bool // a call failed
+	// These hold the pairs that the provider refused, in this run and in the last, by pairPlace.
+	refused, refusedBefore map[string]bool
+}
+
+func pairPlace(pair [2]graph.Mention) string {
+	return fmt.Sprintf("%q and %q", pair[0].Name, pair[1].Name)
+}
+
 // judge asks the model about similar names. It waits for the end of a run, when one call can take many pairs.
 func (j *run) judge(ctx context.Context) error {
 	for first := true; j.going(); first = false {
-		var unjudged [][2]graph.Mention
+		var pairs [][2]graph.Mention
+		refused := maps.Clone(j.refused)
 		err := j.phase(ctx, "judge names", func(f feed) (err error) {
 			if first {
 				f.retry(nearMatches)
 			}
-			if unjudged, err = j.Ledger.Unjudged(ctx, pairsPerCall*j.Config.Extract.Concurrency); err != nil {
+			if pairs, err = j.Ledger.Unjudged(ctx, len(refused)+pairsPerCall*j.Config.Extract.Concurrency); err != nil {
 				return err
 			}
-			for pairs := range slices.Chunk(unjudged, pairsPerCall) {
-				f.send(judgement(pairs))
+			pairs = slices.DeleteFunc(pairs, func(pair [2]graph.Mention) bool { return refused[pairPlace(pair)] })
+			for call := range slices.Chunk(pairs, pairsPerCall) {
+				f.send(judgement(call))
 			}
 			return nil
 		})
-		if err != nil || len(unjudged) == 0 || j.unjudged || j.commit.err != nil {
+		if err != nil || len(pairs) == 0 || j.unjudged {
 			return err
 		}
 	}
@@ -58,7 +74,10 @@ type judged struct {
 }
 
 func (v judged) apply(ctx context.Context, j *run) {
-	j.spend(v.usage)
+	if j.spend(v.usage); errors.Is(v.err, llm.ErrRefused) {
+		j.refuse(v.pairs, v.err)
+		return
+	}
 	err := j.classify(ctx, v.err, nearMatches)
 	if err == nil {
 		j.batch.pairs, j.batch.same = append(j.batch.pairs, v.pairs...), append(j.batch.same, v.same...)
@@ -67,5 +86,24 @@ func (v judged) apply(ctx context.Context, j *run) {
 	}
 	if j.unjudged = true; !errors.Is(err, errSkipped) {
 		failure{Source: nearMatches, Cause: err.Error()}.apply(ctx, j)
+	}
+}
+
+// refuse narrows a refusal down to the pairs that cause it. Those get no verdict, since a refusal is not "different".
+// It fails only the run that first meets it, or no run could ever succeed.
+func (j *run) refuse(pairs judgement, cause error) {
+	if j.streak++; j.streak > 2*pairsPerCall {
+		j.stop(fmt.Errorf("the provider refuses to compare any names; set extract.skip_near_matches: %w", cause))
+	}
+	if half := len(pairs) / 2; half > 0 {
+		j.queue = append(j.queue, pairs[:half], pairs[half:])
+		return
+	}
+	f := graph.Failure{Source: nearMatches, Place: pairPlace(pairs[0]), Cause: cause.Error()}
+	j.refused[f.Place], j.batch.Failures = true, append(j.batch.Failures, f)
+	if j.batch.weight++; j.refusedBefore[f.Place] {
+		j.report.Warnings = append(j.report.Warnings, describe([]graph.Failure{f}).Error())
+	} else {
+		j.report.Failures = append(j.report.Failures, f)
 	}
 }

@@ -2,7 +2,7 @@ package ingest
 
 import (
 	"context"
-	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -13,38 +13,38 @@ import (
 // prune removes the documents that the run showed to be gone. Found counts what the run met.
 func (c *corpus) prune(ctx context.Context, found int) error {
 	var missing []ledger.Entry
-	inScope, before, lost := 0, 0, 0
 	err := c.entries(ctx, func(e ledger.Entry, absent bool) {
-		if inScope++; !c.documents[digest.Document(e.ID)] {
-			before++
-		}
-		if absent {
+		if found++; absent {
 			missing = append(missing, e)
-			// A renamed document is no loss.
-			if _, renamed := c.versions[e.Version]; !renamed {
-				lost++
-			}
 		}
 	})
 	if err != nil {
 		return err
 	}
 	for source := range c.failed {
-		if source != nearMatches && c.vanished(source) {
+		// A folder that is back was walked, so it failed again or has no fault.
+		if path := c.root.path(source); source != nearMatches && c.unmet(source) && (gone(path) || isFolder(path)) {
 			c.retry(source)
 		}
 	}
-	switch {
-	case inScope+found == 0:
+	if found == 0 {
 		c.warn("no documents were found in the given paths")
-	case c.options.KeepMissing:
-	case lost > 0 && 2*lost > before && !c.options.Yes:
-		return fmt.Errorf("%w: %d of %d documents, such as %s. They were kept; pass --yes to remove them, or --keep-missing",
-			ErrUnconfirmed, lost, before, missing[0].ID)
-	default:
+	}
+	if len(missing) == 0 || c.options.KeepMissing {
+		return nil
+	}
+	if !c.options.Yes {
+		err = c.guard(ctx, missing)
+	}
+	if err == nil {
 		c.remove(missing)
 	}
-	return nil
+	return err
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // entries visits the ledger's documents whose source the run met, or showed to be gone.
@@ -70,7 +70,11 @@ func (c *corpus) unmet(source string) bool {
 	if _, met := c.sources[digest.Of(source)]; met || !isFile(source) {
 		return false
 	}
-	return slices.ContainsFunc(c.locations, func(l location) bool { return l.folder && within(l.path, c.root.path(source)) })
+	return c.walked(c.root.path(source))
+}
+
+func (c *corpus) walked(path string) bool {
+	return slices.ContainsFunc(c.locations, func(l location) bool { return l.folder && within(l.path, path) })
 }
 
 // owesDeletion reports whether the ledger holds rows that a source no longer has. Such a source is not stamped, or a

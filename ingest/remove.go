@@ -17,12 +17,16 @@ func (r *Runner) find(ctx context.Context, name string) ([]ledger.Entry, error) 
 	if e, err := r.Ledger.Entry(graph.DocumentID(name)); err != nil || e.Version != 0 && e.Source != name {
 		return []ledger.Entry{e}, err
 	}
-	corpus, err := r.findRoot(ctx, nil, false)
+	corpus, err := r.knownRoot(ctx, canonical(name))
+	if err != nil {
+		return nil, err
+	}
+	triples, _, err := r.importOf(ctx, name)
 	if err != nil {
 		return nil, err
 	}
 	var found []ledger.Entry
-	for _, source := range []string{strings.TrimSuffix(name, "/"), corpus.name(canonical(name)), r.importSource(name)} {
+	for _, source := range []string{strings.TrimSuffix(name, "/"), corpus.name(canonical(name)), triples} {
 		if e, err := r.Ledger.Entry(graph.DocumentID(source)); err != nil || e.Version != 0 && e.Source != source {
 			return []ledger.Entry{e}, err
 		}
@@ -70,6 +74,12 @@ func (r *Runner) Remove(ctx context.Context, names []string, diff *ledger.Diff) 
 	return r.do(ctx, Options{}, diff, func(j *run) error {
 		return j.phase(ctx, "remove", func(f feed) error {
 			f.remove(slices.Compact(entries))
+			// An import that is taken out is no longer unfinished.
+			for _, e := range entries {
+				if f.going() && string(e.ID) == e.Source && strings.HasPrefix(e.Source, resolve.ImportPrefix) {
+					f.retry(e.Source)
+				}
+			}
 			return nil
 		})
 	})

@@ -31,7 +31,7 @@ type run struct {
 	estimate *estimate       // set in a dry run and a sample
 	failed   map[string]bool // sources with failures from earlier runs; it never changes
 	streak   int             // jobs that have failed since the last success
-	unjudged bool            // some near matches got no verdict
+	judging
 
 	tasks    map[graph.ChunkID]*task
 	queue    []job // not yet handed to the workers
@@ -48,6 +48,7 @@ func (r *Runner) do(ctx context.Context, options Options, diff *ledger.Diff, wor
 	j := &run{
 		Runner: r, options: options, diff: diff, report: newReport(), batch: newBatch(),
 		tasks: map[graph.ChunkID]*task{}, failed: map[string]bool{}, store: storeState{behind: true},
+		judging: judging{refused: map[string]bool{}, refusedBefore: map[string]bool{}},
 	}
 	j.running, j.stop = context.WithCancelCause(ctx)
 	defer j.stop(nil)
@@ -60,7 +61,9 @@ func (r *Runner) do(ctx context.Context, options Options, diff *ledger.Diff, wor
 		return j.report, err
 	}
 	for _, f := range failures {
-		j.failed[f.Source] = true
+		if j.failed[f.Source] = true; f.Source == nearMatches {
+			j.refusedBefore[f.Place] = true
+		}
 	}
 
 	err = work(j)

@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"os"
-	"strconv"
 	"strings"
-	"time"
+	"sync"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest/internal/read"
@@ -27,6 +25,8 @@ type corpus struct {
 	walk      scan.Options
 	root      root
 	reader    *read.Reader
+	// lookalike is the old root, if the run has files of its names with other text.
+	lookalike string
 	// format is the part of a stamp that says how the bytes were read. It is empty if the run does not say.
 	format string
 	// sources holds each one met: true if it was read to its end without error, so that absence means deletion.
@@ -62,7 +62,7 @@ func (r *Runner) Sync(ctx context.Context, paths []string, options Options) (_ R
 	if s := r.Config.Corpus; s.Encoding != "" || len(s.TextFields) > 0 || s.IDField != "" {
 		c.format = "/" + digest.Of(append([]string{s.Encoding, s.IDField}, s.TextFields...)...).String()
 	}
-	if c.root, err = r.findRoot(ctx, c.locations, !options.DryRun); err != nil {
+	if c.root, err = c.findRoot(ctx); err != nil {
 		return Report{}, err
 	}
 
@@ -78,7 +78,10 @@ func (r *Runner) Sync(ctx context.Context, paths []string, options Options) (_ R
 }
 
 func (c *corpus) all(ctx context.Context, paths []string) (err error) {
-	c.measure()
+	if c.measure(); c.lookalike != "" {
+		c.warn("these files have the names of those in %s but other text, so they were added beside them; "+
+			"if they replace them, `relata remove` the old ones", c.lookalike)
+	}
 	for _, l := range c.locations {
 		for file := range scan.Walk(l.path, c.walk) {
 			if !c.going() {
@@ -135,11 +138,8 @@ func (c *corpus) file(ctx context.Context, file scan.File, named bool) error {
 		c.send(unsupported(src.name))
 		return nil
 	}
-	err := file.Err
-	if err == nil {
-		src.stamp, err = c.stamp(file)
-	}
-	if err != nil {
+	var err error
+	if src.stamp, err = c.stamp(file); err != nil {
 		c.retry(src.name)
 		c.fail(src.name, err)
 		return nil
@@ -154,23 +154,29 @@ func (c *corpus) file(ctx context.Context, file scan.File, named bool) error {
 		c.send(unchangedFile{documents, file.Size})
 		return nil
 	}
-	return c.read(ctx, src, c.reader.File(ctx, file.Path))
+	return c.read(ctx, src, c.items(ctx, file, src.stamp))
 }
 
-// stamp identifies a file's content. A small file is hashed, so that no edit can hide behind a kept time. A large
-// one goes by size and time, unless it was written so lately that another write could share that time.
-func (c *corpus) stamp(file scan.File) (string, error) {
-	const small, recent = 1 << 20, 2 * time.Second
-	chunkSize := strconv.Itoa(c.Config.Corpus.ChunkSize)
-	if file.Size > small || !read.Supported(file.Path) {
-		if time.Since(file.Modified).Abs() < recent {
-			return "", nil
+// items parses a file, and ends with an error if the file changed meanwhile. A file that is one document has been read
+// by the time that comes, and is looked at before the wait for the workers.
+func (c *corpus) items(ctx context.Context, file scan.File, stamp string) iter.Seq2[read.Item, error] {
+	return func(yield func(read.Item, error) bool) {
+		steady := sync.OnceValue(func() bool { return c.steady(file, stamp) })
+		for item, err := range c.reader.File(ctx, file.Path) {
+			if err == nil && item.Row == "" {
+				steady()
+			}
+			if !yield(item, err) {
+				return
+			}
 		}
-		return digest.Of(chunkSize, fmt.Sprint(file.Size, file.Modified.UnixNano())).String() + c.format, nil
+		if !steady() {
+			yield(read.Item{}, errChanged)
+		}
 	}
-	content, err := os.ReadFile(file.Path)
-	return digest.Of(chunkSize, string(content)).String() + c.format, err
 }
+
+var errChanged = errors.New(ledger.ChangedWhileRead)
 
 // maxBadRows is how many of one source's errors are listed one by one.
 const maxBadRows = 50
@@ -188,7 +194,7 @@ func (c *corpus) read(ctx context.Context, from source, items iter.Seq2[read.Ite
 			break
 		}
 		if unreadable != nil {
-			if whole, bad = false, bad+1; bad <= maxBadRows {
+			if whole, bad = false, bad+1; bad <= maxBadRows || errors.Is(unreadable, errChanged) {
 				c.fail(name, withEncodingAdvice(unreadable))
 			}
 			continue

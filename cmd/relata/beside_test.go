@@ -42,6 +42,13 @@ func TestAnotherProcessDecidesDuringAnIngest(t *testing.T) {
 			if has("Firm0") || !has("Firm1") || !has("Ilse") {
 				t.Error("the decisions do not show while the run goes on")
 			}
+			// Other commands read the workspace while Neo4j is behind, so only Cypher shows that it has caught up.
+			const rejected = `MATCH (e:RelataEntity {name: 'Firm0'}) RETURN e.name`
+			for start := time.Now(); store == "neo4j" && strings.Contains(v.output(v.command("cypher", rejected)), "Firm0"); {
+				if time.Since(start) > time.Minute {
+					t.Fatal("the run did not copy the decision to Neo4j")
+				}
+			}
 			if out, err := v.ingest(".relata").CombinedOutput(); err == nil || !strings.Contains(string(out), "wait for it") {
 				t.Errorf("a second ingest gave %v: %s", err, out)
 			}

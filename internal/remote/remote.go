@@ -55,11 +55,13 @@ type Failure struct {
 	// Unavailable says that the fault is the worker's, and that another may do better.
 	Unavailable bool `json:"unavailable,omitempty"`
 	OverBudget  bool `json:"over_budget,omitempty"`
+	Refused     bool `json:"refused,omitempty"`
 }
 
 func newFailure(err error, partial Result) *Failure {
 	f := &Failure{Message: err.Error(), Usage: partial.Reading.Usage, Spent: partial.Spent,
-		Unavailable: errors.Is(err, llm.ErrUnavailable), OverBudget: errors.Is(err, llm.ErrBudget)}
+		Unavailable: errors.Is(err, llm.ErrUnavailable), OverBudget: errors.Is(err, llm.ErrBudget),
+		Refused: errors.Is(err, llm.ErrRefused)}
 	if host, err := os.Hostname(); err == nil && f.Unavailable {
 		f.Message = "the worker on " + host + ": " + f.Message
 	}
@@ -70,5 +72,6 @@ func (f *Failure) Error() string { return f.Message }
 
 // Is lets a run stop on a worker's failure as it would on its own.
 func (f *Failure) Is(target error) bool {
-	return f.Unavailable && target == llm.ErrUnavailable || f.OverBudget && target == llm.ErrBudget
+	return f.Unavailable && target == llm.ErrUnavailable || f.OverBudget && target == llm.ErrBudget ||
+		f.Refused && target == llm.ErrRefused
 }

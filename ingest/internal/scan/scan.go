@@ -31,6 +31,19 @@ type File struct {
 	Size     int64
 	Modified time.Time
 	Err      error
+	// changed is when the system last saw the file change, which unlike Modified nobody can set back. It may be 0.
+	changed int64
+}
+
+// Stat describes one file.
+func Stat(path string) File {
+	info, err := os.Stat(path)
+	return describe(path, info, err)
+}
+
+// Same reports whether two looks at a file show no sign of a write between them.
+func (f File) Same(other File) bool {
+	return f.Size == other.Size && f.Modified.Equal(other.Modified) && f.changed == other.changed
 }
 
 // Check reports a malformed pattern.
@@ -146,7 +159,7 @@ func describe(path string, info fs.FileInfo, err error) File {
 	if !info.Mode().IsRegular() {
 		return File{Path: path, Err: errors.New("is a pipe, socket or device, not a file")}
 	}
-	return File{Path: path, Size: info.Size(), Modified: info.ModTime()}
+	return File{Path: path, Size: info.Size(), Modified: info.ModTime(), changed: changeTime(info)}
 }
 
 // isLitter reports whether a name is hidden, an Office lock file, or one that a file manager leaves behind.

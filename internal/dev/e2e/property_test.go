@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -80,8 +81,11 @@ func TestAnyHistoryGivesTheGraphOfAFreshBuild(t *testing.T) {
 var propertySeeds = flag.Uint64("seeds", 3, "how many random histories to try on the embedded store")
 
 func randomHistory(w *world, seed uint64) {
-	r := rand.New(rand.NewPCG(seed, 7))
+	r, mishaps := rand.New(rand.NewPCG(seed, 7)), rand.New(rand.NewPCG(seed, 8))
 	w.config.Schema, w.config.Corpus = w.beside("schema.yaml", tangledSchema), config.Corpus{ChunkSize: 200}
+	if seed%2 == 1 {
+		w.config.Workspace = filepath.Join(w.dir, "state", "ws")
+	}
 	w.edit(func() { w.same = func(a, b string) bool { return strings.Contains(a+b, "Mils") } })
 	sentences, files := tangledSentences(w, r), map[string][]string{}
 	decided := 0
@@ -119,8 +123,17 @@ func randomHistory(w *world, seed uint64) {
 		for _, name := range slices.Sorted(maps.Keys(files)) {
 			w.write(name, files[name]...)
 		}
-		w.ingest()
+		w.write("../drive/shared.txt", sentences[5], sentences[6])
+		w.must(os.Symlink(filepath.Join("..", "drive"), w.path("linked")))
+		if step >= 4 {
+			w = mishap(w, mishaps)
+		}
+		if step < 4 || mishaps.IntN(4) > 0 {
+			w.ingest()
+		}
 	}
+	w.ingest()
+	w.equal("failures", w.status().Failures, []graph.Failure{})
 	w.sound()
 
 	// The fresh build meets the decisions first and the documents last.

@@ -51,8 +51,6 @@ func (m Model) ask(ctx context.Context, pairs [][2]graph.Mention, usage *graph.U
 	for !attempts.Exhausted() {
 		reply, err := attempts.Complete(ctx, request)
 		switch {
-		case errors.Is(err, llm.ErrRefused):
-			return make([]bool, len(pairs)), nil
 		case errors.Is(err, llm.ErrTooLong) && len(pairs) > 1:
 			return m.askHalves(ctx, pairs, usage)
 		case err != nil:

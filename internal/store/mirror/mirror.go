@@ -17,9 +17,6 @@ import (
 	"github.com/relata/relata/internal/store/sqlite"
 )
 
-// ErrForeign marks a graph that another workspace wrote.
-var ErrForeign = errors.New("the graph in Neo4j belongs to another workspace")
-
 // changedKeys is about how many keys one step takes from the log.
 const changedKeys = 30_000
 
@@ -29,15 +26,8 @@ type Mirror struct {
 	store  *neo4j.Store
 }
 
-// New returns a mirror. Only Behind works with a ledger that is open for reading.
+// New returns a mirror. Only Behind, Differs and Await work with a ledger that is open for reading.
 func New(l *ledger.Ledger, s *neo4j.Store) *Mirror { return &Mirror{ledger: l, store: s} }
-
-// Claim makes the graph this workspace's, and starts the ledger's log. Another workspace's graph is refused, or with
-// takeOver is replaced at the next Sync.
-func (m *Mirror) Claim(ctx context.Context, takeOver bool) error {
-	_, err := m.claim(ctx, takeOver)
-	return err
-}
 
 // Prime fills the graph at once if the ledger is still empty. A fill beside the first commits would write them twice.
 func (m *Mirror) Prime(ctx context.Context) error {
@@ -51,38 +41,19 @@ func (m *Mirror) Prime(ctx context.Context) error {
 	return err
 }
 
-func (m *Mirror) claim(ctx context.Context, takeOver bool) (neo4j.State, error) {
-	state, err := m.store.Claim(ctx, m.ledger.ID(), takeOver)
-	if err == nil {
-		err = m.own(state)
-	}
-	if err == nil {
-		err = m.ledger.KeepLog(ctx, true)
-	}
-	return state, err
-}
-
-func (m *Mirror) own(state neo4j.State) error {
-	if state.Workspace == "" || state.Workspace == m.ledger.ID() {
-		return nil
-	}
-	return fmt.Errorf("%w (%s); to keep both, set neo4j.label_prefix in relata.yaml or another NEO4J_DATABASE; "+
-		"to replace it with this workspace's graph, run `relata rebuild --take-over`", ErrForeign, state.Workspace)
-}
-
 // state reads the store's state, and whether the log leads on from it. It does not if the graph was wiped, fell behind
 // the pruned log, or saw changes that a ledger restored from a backup never had.
 func (m *Mirror) state(ctx context.Context) (state neo4j.State, logged bool, err error) {
-	if state, err = m.store.State(ctx); err == nil {
-		err = m.own(state)
+	state, err = m.store.State(ctx)
+	if err == nil && state.Applied != neo4j.Unfilled {
+		if logged, err = m.ledger.Logged(ctx, state.Applied); logged && state.Begun != state.Applied {
+			logged, err = m.ledger.Logged(ctx, state.Begun)
+		}
 	}
-	if err != nil || state.Applied == neo4j.Unfilled {
+	if err != nil {
 		return state, false, err
 	}
-	if logged, err = m.ledger.Logged(ctx, state.Applied); logged && state.Begun != state.Applied {
-		logged, err = m.ledger.Logged(ctx, state.Begun)
-	}
-	return state, logged, err
+	return state, logged, m.own(state, logged)
 }
 
 // Behind reports whether Sync has anything to do. It writes nothing.
@@ -97,6 +68,19 @@ func (m *Mirror) Behind(ctx context.Context) (bool, error) {
 	}
 	schema, err := m.ledger.Graph().Schema(ctx)
 	return state.Applied < head || !reflect.DeepEqual(schema, state.Schema), err
+}
+
+// Differs is Behind, and also counts what Neo4j holds, which shows nodes and edges that somebody has deleted.
+func (m *Mirror) Differs(ctx context.Context) (bool, error) {
+	if behind, err := m.Behind(ctx); behind || err != nil {
+		return true, err
+	}
+	counts, err := m.store.Counts(ctx)
+	if err != nil {
+		return true, err
+	}
+	entities, facts, err := m.ledger.Size(ctx)
+	return counts.Entities != entities || counts.Facts != facts, err
 }
 
 // Sync brings Neo4j up to what the ledger held when it was called, at least, and prunes the log.

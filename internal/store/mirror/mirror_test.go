@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"strings"
 	"testing"
 
@@ -164,9 +165,26 @@ func TestARestoredBackupReplacesTheLaterHistory(t *testing.T) {
 	p.say("b.txt", "Ana", "Tarn")
 	p.settle()
 
-	restored := connect(t, storetest.OpenLedger(t, backup), server)
+	l := storetest.OpenLedger(t, backup)
+	if err := mirror.New(l, p.store).Claim(t.Context(), false); !errors.Is(err, mirror.ErrForeign) {
+		t.Fatalf("beside its original, the backup got %v", err)
+	}
+	storetest.Must(t, os.RemoveAll(p.ledger.Dir()))
+	restored := connect(t, l, server)
 	restored.say("c.txt", "Piet", "Velm")
 	restored.settle()
+}
+
+func TestAGraphFromAnotherMachineIsTakenOnOnlyIfNothingIsLost(t *testing.T) {
+	server := neo4jtest.Settings(t)
+	p := start(t, server)
+	const elsewhere = `MATCH (g:RelataGraph) SET g.host = 'another', g.folder = '/absent'`
+	neo4jtest.Run(t, server, elsewhere)
+	storetest.Must(t, p.Claim(t.Context(), false))
+	neo4jtest.Run(t, server, elsewhere+`, g.applied = g.applied + 1`)
+	if err := p.Claim(t.Context(), false); !errors.Is(err, mirror.ErrForeign) {
+		t.Fatalf("after changes that the ledger never had, got %v", err)
+	}
 }
 
 func TestAHugeDocumentComesAndGoesInBoundedSteps(t *testing.T) {

@@ -14,25 +14,23 @@ const (
 	chunkIndex  = "chunk_terms"
 )
 
-// Claim creates the constraints and indexes, and makes the graph the workspace's unless it is another's. With takeOver
-// it does so even then. It returns the state that it leaves.
-func (s *Store) Claim(ctx context.Context, workspace string, takeOver bool) (State, error) {
-	state, err := s.State(ctx)
-	if err != nil || !takeOver && state.Workspace != "" && state.Workspace != workspace {
-		return state, err
-	}
+// Claim creates the constraints and indexes, and makes the graph the owner's unless it is another workspace's. With
+// replace it does so even then, and marks the graph as unfilled.
+func (s *Store) Claim(ctx context.Context, owner Owner, replace bool) error {
 	if err := s.createIndexes(ctx); err != nil {
-		return state, err
+		return err
 	}
 	// The unique constraint lets one of two rivals win. This also shows, early, whether we may write.
-	_, err = s.run(ctx, neo4j.AccessModeWrite, `MERGE (g:RelataGraph {relata_id: 'graph'})
-		WITH g WHERE g.workspace IS NULL OR ($takeOver AND g.workspace <> $workspace)
+	_, err := s.run(ctx, neo4j.AccessModeWrite, `MERGE (g:RelataGraph {relata_id: 'graph'})
+		WITH g, g.workspace IS NULL OR $replace AS fresh WHERE fresh OR g.workspace = $workspace
+		SET g.host = $host, g.folder = $folder
+		WITH g WHERE fresh
 		SET g.format = $format, g.workspace = $workspace, g.applied = $unfilled, g.begun = $unfilled`,
-		params{"workspace": workspace, "takeOver": takeOver, "format": format, "unfilled": Unfilled})
-	if err != nil {
-		return state, err
-	}
-	return s.State(ctx)
+		params{
+			"workspace": owner.Workspace, "host": owner.Host, "folder": owner.Folder,
+			"replace": replace, "format": format, "unfilled": Unfilled,
+		})
+	return err
 }
 
 func (s *Store) createIndexes(ctx context.Context) error {

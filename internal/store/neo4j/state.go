@@ -15,10 +15,13 @@ const format = 1
 // Unfilled is the sequence of a graph that has yet to be filled from its ledger.
 const Unfilled = -1
 
+// Owner is a workspace, and where it was when it last claimed the graph.
+type Owner struct{ Workspace, Host, Folder string }
+
 // State says whose graph this is and how far it has come.
 type State struct {
-	// Workspace is empty if no workspace has claimed the graph.
-	Workspace string
+	// Owner is empty if no workspace has claimed the graph.
+	Owner
 	// Applied is the last change that was written whole, and Begun the last that may have been written in part.
 	Applied, Begun int64
 	Schema         graph.Schema
@@ -26,7 +29,8 @@ type State struct {
 
 // State reads the graph's state, and refuses a format from the future.
 func (s *Store) State(ctx context.Context) (State, error) {
-	rows, err := s.read(ctx, `MATCH (g:RelataGraph) RETURN g.format, g.workspace, g.applied, g.begun, g.schema`, nil)
+	rows, err := s.read(ctx, `MATCH (g:RelataGraph) RETURN g.format, g.workspace, g.applied, g.begun, g.schema,
+		g.host, g.folder`, nil)
 	if err != nil || len(rows) == 0 {
 		return State{Applied: Unfilled, Begun: Unfilled}, err
 	}
@@ -35,7 +39,8 @@ func (s *Store) State(ctx context.Context) (State, error) {
 		return State{}, fmt.Errorf("the graph in Neo4j at %s has format %d; upgrade Relata, which reads up to %d",
 			s.address, version, format)
 	}
-	state := State{Workspace: as[string](row[1]), Applied: as[int64](row[2]), Begun: as[int64](row[3])}
+	owner := Owner{Workspace: as[string](row[1]), Host: as[string](row[5]), Folder: as[string](row[6])}
+	state := State{Owner: owner, Applied: as[int64](row[2]), Begun: as[int64](row[3])}
 	if row[4] != nil {
 		if err := json.Unmarshal([]byte(as[string](row[4])), &state.Schema); err != nil {
 			return State{}, fmt.Errorf("the schema on the RelataGraph node is damaged; delete that node: %w", err)
