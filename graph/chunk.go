@@ -37,6 +37,7 @@ type Claim struct {
 	// Value is set when the object is not an entity.
 	Value      *Value      `json:"value,omitempty"`
 	Qualifiers []Qualifier `json:"qualifiers,omitempty"`
+	Stance     Stance      `json:"stance,omitempty"`
 	// Spans are sentences of the chunk's Text, and Context holds indexes into the chunk's Context. Together they are
 	// at most three, at least one is a span, and they hold both names.
 	Spans   []Span `json:"spans"`

@@ -19,6 +19,10 @@ type Value struct {
 	Text string `json:"text"`
 	// Date is as precise as the words: 1999, 1999-03 or 1999-03-14.
 	Date string `json:"date,omitempty"`
+	// End is set for a stretch of time that no one Date covers, such as a quarter. Date is then its start.
+	End string `json:"end,omitempty"`
+	// Inferred is set when the words alone do not give the value: the document's date or a table's scale completed it.
+	Inferred bool `json:"inferred,omitempty"`
 	// Number is a number, or an amount of money.
 	Number *float64 `json:"number,omitempty"`
 	// Unit is an ISO 4217 code for money, and the unit's words for a number.

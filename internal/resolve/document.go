@@ -43,6 +43,8 @@ type Citation struct {
 	Start, End, Page int
 	// Chunk is the position of the chunk that cites it.
 	Chunk int
+	// Naming is set if it only says who or what is meant, and does not make the statement.
+	Naming bool
 }
 
 // Page returns the page that holds an offset, or 0 in a document without pages.
@@ -54,6 +56,7 @@ type Statement struct {
 	Predicate       Predicate
 	Value           *graph.Value
 	Qualifiers      []graph.Qualifier
+	Stance          graph.Stance // empty if asserted
 	Accepted        bool
 	// Direct is unset if it takes several sentences to give both names in full.
 	Direct    bool
@@ -112,7 +115,7 @@ func (r *Rules) Read(doc Document) ([]Statement, Share) {
 			subject, object := meanings[subjectName], meanings[objectName]
 			s := Statement{
 				Subject: subject.id, Object: object.id, Predicate: r.Predicate(claim.Predicate, literal),
-				Value: claim.Value, Qualifiers: claim.Qualifiers,
+				Value: claim.Value, Qualifiers: claim.Qualifiers, Stance: claim.Stance,
 			}
 			ruling := r.ruling(s, doc.ID)
 			if ruling == graph.Reject {
@@ -120,7 +123,7 @@ func (r *Rules) Read(doc Document) ([]Statement, Share) {
 			}
 			s.Accepted = ruling != ""
 			for _, span := range chunk.Evidence(claim, subject.definition, object.definition) {
-				s.Citations = append(s.Citations, Citation{span.Start, span.End, Page(doc.Pages, span.Start), position})
+				s.Citations = append(s.Citations, Citation{span.Start, span.End, Page(doc.Pages, span.Start), position, false})
 			}
 			s.Direct = len(s.Citations) == 1 || chunk.namesBoth(claim, subject, object)
 			statements = append(statements, s)

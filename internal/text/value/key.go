@@ -10,6 +10,8 @@ import (
 // Key is equal for values that mean the same.
 func Key(v graph.Value) string {
 	switch {
+	case v.End != "":
+		return "date:" + v.Date + "/" + v.End
 	case v.Date != "":
 		return "date:" + v.Date
 	case v.Number != nil:

@@ -1,0 +1,24 @@
+package graph
+
+// Stance is how a document puts a statement forward.
+type Stance string
+
+// The stances. In a Claim, the empty one means Asserted.
+const (
+	Asserted    Stance = "asserted"
+	Denied      Stance = "denied"
+	Planned     Stance = "planned"
+	Conditional Stance = "conditional"
+	// Claimed is someone's word, which the document does not vouch for.
+	Claimed Stance = "claimed"
+)
+
+// Qualifiers that any statement may have, beside From and Until.
+const (
+	// On is the date of an event, and Period the stretch that a figure is reported for. Both are dates.
+	On     = "on"
+	Period = "period"
+	// ClaimedBy says whose word a Claimed statement is, and Condition what a Conditional one depends on.
+	ClaimedBy = "claimed_by"
+	Condition = "condition"
+)
