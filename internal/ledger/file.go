@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -30,13 +31,24 @@ func (f file) connect(pragmas ...string) (*sql.DB, error) {
 		return nil, err
 	}
 	options := url.Values{"_pragma": append([]string{"busy_timeout(30000)"}, pragmas...)}
-	if f.frozen {
+	if f.frozen && f.whole() {
 		options.Set("immutable", "1")
+	} else if f.frozen {
+		// A connection that believes itself alone indexes the log in memory. Any other pragma would read the file first.
+		options = url.Values{"mode": {"ro"}, "vfs": {lockless()}, "_pragma": {"locking_mode(exclusive)"}}
 	}
 	address := url.URL{
 		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode(),
 	}
 	return sql.Open("sqlite", address.String())
+}
+
+// lockless names SQLite's way of opening files that takes no locks.
+func lockless() string {
+	if runtime.GOOS == "windows" {
+		return "win32-none"
+	}
+	return "unix-none"
 }
 
 // unwritable reports whether SQLite could not make the files that it keeps beside a database.

@@ -124,7 +124,7 @@ func (l *Ledger) connectReaders() (err error) {
 	l.db.SetMaxOpenConns(maxReaders)
 	l.db.SetMaxIdleConns(maxReaders)
 	err = checkFormat(l.db.QueryRow(formatQuery), l.file.path)
-	if unwritable(err) && !l.file.frozen && l.file.whole() {
+	if unwritable(err) && !l.file.frozen {
 		l.file.frozen = true
 		return errors.Join(l.db.Close(), l.connectReaders())
 	}
