@@ -31,6 +31,21 @@ install_tool() {
 }
 PATH=$cache/tools/bin:$cache/tools/lib/jvm/bin:$PATH
 
+# python_env NAME REQUIREMENTS prints the bin folder of a virtual environment in the cache, which it makes if need be.
+python_env() {
+	local home
+	home=$cache/python/$1-$(cksum <"$2" | cut -d ' ' -f 1)
+	if [ ! -e "$home/complete" ]; then
+		python3 -c 'import ensurepip' 2>/dev/null || install_tool python3-venv python python ||
+			die "this needs Python 3.11 or later, with its venv module"
+		say "Installing $2 into $home."
+		{ python3 -m venv --clear "$home" && "$home/bin/pip" install -q --disable-pip-version-check -r "$2"; } >&2 ||
+			die "could not install $2; the message is above"
+		touch "$home/complete"
+	fi
+	echo "$home/bin"
+}
+
 # check_port VARIABLE VALUE
 check_port() {
 	[[ $2 =~ ^[1-9][0-9]{0,4}$ ]] && [ "$2" -le 65535 ] || die "$1 is \"$2\"; give a number from 1 to 65535"

@@ -25,7 +25,8 @@ type bench struct {
 	relata, standin, dir, temporal string
 	neo4j                          config.Server
 	stores                         []string
-	facts                          int
+	python, transformer            string
+	facts, pairs                   int
 	samples                        []graph.Sample
 	// model is the variables that point at the stand-in.
 	model []string
@@ -49,8 +50,12 @@ func (b *bench) command(program string, args ...string) *exec.Cmd {
 	return command
 }
 
-func (b *bench) run(args ...string) (r result, _ error) {
-	command := b.command(b.relata, append(args, "--json")...)
+func (b *bench) run(args ...string) (result, error) {
+	return timed(b.command(b.relata, append(args, "--json")...))
+}
+
+// timed measures a process that prints its calls and facts as JSON.
+func timed(command *exec.Cmd) (r result, _ error) {
 	var log bytes.Buffer
 	command.Stderr = &log
 	began := time.Now()
@@ -68,14 +73,18 @@ func (b *bench) run(args ...string) (r result, _ error) {
 func (b *bench) fresh(store string, args ...string) (result, error) {
 	err := os.RemoveAll(filepath.Join(b.dir, workspace))
 	if err == nil && store == config.Neo4j {
-		server := b.neo4j
-		server.Username, server.Password = "neo4j", os.Getenv("NEO4J_PASSWORD")
-		err = neo4jtest.Erase(context.Background(), server)
+		err = b.eraseNeo4j()
 	}
 	if err != nil {
 		return result{}, err
 	}
 	return b.run(append([]string{"ingest", "--schema", schemaFile, "--store", store}, args...)...)
+}
+
+func (b *bench) eraseNeo4j() error {
+	server := b.neo4j
+	server.Username, server.Password = "neo4j", os.Getenv("NEO4J_PASSWORD")
+	return neo4jtest.Erase(context.Background(), server)
 }
 
 func (b *bench) eachStore(do func(store string) error) error {

@@ -19,7 +19,7 @@ type part struct {
 // Growth is last, because emptying Neo4j of a million facts takes longer than writing them.
 var parts = []part{
 	{"speed", (*bench).speed}, {"latency", (*bench).latency}, {"rerun", (*bench).rerun},
-	{"workers", (*bench).workers}, {"growth", (*bench).growth},
+	{"workers", (*bench).workers}, {"langchain", (*bench).langchain}, {"growth", (*bench).growth},
 }
 
 func main() {
@@ -34,6 +34,9 @@ func main() {
 		return nil
 	})
 	flag.IntVar(&b.facts, "facts", 1_000_000, "the size that growth goes up to")
+	flag.StringVar(&b.python, "python", "", "a Python `binary` that has LangChain")
+	flag.StringVar(&b.transformer, "transformer", "", "the `script` that runs LangChain")
+	flag.IntVar(&b.pairs, "pairs", 7, "how many pairs of runs to compare")
 	flag.Parse()
 	if err := b.measure(flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -57,7 +60,7 @@ func (b *bench) measure(args []string) (err error) {
 		return err
 	}
 	for _, p := range parts {
-		if len(args) == 1 || slices.Contains(args[1:], p.name) {
+		if len(args) == 1 && p.name != "langchain" || slices.Contains(args[1:], p.name) {
 			if err := p.run(b); err != nil {
 				return fmt.Errorf("%s: %w", p.name, err)
 			}
