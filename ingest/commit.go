@@ -12,13 +12,13 @@ import (
 )
 
 const (
-	// A batch is weighed in claims, or their like in text. One of fullWeight is committed at once, and past maxWeight no
-	// more work starts. That bounds memory, and how long a decision waits for a transaction.
-	fullWeight, maxWeight = 3000, 4000
+	// A batch is weighed in claims, or their like in text. One of fullWeight is committed at once, and past maxWeight
+	// no more work starts. That bounds memory, and how long a decision waits for a transaction.
+	fullWeight, maxWeight = 3000, 6000
 	bytesPerClaim         = 100
 	// gather is how long a batch may grow: many small transactions cost far more than one large.
 	gather = 500 * time.Millisecond
-	// storePoll is how often the store is brought up to date without a commit, for the sake of decisions made meanwhile.
+	// storePoll is how often the store is brought up to date without a commit, for decisions made meanwhile.
 	storePoll = 400 * time.Millisecond
 	// storeRest is the pause after the store fails.
 	storeRest = time.Second

@@ -103,7 +103,8 @@ func (e *estimate) project(took time.Duration) *Projection {
 		Usage: graph.Usage{
 			Calls:       int(math.Round(float64(actual.Calls*e.whole.Calls) / float64(max(1, e.expected.Calls)))),
 			InputTokens: scale(actual.InputTokens), OutputTokens: scale(actual.OutputTokens),
-			CachedTokens: scale(actual.CachedTokens), WastedTokens: scale(actual.WastedTokens), Cost: actual.Cost * times,
+			CachedTokens: scale(actual.CachedTokens), WastedTokens: scale(actual.WastedTokens),
+			Cost: actual.Cost * times,
 		},
 	}
 }

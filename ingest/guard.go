@@ -45,7 +45,8 @@ func (c *corpus) guard(ctx context.Context, missing []ledger.Entry) error {
 	if worst == nil {
 		return nil
 	}
-	return fmt.Errorf("%w: %d of %d documents in %s, such as %s. They were kept; pass --yes to remove them, or --keep-missing",
+	return fmt.Errorf("%w: %d of %d documents in %s, such as %s. "+
+		"They were kept; pass --yes to remove them, or --keep-missing",
 		ErrUnconfirmed, worst.lost, worst.before, worst.name, worst.example.ID)
 }
 

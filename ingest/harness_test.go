@@ -28,7 +28,8 @@ type project struct {
 
 func newProject(t *testing.T, concurrency int) *project {
 	p := &project{T: t, dir: t.TempDir()}
-	p.Config = config.Config{Workspace: p.path(".relata"), Extract: config.Extract{Concurrency: concurrency}}.WithDefaults()
+	p.Config = config.Config{Workspace: p.path(".relata")}.WithDefaults()
+	p.Config.Extract.Concurrency = concurrency
 	l, err := ledger.Open(p.Config.Workspace, ledger.Write)
 	p.must(err)
 	t.Cleanup(func() { p.must(l.Close()) })

@@ -8,7 +8,9 @@ import (
 )
 
 // Refresh reads chunks of current documents again. A chunk keeps its old claims until it has new ones.
-func (r *Runner) Refresh(ctx context.Context, chunks []graph.ChunkID, options Options, diff *ledger.Diff) (Report, error) {
+func (r *Runner) Refresh(
+	ctx context.Context, chunks []graph.ChunkID, options Options, diff *ledger.Diff,
+) (Report, error) {
 	return r.do(ctx, options, diff, func(j *run) error {
 		err := j.phase(ctx, "refresh", func(f feed) error {
 			f.send(total(len(chunks)))

@@ -64,7 +64,8 @@ func (r *Runner) knownRoot(ctx context.Context, asked string) (root, error) {
 		if candidate == known || !exists(candidate) {
 			continue
 		}
-		found, all, err := r.countDocuments(ctx, func(source string) bool { return exists(root(candidate).path(source)) })
+		there := func(source string) bool { return exists(root(candidate).path(source)) }
+		found, all, err := r.countDocuments(ctx, there)
 		if err != nil || 2*sum(found) >= all {
 			return root(candidate), err
 		}
@@ -151,7 +152,9 @@ func (c *corpus) sameDocuments(ctx context.Context, source, path string) (same i
 }
 
 // countDocuments counts the documents of all files, and by source those of the files that are picked.
-func (r *Runner) countDocuments(ctx context.Context, pick func(source string) bool) (picked map[string]int, all int, err error) {
+func (r *Runner) countDocuments(
+	ctx context.Context, pick func(source string) bool,
+) (picked map[string]int, all int, err error) {
 	picked = map[string]int{}
 	last, chosen := "", false
 	err = r.Ledger.Entries(ctx, "", func(e ledger.Entry) {

@@ -86,8 +86,8 @@ func (r *Runner) do(ctx context.Context, options Options, diff *ledger.Diff, wor
 		return j.report, err
 	case outcome == nil && behind != nil:
 		j.report.Stopped = behind.Error()
-		return j.report, fmt.Errorf("%w: %w; everything is in the workspace, and the next run copies it with no model call",
-			ErrIncomplete, behind)
+		return j.report, fmt.Errorf("%w: %w; everything is in the workspace, "+
+			"and the next run copies it with no model call", ErrIncomplete, behind)
 	default:
 		return j.report, outcome
 	}

@@ -79,7 +79,8 @@ func TestAChunkInManyPlacesIsReadOnceAndItsFailureListedAtEach(t *testing.T) {
 	}
 	p.before = nil
 	report = p.sync()
-	if left, err := p.Ledger.Failures(t.Context()); report.Calls != 1 || report.Added != 10 || len(left) > 0 || err != nil {
+	left, err := p.Ledger.Failures(t.Context())
+	if report.Calls != 1 || report.Added != 10 || len(left) > 0 || err != nil {
 		t.Errorf("the rerun gave %+v, and left %v, %v", report, left, err)
 	}
 }

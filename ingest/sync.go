@@ -33,9 +33,10 @@ type corpus struct {
 	sources map[digest.Key]bool
 	// streams lists the sources that are not files.
 	streams []string
-	// documents holds those of the sources that were read: true if one is new to the ledger. versions holds their content.
+	// documents holds those of the sources that were read: true if one is new to the ledger.
 	documents map[digest.Key]bool
-	versions  map[digest.Key]struct{}
+	// versions holds their content.
+	versions map[digest.Key]struct{}
 }
 
 func (r *Runner) newReader() (*read.Reader, error) {

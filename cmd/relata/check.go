@@ -29,7 +29,8 @@ func (a *app) check() *cobra.Command {
 				}
 			})
 			if err == nil && !result.OK {
-				return errors.New("the check failed; `relata rebuild` mends the graph, and damaged text needs a backup")
+				return errors.New("the check failed; unless it says otherwise above, " +
+					"`relata rebuild` mends the graph, and damaged text needs a backup")
 			}
 			return err
 		})

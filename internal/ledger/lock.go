@@ -19,7 +19,7 @@ const patience = 30 * time.Second
 //
 // An edit holds the gate from Open to Close. A run passes through the gate before each transaction, so an edit waits
 // for one transaction at most, which SQLite keeps apart from its own. The run lock is taken only at the gate, so a run
-// waits for an edit instead of failing. The system drops both when a process dies, so a kill leaves nothing to clean up.
+// waits for an edit instead of failing. The system drops both when a process dies, so a kill leaves no trace.
 type locks struct {
 	run, gate *flock.Flock
 	// version is SQLite's count of what other connections have committed, and edited is set once it has moved.
