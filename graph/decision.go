@@ -35,6 +35,17 @@ type Decision struct {
 	Undone   bool       `json:"undone,omitempty"`
 	// Quote is words that the fact stood on when the decision was made. The extractor learns from them.
 	Quote string `json:"quote,omitempty"`
+	// Stated is how documents worded an accepted or rejected fact. The decision holds for those words even if they come
+	// to stand for other names.
+	Stated []Wording `json:"stated,omitempty"`
+}
+
+// Wording is a fact as one document writes them. Object is empty for a value.
+type Wording struct {
+	Document  DocumentID `json:"document"`
+	Subject   string     `json:"subject"`
+	Predicate string     `json:"predicate"`
+	Object    string     `json:"object,omitempty"`
 }
 
 // Mention is a name as documents give it. Case and Unicode form do not matter.

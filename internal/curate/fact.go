@@ -30,7 +30,7 @@ func (k Curator) ruleOnFact(ctx context.Context, c Correction, d *graph.Decision
 		for _, e := range slices.Backward(earlier) {
 			if e.Action == graph.Reject && !e.Undone && sameTriple(e, c) {
 				d.Subject, d.Predicate, d.Object, d.Value = e.Subject, e.Predicate, e.Object, e.Value
-				d.Quote = e.Quote
+				d.Quote, d.Stated = e.Quote, e.Stated
 				return nil
 			}
 		}

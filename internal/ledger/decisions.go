@@ -27,6 +27,9 @@ func (t *tx) decisions() []graph.Decision {
 func (l *Ledger) Decide(ctx context.Context, decision graph.Decision, diff *Diff) (graph.Decision, error) {
 	err := l.write(ctx, func(t *tx) {
 		t.query("SELECT coalesce(max(id), 0) + 1 FROM decisions").one(&decision.ID)
+		if (decision.Action == graph.Accept || decision.Action == graph.Reject) && decision.Stated == nil {
+			decision.Stated = t.derivation().wordings(decision)
+		}
 		t.putDecision(decision, diff)
 	})
 	return decision, err
@@ -54,22 +57,23 @@ func (l *Ledger) Undo(ctx context.Context, id int, diff *Diff) (graph.Decision, 
 }
 
 func (t *tx) putDecision(decision graph.Decision, diff *Diff) {
+	ruling := resolve.Ruling{Decision: &decision}
+	t.query("DELETE FROM followed WHERE decision = ? RETURNING names", decision.ID).one(decoded(&ruling.Followed))
 	t.exec("INSERT OR REPLACE INTO decisions VALUES (?, ?)", decision.ID, t.encode(decision))
 	t.ledger.rules = nil
 	d := t.derivation()
 	if decision.Action == graph.Add {
 		d.apply(added(decision))
 	}
-	reach := t.rules().Reach(decision)
+	reach := t.rules().Reach(resolve.Stems(decision))
 	for _, stem := range reach {
 		d.seeds.add(stemKey(stem))
+		d.watch(stem)
 	}
-	if decision.Predicate == "" || decision.Value != nil {
+	if decision.Predicate == "" {
 		d.queue.add(t.mentioning(reach)...)
 	} else {
-		// A part that states a fact mentions both its ends, which spares the other parts of a hub.
-		d.queue.add(t.mentioning(t.rules().Reach(graph.Decision{Subject: decision.Subject}),
-			t.rules().Reach(graph.Decision{Object: decision.Object}))...)
+		d.queue.add(t.stating(ruling)...)
 	}
 	d.run()
 	d.report(diff)
@@ -112,7 +116,9 @@ func (l *Ledger) Uses(ctx context.Context, document graph.DocumentID, e graph.En
 		own := t.namesOf(e)
 		t.query("SELECT names FROM parts WHERE document = "+documentID, digest.Document(document)).each(func() {
 			for _, n := range own {
-				uses = uses || slices.ContainsFunc(share.Uses, func(use resolve.Use) bool { return use.NameID == n.NameID })
+				uses = uses || slices.ContainsFunc(share.Uses, func(use resolve.Use) bool {
+					return use.NameID == n.NameID && !use.Rejected
+				})
 			}
 		}, unpacked(&share))
 	})
@@ -128,7 +134,7 @@ func (t *tx) namesOf(e graph.Entity) []*resolve.Name {
 	var all []*resolve.Name
 	for _, stem := range sortedKeys(stems) {
 		for _, n := range t.names(stem) {
-			if n.Entity == digest.Parse(e.ID) {
+			if n.Entity == digest.Parse(e.ID) && n.Shown() {
 				all = append(all, n)
 			}
 		}

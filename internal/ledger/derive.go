@@ -13,8 +13,9 @@ import (
 // writes the difference. When that hands a name to another entity, the other parts that use the name join the queue.
 type derivation struct {
 	*tx
-	queue set[partID]
-	seeds set[digest.Key] // stems to cluster again
+	queue   set[partID]
+	seeds   set[digest.Key]        // stems to cluster again
+	watched map[int]resolve.Ruling // rulings to follow again
 	// readings saves decoding what this transaction has just written.
 	readings map[graph.ChunkID]graph.Reading
 	totals   totals
@@ -35,6 +36,7 @@ type derivation struct {
 func (t *tx) derivation() *derivation {
 	d := &derivation{
 		tx: t, queue: set[partID]{}, seeds: set[digest.Key]{}, rewritten: set[partID]{}, moved: set[partID]{},
+		watched: map[int]resolve.Ruling{},
 		retired: map[digest.Key]int64{}, totals: t.totals(), logging: t.logState().On,
 	}
 	t.query(`SELECT (SELECT coalesce(max(id), 0) + 1 FROM facts), (SELECT coalesce(max(id), 0) + 1 FROM entities),
@@ -66,6 +68,7 @@ func (d *derivation) run() {
 				r.write()
 			}
 		}
+		d.followRulings()
 	}
 	for _, key := range sortedKeys(d.retired) {
 		d.exec("DELETE FROM entities WHERE id = ?", d.retired[key])
@@ -116,6 +119,8 @@ func (d *derivation) link(statement string, link resolve.Link, origin partID) {
 		d.exec(statement, stem, origin, d.encode(link))
 		d.seeds.add(stem)
 	}
+	d.watch(link.A)
+	d.watch(link.B)
 }
 
 // Rebuild derives the whole graph again from claims, verdicts and decisions.
@@ -133,12 +138,14 @@ func (t *tx) rebuild() {
 func (t *tx) deriveAll() {
 	t.script(`DELETE FROM parts; DELETE FROM stems; DELETE FROM links; DELETE FROM blocks; DELETE FROM pairs;
 		DELETE FROM periods; DELETE FROM entities; DELETE FROM entity_names; DELETE FROM predicates; DELETE FROM facts;
-		DELETE FROM supports; INSERT INTO mentions (mentions) VALUES ('delete-all');
+		DELETE FROM supports; DELETE FROM followed;
+		INSERT INTO mentions (mentions) VALUES ('delete-all');
 		INSERT INTO entity_words (entity_words) VALUES ('delete-all');
 		INSERT INTO parts (document, placement, key) SELECT id, 0, key FROM documents
 			UNION ALL SELECT d.id, p.id, key FROM placements p JOIN documents d ON d.id = document WHERE alone
 			ORDER BY 1, 2`)
 	t.set(keyTypes, map[string]int{})
+	t.ledger.rules = nil
 	d := t.derivation()
 	d.totals = totals{}
 	t.query("SELECT (SELECT count(*) FROM documents), (SELECT count(*) FROM placements)").

@@ -107,6 +107,7 @@ func (r *round) cluster() {
 			old.add(was.entity)
 		}
 		r.writeStem(key, s, inserts)
+		r.watch(s.text)
 		if s.renamed() {
 			renamed = append(renamed, s)
 		}
@@ -144,15 +145,13 @@ func (r *round) component(seed digest.Key, tied ties) (all []*resolve.Name, link
 		s.names = slices.DeleteFunc(s.names, func(n *resolve.Name) bool { return len(n.Spellings) == 0 })
 		all = append(all, s.names...)
 		if key != seed || tied.linked.has(key) {
-			var link resolve.Link
-			r.query("SELECT DISTINCT link FROM links WHERE stem = ?", key).each(func() {
+			for _, link := range r.links(key) {
 				links, queue = append(links, link), append(queue, stemKey(link.A), stemKey(link.B))
-			}, decoded(&link))
+			}
 		}
 		if tied.known {
 			known = append(known, r.known(key)...)
-			queue = append(queue, column[digest.Key](r.query(
-				"SELECT b.stem FROM known a JOIN known b USING (label, key) WHERE a.stem = ?", key))...)
+			queue = append(queue, r.knownWith(key)...)
 		}
 	}
 	return all, links, known

@@ -104,7 +104,7 @@ func (t *tx) rules() *resolve.Rules {
 	if t.ledger.rules == nil {
 		var schema graph.Schema
 		t.get(keyDeclared, &schema)
-		t.ledger.rules = resolve.New(schema, t.decisions())
+		t.ledger.rules = resolve.New(schema, resolve.Given{Decisions: t.decisions(), Followed: t.followed()})
 	}
 	return t.ledger.rules
 }

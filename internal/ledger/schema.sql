@@ -96,6 +96,8 @@ CREATE TABLE stems (
 );
 -- Reasons to join names of different stems, stored under the keys of both. origin is a part, or 0 for a verdict.
 CREATE TABLE links (stem INTEGER NOT NULL, origin INTEGER NOT NULL, link TEXT NOT NULL, PRIMARY KEY (stem, origin, link)) WITHOUT ROWID;
+-- The other names that the entities of an accepted, rejected or added fact have.
+CREATE TABLE followed (decision INTEGER PRIMARY KEY, names TEXT); -- JSON resolve.Followed
 -- Stems that share a block are compared, and those in use that are alike are pairs, a < b.
 CREATE TABLE blocks (block INTEGER NOT NULL, stem INTEGER NOT NULL, PRIMARY KEY (block, stem)) WITHOUT ROWID;
 CREATE TABLE pairs (a TEXT NOT NULL, b TEXT NOT NULL, PRIMARY KEY (a, b)) WITHOUT ROWID;

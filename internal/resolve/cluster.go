@@ -52,7 +52,7 @@ func (g *grouping) join(a, b int, reason string, decided bool) {
 // Cluster groups names into entities, and sets each name's Entity. It must be given all the names of a set of stems
 // that no link, merge or known node leads out of.
 func (r *Rules) Cluster(all []*Name, links []Link, known []Known) []graph.Entity {
-	slices.SortFunc(all, func(a, b *Name) int { return a.compare(b.NameID) })
+	slices.SortFunc(all, func(a, b *Name) int { return a.Compare(b.NameID) })
 	g := &grouping{names: all}
 	byStem := map[string][]int{}
 	for i, n := range all {
@@ -88,16 +88,20 @@ func (r *Rules) Cluster(all []*Name, links []Link, known []Known) []graph.Entity
 		if link.Reason == judgedSame {
 			// A verdict covers only names that the model would be asked about today.
 			each(link.A, link.B, link.Reason, Near)
-		} else {
+		} else if link.Stated() {
 			each(link.A, link.B, link.Reason, inferred)
 		}
 	}
 
-	var entities []graph.Entity
+	return r.entities(g, decisions, known)
+}
+
+// entities sets each name's Entity, and describes the groups that have a name to show.
+func (r *Rules) entities(g *grouping, decisions []*graph.Decision, known []Known) (entities []graph.Entity) {
+	ids := make([]digest.Key, len(g.names)) // by group
 	taken := map[string]bool{}
-	for first, n := range all {
-		if g.group[first] != first {
-			n.Entity = all[g.group[first]].Entity
+	for i, n := range g.names {
+		if ids[g.group[i]] != 0 || !n.Shown() {
 			continue
 		}
 		// The id comes from the stem alone, unless namesakes have to be told apart.
@@ -105,8 +109,14 @@ func (r *Rules) Cluster(all []*Name, links []Link, known []Known) []graph.Entity
 		if taken[n.Stem] {
 			n.Entity = digest.Of("entity", n.Stem, n.Key, n.Family, string(n.Scope))
 		}
-		taken[n.Stem] = true
-		entities = append(entities, r.describe(g, first, decisions, known))
+		taken[n.Stem], ids[g.group[i]] = true, n.Entity
+		entities = append(entities, r.describe(g, i, decisions, known))
+	}
+	for i, n := range g.names {
+		if ids[g.group[i]] == 0 {
+			ids[g.group[i]] = digest.Of("rejected", n.Stem, n.Key, n.Family, string(n.Scope))
+		}
+		n.Entity = ids[g.group[i]]
 	}
 	return entities
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/text/value"
 )
 
 // Prefixes of the documents that people, not texts, are the source of.
@@ -43,9 +42,9 @@ func (r *Rules) Merged(stem string) []string {
 // merges is true of a rename too: a document that uses the new name means the same entity.
 func merges(d *graph.Decision) bool { return d.Action == graph.Merge || d.Action == graph.Rename }
 
-// Reach returns every stem whose documents a decision may change, given the other decisions.
-func (r *Rules) Reach(d graph.Decision) []string {
-	stems := Stems(d)
+// Reach adds to some stems all those that merges tie to them.
+func (r *Rules) Reach(stems []string) []string {
+	stems = slices.Clone(stems)
 	for i := 0; i < len(stems); i++ {
 		for _, stem := range r.Merged(stems[i]) {
 			if !slices.Contains(stems, stem) {
@@ -101,10 +100,6 @@ func extend(mentions, merged []graph.Mention) []graph.Mention {
 	return slices.Concat(mentions, slices.DeleteFunc(slices.Clone(merged), listed))
 }
 
-func rulesOnFact(d graph.Decision) bool {
-	return d.Action == graph.Accept || d.Action == graph.Reject || d.Action == graph.Add
-}
-
 // exactly reports whether one of the mentions is this very name.
 func (r *Rules) exactly(mentions []graph.Mention, id NameID) bool {
 	return slices.ContainsFunc(mentions, func(m graph.Mention) bool {
@@ -134,28 +129,6 @@ func (r *Rules) parted(a, b NameID) bool {
 
 func (r *Rules) pairs(d *graph.Decision, a, b NameID) bool {
 	return r.exactly(d.Subject, a) && r.exactly(d.Object, b) || r.exactly(d.Subject, b) && r.exactly(d.Object, a)
-}
-
-// ruling returns the latest decision on a statement in a document, or "".
-func (r *Rules) ruling(s Statement, document graph.DocumentID) graph.Action {
-	for _, d := range r.decisions[s.Subject.Stem] {
-		if !rulesOnFact(*d) || d.Document != "" && d.Document != document ||
-			r.Predicate(d.Predicate, false).Key != r.Predicate(s.Predicate.Spelling, false).Key {
-			continue
-		}
-		var same bool
-		switch {
-		case s.Value == nil:
-			same = r.covers(d.Subject, s.Subject) && r.covers(d.Object, s.Object) ||
-				r.Relation(s.Predicate.Key).Symmetric && r.covers(d.Subject, s.Object) && r.covers(d.Object, s.Subject)
-		case d.Value != nil:
-			same = r.covers(d.Subject, s.Subject) && value.Same(*d.Value, *s.Value)
-		}
-		if same {
-			return d.Action
-		}
-	}
-	return ""
 }
 
 // correct applies the decisions after a given one that change what a name means in a document. It also returns the

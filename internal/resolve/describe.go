@@ -19,6 +19,7 @@ const Untyped = "Entity"
 func preferred(a, b Tally) int {
 	oneCase := func(t Tally) bool { return t.Text == strings.ToUpper(t.Text) || t.Text == strings.ToLower(t.Text) }
 	return cmp.Or(
+		compareBool(a.Rejected, b.Rejected),
 		compareBool(a.Local != "", b.Local != ""),
 		compareBool(oneCase(a), oneCase(b)),
 		cmp.Compare(b.Documents, a.Documents),
@@ -28,17 +29,17 @@ func preferred(a, b Tally) int {
 	)
 }
 
-// describe makes the entity for the group that starts at first.
+// describe makes the entity for the group whose first shown name is first.
 func (r *Rules) describe(g *grouping, first int, decisions []*graph.Decision, known []Known) graph.Entity {
 	var members []int
 	types := map[string]int{}
 	for i := first; i < len(g.names); i++ {
-		if g.group[i] != first {
+		if g.group[i] != g.group[first] || !g.names[i].Shown() {
 			continue
 		}
 		members = append(members, i)
 		for _, t := range g.names[i].Spellings {
-			if t.Local == "" && t.Type != "" && t.Type != Untyped {
+			if !t.Rejected && t.Local == "" && t.Type != "" && t.Type != Untyped {
 				types[t.Type] += t.Documents
 			}
 		}
@@ -62,7 +63,9 @@ func (r *Rules) describe(g *grouping, first int, decisions []*graph.Decision, kn
 	}
 	for _, i := range members {
 		for _, t := range g.names[i].Spellings {
-			e.Aliases = append(e.Aliases, graph.Alias{Name: t.Text, Reason: cmp.Or(t.Local, reasons[i])})
+			if !t.Rejected {
+				e.Aliases = append(e.Aliases, graph.Alias{Name: t.Text, Reason: cmp.Or(t.Local, reasons[i])})
+			}
 		}
 		for _, k := range known {
 			if r.covers([]graph.Mention{k.Mention}, g.names[i].NameID) && g.names[i].Scope == "" {

@@ -99,7 +99,10 @@ type meaning struct {
 }
 
 // Read resolves a document's claims as far as they can be without the rest of the corpus.
-func (r *Rules) Read(doc Document) ([]Statement, Share) {
+func (r *Rules) Read(doc Document) ([]Statement, Share) { return r.read(doc, func(worded) {}) }
+
+// read shows each statement to see, before any ruling.
+func (r *Rules) read(doc Document, see func(worded)) ([]Statement, Share) {
 	literal := strings.HasPrefix(string(doc.ID), ImportPrefix)
 	meanings, share := r.meanings(doc, literal)
 	used, predicates := make(map[graph.Mention]bool, len(meanings)), map[Predicate]bool{}
@@ -117,7 +120,9 @@ func (r *Rules) Read(doc Document) ([]Statement, Share) {
 				Subject: subject.id, Object: object.id, Predicate: r.Predicate(claim.Predicate, literal),
 				Value: claim.Value, Qualifiers: claim.Qualifiers, Stance: claim.Stance,
 			}
-			ruling := r.ruling(s, doc.ID)
+			words := worded{s, doc.ID, subjectName, objectName, chunk, claim.Spans}
+			see(words)
+			ruling := r.ruling(words, &share)
 			if ruling == graph.Reject {
 				continue
 			}
@@ -131,11 +136,14 @@ func (r *Rules) Read(doc Document) ([]Statement, Share) {
 			used[subjectName], used[objectName] = true, true
 		}
 	}
-	for name := range used {
-		share.Uses = append(share.Uses, meanings[name].uses...)
+	for name, m := range meanings {
+		for _, use := range m.uses {
+			use.Rejected = !used[name]
+			share.Uses = append(share.Uses, use)
+		}
 	}
 	slices.SortFunc(share.Uses, func(a, b Use) int {
-		return cmp.Or(a.NameID.compare(b.NameID), a.Spelling.compare(b.Spelling))
+		return cmp.Or(a.NameID.Compare(b.NameID), a.Spelling.compare(b.Spelling))
 	})
 	share.Uses = slices.Compact(share.Uses)
 	share.Predicates = slices.SortedFunc(maps.Keys(predicates), func(a, b Predicate) int {

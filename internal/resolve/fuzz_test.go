@@ -16,7 +16,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("The Tarn Water Board (TWB), formerly Velm Water, met. “Board” means Tarn Co. Ltd.", "TWB", "Board", "Thing")
 	f.Add("青岚茶厂（以下简称“甲方”）签字。甲方：赤松", "甲方", "青岚茶厂", "企业")
 	f.Add("Dr Ilse K. Roth (German: Ilse Rot), born Ilse Velm, met Roth.", "Roth", "Dr Ilse K. Roth", "Person")
-	rules := resolve.New(graph.Schema{}, nil)
+	rules := resolve.New(graph.Schema{}, resolve.Given{})
 	f.Fuzz(func(t *testing.T, text, subject, object, entityType string) {
 		finder := names.NewFinder(text)
 		if !utf8.ValidString(text+" "+subject+" "+object) || len(finder.All(subject)) == 0 || len(finder.All(object)) == 0 {

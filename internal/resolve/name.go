@@ -18,7 +18,8 @@ type NameID struct {
 	Scope graph.DocumentID `json:"scope,omitempty"`
 }
 
-func (a NameID) compare(b NameID) int {
+// Compare orders names.
+func (a NameID) Compare(b NameID) int {
 	return cmp.Or(cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.Stem, b.Stem), cmp.Compare(a.Key, b.Key),
 		cmp.Compare(a.Family, b.Family))
 }
@@ -43,11 +44,13 @@ type Spelling struct {
 	Local string `json:"local,omitempty"`
 	// Literal is set for an imported name, about which nothing is inferred.
 	Literal bool `json:"literal,omitempty"`
+	// Rejected is set if a person has rejected all that the document says with it.
+	Rejected bool `json:"rejected,omitempty"`
 }
 
 func (a Spelling) compare(b Spelling) int {
 	return cmp.Or(cmp.Compare(a.Text, b.Text), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Local, b.Local),
-		compareBool(a.Literal, b.Literal))
+		compareBool(a.Literal, b.Literal), compareBool(a.Rejected, b.Rejected))
 }
 
 func compareBool(a, b bool) int {
@@ -96,6 +99,11 @@ func (n *Name) Literal() bool {
 	return !slices.ContainsFunc(n.Spellings, func(t Tally) bool { return !t.Literal })
 }
 
+// Shown reports whether the name is in the graph, and not only in rejected statements.
+func (n *Name) Shown() bool {
+	return slices.ContainsFunc(n.Spellings, func(t Tally) bool { return !t.Rejected })
+}
+
 // Mention returns the name in the form that a decision holds.
 func (n *Name) Mention() graph.Mention {
 	best := slices.MinFunc(n.Spellings, preferred)
@@ -107,7 +115,20 @@ type Link struct {
 	A      string `json:"a"`
 	B      string `json:"b"`
 	Reason string `json:"reason"`
+	// Ruling is set in a link that joins nothing, but says that where that decision's words have A, they now mean B.
+	Ruling int `json:"ruling,omitempty"`
 }
+
+// Other returns the stem at the other end.
+func (l Link) Other(stem string) string {
+	if l.A == stem {
+		return l.B
+	}
+	return l.A
+}
+
+// Stated reports whether a document gives the link.
+func (l Link) Stated() bool { return l.Ruling == 0 && l.Reason != judgedSame }
 
 const judgedSame = "a near match that the model judged the same"
 

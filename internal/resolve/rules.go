@@ -20,15 +20,25 @@ type Rules struct {
 	// decisions lists, for each stem, the decisions that name it, newest first.
 	decisions map[string][]*graph.Decision
 	added     map[graph.DocumentID]*graph.Decision
+	rulings   map[string][]*Ruling // by stem
 }
 
-// New prepares the rules. Decisions come oldest first; undone ones are ignored.
-func New(schema graph.Schema, decisions []graph.Decision) *Rules {
+// Given is what the rules take from people and from the model. The zero value is nothing.
+type Given struct {
+	// Decisions come oldest first; undone ones are ignored.
+	Decisions []graph.Decision
+	// Followed is by decision.
+	Followed map[int]Followed
+}
+
+// New prepares the rules.
+func New(schema graph.Schema, given Given) *Rules {
 	r := &Rules{
 		families:  map[string]string{},
 		relations: map[string]graph.Relation{},
 		decisions: map[string][]*graph.Decision{},
 		added:     map[graph.DocumentID]*graph.Decision{},
+		rulings:   map[string][]*Ruling{},
 	}
 	for _, t := range schema.Types {
 		if family := names.Fold(t.Family); family != "" {
@@ -44,9 +54,12 @@ func New(schema graph.Schema, decisions []graph.Decision) *Rules {
 	for _, relation := range schema.Relations {
 		r.relations[relation.Name] = relation
 	}
-	for _, d := range slices.Backward(r.widen(decisions)) {
+	for _, d := range slices.Backward(r.widen(given.Decisions)) {
 		for _, stem := range Stems(d) {
 			r.decisions[stem] = append(r.decisions[stem], &d)
+		}
+		if rulesOnFact(d) {
+			r.addRuling(Ruling{&d, given.Followed[d.ID]})
 		}
 		if d.Action == graph.Add {
 			r.added[AddedDocument(d.ID)] = &d

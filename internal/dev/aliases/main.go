@@ -87,7 +87,7 @@ func resolved(text string, mentions []graph.Mention) []string {
 	for _, m := range mentions {
 		chunk.Claims = append(chunk.Claims, graph.Claim{Subject: m.Name, SubjectType: m.Type, Value: &graph.Value{}})
 	}
-	rules := resolve.New(graph.Schema{}, nil)
+	rules := resolve.New(graph.Schema{}, resolve.Given{})
 	statements, share := rules.Read(resolve.Document{Chunks: []resolve.Chunk{chunk}})
 	names := map[resolve.NameID]*resolve.Name{}
 	var all []*resolve.Name

@@ -27,6 +27,7 @@ var tangledNames = []string{
 
 const tangledSchema = `relations:
   pays: {}
+  supplies: {}
   led by: {single: true}
   married to: {single: true, symmetric: true}
   founded: {object: date}
@@ -132,7 +133,7 @@ func randomHistory(w *world, seed uint64) {
 			w.ingest()
 		}
 	}
-	w.ingest()
+	renameAfterRejecting(w, r, sentences)
 	w.equal("failures", w.status().Failures, []graph.Failure{})
 	w.sound()
 

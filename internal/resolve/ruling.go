@@ -1,0 +1,153 @@
+package resolve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/text/value"
+)
+
+// A ruling on a fact holds for the words that stated it, whatever they come to mean, and for its entities, whatever
+// names those gain. The names in a rejected statement are still clustered, though never shown. So no ruling changes
+// which names are one, and rulings and entities cannot chase each other.
+
+// Followed is the names that a ruling's two entities have today.
+type Followed struct {
+	Subject []NameID `json:"subject,omitempty"`
+	Object  []NameID `json:"object,omitempty"`
+}
+
+// Ruling is a decision on a fact.
+type Ruling struct {
+	*graph.Decision
+	Followed
+}
+
+func rulesOnFact(d graph.Decision) bool {
+	return d.Action == graph.Accept || d.Action == graph.Reject || d.Action == graph.Add
+}
+
+// Ends returns, for each end of the fact, the stems under which a document may state it.
+func (u Ruling) Ends() (subject, object []string) {
+	subject, object = Stems(graph.Decision{Subject: u.Decision.Subject}), Stems(graph.Decision{Object: u.Decision.Object})
+	for _, id := range u.Followed.Subject {
+		subject = append(subject, id.Stem)
+	}
+	for _, id := range u.Followed.Object {
+		object = append(object, id.Stem)
+	}
+	for _, w := range u.Stated {
+		if subject = append(subject, StemOf(w.Subject)); w.Object != "" {
+			object = append(object, StemOf(w.Object))
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(subject))), slices.Compact(slices.Sorted(slices.Values(object)))
+}
+
+func (r *Rules) addRuling(u Ruling) {
+	subject, object := u.Ends()
+	for _, stem := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(subject, object)))) {
+		r.rulings[stem] = append(r.rulings[stem], &u)
+	}
+}
+
+// Rulings returns those that bear on a stem, newest first.
+func (r *Rules) Rulings(stem string) []*Ruling { return r.rulings[stem] }
+
+// Covers reports whether a decision's mentions take in a name.
+func (r *Rules) Covers(mentions []graph.Mention, id NameID) bool { return r.covers(mentions, id) }
+
+// Fits reports whether a name is of a family that the mentions could have.
+func (r *Rules) Fits(mentions []graph.Mention, id NameID) bool {
+	return slices.ContainsFunc(mentions, func(m graph.Mention) bool { return compatible(r.family(m.Type), id.Family) })
+}
+
+// worded is a statement and the words that make it.
+type worded struct {
+	Statement
+	document        graph.DocumentID
+	subject, object graph.Mention
+	chunk           Chunk
+	spans           []graph.Span
+}
+
+// ruling returns the latest decision on a statement, or "". Where the words that were ruled on have come to mean
+// another name, it adds a link by which the ruling follows them.
+func (r *Rules) ruling(s worded, share *Share) (latest graph.Action) {
+	if len(r.rulings) == 0 {
+		return ""
+	}
+	newest := 0
+	for _, u := range slices.Concat(r.rulings[s.Subject.Stem], r.rulings[StemOf(s.subject.Name)]) {
+		if !r.concerns(u.Decision, s) {
+			continue
+		}
+		byWords := r.sameWords(u.Decision, s)
+		if byWords {
+			share.Links = r.carry(share.Links, u.ID, u.Decision.Subject, s.subject, s.Subject)
+			share.Links = r.carry(share.Links, u.ID, u.Decision.Object, s.object, s.Object)
+		}
+		if u.ID > newest && (byWords || r.sameEntities(*u, s.Statement)) {
+			latest, newest = u.Action, u.ID
+		}
+	}
+	return latest
+}
+
+// concerns checks all but the names.
+func (r *Rules) concerns(d *graph.Decision, s worded) bool {
+	if d.Document != "" && d.Document != s.document || (d.Value == nil) != (s.Value == nil) {
+		return false
+	}
+	return r.Predicate(d.Predicate, false).Key == r.Predicate(s.Predicate.Spelling, false).Key &&
+		(s.Value == nil || value.Same(*d.Value, *s.Value))
+}
+
+func (r *Rules) sameEntities(u Ruling, s Statement) bool {
+	ends := func(subject, object NameID) bool {
+		return (slices.Contains(u.Followed.Subject, subject) || r.covers(u.Decision.Subject, subject)) &&
+			(s.Value != nil || slices.Contains(u.Followed.Object, object) || r.covers(u.Decision.Object, object))
+	}
+	return ends(s.Subject, s.Object) ||
+		s.Value == nil && r.Relation(s.Predicate.Key).Symmetric && ends(s.Object, s.Subject)
+}
+
+// sameWords finds a ruling's words in their document, or its quote in any. An alias is not enough elsewhere: the same
+// clause about "the Supplier" is about another firm in each contract.
+func (r *Rules) sameWords(d *graph.Decision, s worded) bool {
+	stated := slices.ContainsFunc(d.Stated, func(w graph.Wording) bool {
+		return w.Document == s.document && names.Fold(w.Subject) == names.Fold(s.subject.Name) &&
+			names.Fold(w.Object) == names.Fold(s.object.Name)
+	})
+	quoted := func(span graph.Span) bool {
+		return span.Start < span.End && span.End <= len(s.chunk.Text) &&
+			strings.Contains(d.Quote, s.chunk.Text[span.Start:span.End])
+	}
+	return stated || slices.ContainsFunc(s.spans, quoted) && r.covers(d.Subject, r.identify(s.subject)) &&
+		(s.Value != nil || r.covers(d.Object, r.identify(s.object)))
+}
+
+func (r *Rules) carry(links []Link, decision int, ruled []graph.Mention, written graph.Mention, means NameID) []Link {
+	was := r.identify(written)
+	link := Link{A: was.Stem, B: means.Stem, Ruling: decision}
+	if written.Name == "" || link.A == link.B || !r.covers(ruled, was) || slices.Contains(links, link) {
+		return links
+	}
+	return append(links, link)
+}
+
+// Wordings returns the ways in which a document states the fact that a decision is about.
+func (r *Rules) Wordings(doc Document, d graph.Decision) (all []graph.Wording) {
+	if strings.HasPrefix(string(doc.ID), ImportPrefix) || r.added[doc.ID] != nil {
+		return nil // a given name is never an alias
+	}
+	r.read(doc, func(s worded) {
+		w := graph.Wording{Document: doc.ID, Subject: s.subject.Name, Predicate: s.Predicate.Spelling, Object: s.object.Name}
+		if r.concerns(&d, s) && r.sameEntities(Ruling{Decision: &d}, s.Statement) && !slices.Contains(all, w) {
+			all = append(all, w)
+		}
+	})
+	return all
+}
