@@ -1,17 +1,23 @@
 package relata
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ask"
 	"github.com/relata/relata/internal/ask/geo"
+	"github.com/relata/relata/internal/ask/journal"
 	"github.com/relata/relata/internal/ask/program"
+	"github.com/relata/relata/internal/ask/search"
 	"github.com/relata/relata/internal/ask/web"
+	"github.com/relata/relata/internal/extract/agent"
 	"github.com/relata/relata/internal/mark"
-	"github.com/relata/relata/pipeline"
+	"github.com/relata/relata/internal/store"
 )
 
 // ErrProgram means that a program does not parse, fails the checker, or asks for something that its data cannot give.
@@ -22,25 +28,43 @@ var ErrProgram = errors.New("faulty program")
 func classify(err error) error {
 	if _, faulty := errors.AsType[program.Problems](err); faulty {
 		return mark.As(ErrProgram, err)
-	} else if errors.Is(err, pipeline.ErrInput) {
+	} else if errors.Is(err, ask.ErrInput) {
 		return mark.As(ErrUsage, err)
 	}
 	return err
 }
 
-// oracle wires what questions need, under caps on tokens and money.
-func (w *Workspace) oracle(ctx context.Context, maxTokens int, maxCost float64) (pipeline.Oracle, error) {
-	model, err := w.model(maxTokens, maxCost)
+// oracle wires what questions need, under the options' caps on tokens and money.
+func (w *Workspace) oracle(ctx context.Context, options AskOptions) (ask.Oracle, error) {
+	model, err := w.model(options.MaxTokens, options.MaxCost)
 	if err != nil {
-		return pipeline.Oracle{}, err
+		return ask.Oracle{}, err
 	}
-	o := pipeline.Oracle{Env: w.services(), MaxReplyTokens: w.config.Model.MaxReplyTokens, Cache: &w.examples}
+	m := w.config.Model
+	o := ask.Oracle{
+		Env: w.services(), MaxReplyTokens: m.MaxReplyTokens, Cache: &w.examples,
+		Tiny: m.Tiny == "always" || m.Tiny != "never" && agent.Small(m.Name),
+	}
 	if w.hasModel() {
 		o.Model = model
 	}
 	r, err := w.reader(ctx)
-	o.Env.Store = w.byMeaning(r)
+	o.Env.Store, o.Evidence = w.byMeaning(r), w.evidence(r)
 	return o, err
+}
+
+// evidence is where Search, Ask and Verify get their passages and facts.
+func (w *Workspace) evidence(r store.Reader) search.Source {
+	return search.Plain{Store: w.byMeaning(r)}
+}
+
+func (w *Workspace) journal() journal.Journal { return journal.Journal(w.config.Workspace) }
+
+// spend counts a question's usage in the workspace's, if there is one that can be written to.
+func (w *Workspace) spend(usage graph.Usage) {
+	if err := w.journal().Spend(usage); err != nil && !journal.Unwritable(err) {
+		w.notice("The usage could not be recorded: %v", err)
+	}
 }
 
 // services are those that the settings name, and no others.
@@ -62,50 +86,113 @@ func (w *Workspace) services() (env program.Env) {
 // Run checks a program and runs it, with other values for some of its parameters. It calls a model only for a step
 // that needs one. No program can write, or reach a file or an address that it names.
 func (w *Workspace) Run(ctx context.Context, program string, parameters map[string]string) (graph.Answer, error) {
-	o, err := w.oracle(ctx, 0, 0)
+	o, err := w.oracle(ctx, AskOptions{})
 	if err != nil {
 		return graph.Answer{}, err
 	}
 	answer, err := o.Run(ctx, program, parameters)
+	w.spend(answer.Usage)
 	return answer, classify(err)
 }
 
 // AskOptions are the choices of an Ask.
 type AskOptions struct {
-	// Votes is how many programs are planned; the result that most agree on is taken. 0 means 1.
+	// Votes is how often the model answers; the result that most agree on is taken. 0 means 1.
 	Votes int
 	// MaxTokens and MaxCost cap the spending; 0 means no cap.
 	MaxTokens int
 	MaxCost   float64
+	// Conversation, if set, is what the question follows. Ask adds the question and its answer to it.
+	Conversation *Conversation
+	// Listener, if set, hears of the answer while it is being made.
+	Listener Listener
 }
 
-func (w *Workspace) asking(ctx context.Context, options AskOptions) (pipeline.Oracle, error) {
-	o, err := w.oracle(ctx, options.MaxTokens, options.MaxCost)
+// Conversation is the latest questions and answers, oldest first. The zero value starts one. It serves one Ask at a time.
+type Conversation struct{ History []graph.Exchange }
+
+// Listener hears of an answer while it is being made.
+type Listener interface {
+	// Doing is told of each search, program and correction.
+	Doing(action string)
+	// Saying is given each sentence of the Explanation once it has passed the checks. If the model then corrects
+	// itself, the Explanation differs from what was said.
+	Saying(sentence string)
+}
+
+// Ask has the model answer from facts and passages, and from the programs that it writes. Code checks its citations
+// and numbers. A question that differs from a saved or learnt one only in its names needs no model. Finding no answer
+// is no error: the answer's Outcome says what happened.
+func (w *Workspace) Ask(ctx context.Context, question string, options AskOptions) (graph.Answer, error) {
+	return w.In().Ask(ctx, question, options)
+}
+
+// Verify has the model judge each part of a statement by facts and passages, and code check its dates and amounts. A
+// statement whose lines read "subject | predicate | object" is judged by the facts alone, and needs no model.
+func (w *Workspace) Verify(ctx context.Context, statement string) (graph.Verification, error) {
+	return w.In().Verify(ctx, statement)
+}
+
+// Scope is some of a workspace's documents. Nothing that only the others say reaches the model or a result.
+type Scope struct {
+	workspace *Workspace
+	patterns  []string
+}
+
+// In returns the documents that match any of the patterns, or with none all of them. A pattern is a document's id, a
+// folder, or a glob in which ** crosses folders. One that matches nothing from the top is tried in every folder.
+func (w *Workspace) In(patterns ...string) Scope { return Scope{w, slices.Clone(patterns)} }
+
+// resolve refuses a pattern that matches no document, where there is a workspace to tell.
+func (s Scope) resolve(ctx context.Context) ([]string, error) {
+	if len(s.patterns) == 0 {
+		return nil, nil
+	}
+	documents, err := s.workspace.Documents(ctx)
+	if err != nil && !errors.Is(err, ErrNoWorkspace) {
+		return nil, err
+	}
+	return search.Patterns(s.patterns, documents)
+}
+
+func (s Scope) oracle(ctx context.Context, options AskOptions) (ask.Oracle, error) {
+	o, err := s.workspace.oracle(ctx, options)
 	if err == nil {
-		o.Examples, err = w.storedPrograms(ctx)
+		o.In, err = s.resolve(ctx)
+	}
+	if err == nil {
+		o.Examples, err = s.workspace.storedPrograms(ctx)
 	}
 	return o, err
 }
 
-// Ask has the model plan a program for a question, and runs it. A question that differs from a saved or learnt one
-// only in its names needs no model. Finding no answer is no error: the answer's Outcome says what happened.
-func (w *Workspace) Ask(ctx context.Context, question string, options AskOptions) (graph.Answer, error) {
-	o, err := w.asking(ctx, options)
+// Ask is Workspace.Ask within the scope. A conversation keeps its last scope until it is given another.
+func (s Scope) Ask(ctx context.Context, question string, options AskOptions) (graph.Answer, error) {
+	conversation := cmp.Or(options.Conversation, new(Conversation))
+	if n := len(conversation.History); n > 0 && len(s.patterns) == 0 {
+		s.patterns = conversation.History[n-1].In
+	}
+	o, err := s.oracle(ctx, options)
 	if err != nil {
 		return graph.Answer{}, err
 	}
-	answer, err := o.Ask(ctx, question, options.Votes)
+	answer, err := o.Ask(ctx, ask.Question{
+		Text: question, History: conversation.History, Votes: options.Votes, Listener: options.Listener,
+	})
+	if s.workspace.spend(answer.Usage); err == nil {
+		conversation.History = ask.Continue(conversation.History, question, o.In, answer)
+	}
 	return answer, classify(err)
 }
 
-// Verify has the model split a statement into triples, and checks each against the graph. A statement whose lines read
-// "subject | predicate | object" needs no model.
-func (w *Workspace) Verify(ctx context.Context, statement string) (graph.Verification, error) {
-	o, err := w.oracle(ctx, 0, 0)
+// Verify is Workspace.Verify within the scope.
+func (s Scope) Verify(ctx context.Context, statement string) (graph.Verification, error) {
+	o, err := s.oracle(ctx, AskOptions{})
 	if err != nil {
 		return graph.Verification{}, err
 	}
 	verification, err := o.Verify(ctx, statement)
+	s.workspace.spend(verification.Usage)
 	return verification, classify(err)
 }
 

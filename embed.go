@@ -83,7 +83,7 @@ func (w *Workspace) byMeaning(r store.Reader) store.Reader {
 		return r
 	}
 	return search.Hybrid{
-		Reader: r, Notice: w.notice,
+		Reader: r, Notice: w.notice, Spend: w.spend,
 		Vectors: func() (store.Vectors, error) { return w.openLedger() },
 		Model: func() (embed.Model, error) {
 			client, err := w.client()

@@ -32,7 +32,7 @@ type Status struct {
 	// Behind is set when the ledger has changes that were not yet copied to Neo4j.
 	Behind bool `json:"behind"`
 
-	// Usage is the total of all runs.
+	// Usage is the total of all runs and questions.
 	Usage graph.Usage `json:"usage"`
 	// Failures are tried again by the next Ingest. Refusals are the provider's, for good.
 	Failures []graph.Failure `json:"failures"`
@@ -57,12 +57,14 @@ func (w *Workspace) Status(ctx context.Context) (_ Status, err error) {
 	entities, facts, sizeErr := l.Size(ctx)
 	state, stateErr := l.Status(ctx)
 	oldest, head, logErr := l.Log(ctx)
+	asked, askedErr := w.journal().Usage()
+	state.Usage.Add(asked)
 	return Status{
 		Workspace: w.config.Workspace, Store: w.storeName(last), Model: in.model,
 		Documents: state.Documents, Chunks: state.Chunks, Entities: entities, Facts: facts,
 		Stale: len(stale), Conflicts: state.Conflicts, Decisions: state.Decisions, Behind: oldest < head,
 		Usage: state.Usage, Failures: orEmpty(state.Failures), Refusals: orEmpty(state.Refusals),
-	}, errors.Join(staleErr, sizeErr, stateErr, logErr, extractor.Close())
+	}, errors.Join(staleErr, sizeErr, stateErr, logErr, askedErr, extractor.Close())
 }
 
 // RebuildOptions are the choices of a Rebuild.

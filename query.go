@@ -10,6 +10,7 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/lookup"
 	"github.com/relata/relata/internal/ask/program"
+	"github.com/relata/relata/internal/ask/search"
 	"github.com/relata/relata/internal/store"
 )
 
@@ -74,21 +75,31 @@ type Hits struct {
 
 // Search finds entities and passages by their words. The text has no syntax.
 func (w *Workspace) Search(ctx context.Context, text string, options QueryOptions) (Hits, error) {
+	return w.In().Search(ctx, text, options)
+}
+
+// Search is Workspace.Search within the scope.
+func (s Scope) Search(ctx context.Context, text string, options QueryOptions) (Hits, error) {
 	const factsEach = 3
-	r, options, err := w.query(ctx, options, 10)
+	r, options, err := s.workspace.query(ctx, options, 10)
 	if err != nil {
 		return Hits{}, err
 	}
-	entities, err := r.Search(ctx, text, options.Limit)
+	patterns, err := s.resolve(ctx)
+	if err != nil {
+		return Hits{}, err
+	}
+	within := search.Within(r, patterns)
+	entities, err := within.Search(ctx, text, options.Limit)
 	if err != nil {
 		return Hits{}, err
 	}
 	var hits Hits
-	if hits.Entities, err = lookup.Profiles(ctx, r, entities, factsEach, options.Sources); err != nil {
+	if hits.Entities, err = lookup.Profiles(ctx, within, entities, factsEach, options.Sources); err != nil {
 		return Hits{}, err
 	}
-	passages, err := w.byMeaning(r).Passages(ctx, text, options.Limit)
-	hits.Passages = orEmpty(passages)
+	found, err := s.workspace.evidence(r).Find(ctx, search.Query{Text: text, In: patterns, Passages: options.Limit})
+	hits.Passages = orEmpty(found.Passages)
 	return hits, err
 }
 

@@ -5,11 +5,102 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ask"
 	"github.com/relata/relata/internal/load"
 	"github.com/relata/relata/internal/text/names"
 )
+
+// keyPrograms is where the ledger remembers saved and learnt programs, oldest first.
+const keyPrograms = "programs"
+
+// storedPrograms is empty where there is only Neo4j and no workspace.
+func (w *Workspace) storedPrograms(ctx context.Context) (programs []graph.Program, err error) {
+	l, _, err := w.recall(ctx)
+	if l == nil || err != nil {
+		return nil, err
+	}
+	err = l.Setting(ctx, keyPrograms, &programs)
+	return programs, err
+}
+
+func (w *Workspace) changePrograms(ctx context.Context, change func([]graph.Program) []graph.Program) error {
+	if err := w.create(ctx); err != nil {
+		return err
+	}
+	return w.edit(ctx, func(s *writer) error {
+		var programs []graph.Program
+		if err := s.ledger.Setting(ctx, keyPrograms, &programs); err != nil {
+			return err
+		}
+		return s.ledger.Remember(ctx, keyPrograms, change(programs))
+	})
+}
+
+func named(name string) func(graph.Program) bool {
+	return func(p graph.Program) bool { return p.Name != "" && names.Fold(p.Name) == names.Fold(name) }
+}
+
+// SaveProgram checks a program and keeps it, in place of any of that name. It returns it with its Parameters.
+func (w *Workspace) SaveProgram(ctx context.Context, program graph.Program) (graph.Program, error) {
+	const maxName, maxQuestion = 100, 4000
+	program.Name, program.Question = strings.TrimSpace(program.Name), strings.TrimSpace(program.Question)
+	odd := func(r rune) bool {
+		return !unicode.In(r, unicode.L, unicode.M, unicode.N) && !strings.ContainsRune("-_ ", r)
+	}
+	if program.Name == "" || len(program.Name) > maxName || strings.ContainsFunc(program.Name, odd) {
+		return graph.Program{}, usagef("a program's name is up to %d bytes of letters, digits, spaces, - and _", maxName)
+	} else if len(program.Question) > maxQuestion {
+		return graph.Program{}, usagef("the question is over %d bytes; shorten it", maxQuestion)
+	}
+	o, err := w.oracle(ctx, AskOptions{})
+	if err != nil {
+		return graph.Program{}, err
+	}
+	if program.Parameters, err = o.Check(ctx, program.Text); err != nil {
+		return graph.Program{}, classify(err)
+	}
+	return program, w.changePrograms(ctx, func(all []graph.Program) []graph.Program {
+		return append(slices.DeleteFunc(all, named(program.Name)), program)
+	})
+}
+
+// Programs returns the saved programs, sorted by name.
+func (w *Workspace) Programs(ctx context.Context) ([]graph.Program, error) {
+	all, err := w.storedPrograms(ctx)
+	saved := slices.DeleteFunc(all, func(p graph.Program) bool { return p.Name == "" })
+	slices.SortFunc(saved, func(a, b graph.Program) int { return strings.Compare(a.Name, b.Name) })
+	return orEmpty(saved), err
+}
+
+// Program returns a saved program, to give to Run. With none of that name, the error is graph.ErrNotFound.
+func (w *Workspace) Program(ctx context.Context, name string) (graph.Program, error) {
+	saved, err := w.Programs(ctx)
+	if err != nil {
+		return graph.Program{}, err
+	}
+	var choices []string
+	for _, p := range saved {
+		if named(name)(p) {
+			return p, nil
+		}
+		choices = append(choices, p.Name)
+	}
+	return graph.Program{}, fmt.Errorf("saved program %q: %w%s", name, graph.ErrNotFound, names.Suggest(name, choices))
+}
+
+// ForgetProgram removes a saved program.
+func (w *Workspace) ForgetProgram(ctx context.Context, name string) error {
+	if _, err := w.Program(ctx, name); err != nil {
+		return err
+	}
+	return w.changePrograms(ctx, func(all []graph.Program) []graph.Program {
+		return slices.DeleteFunc(all, named(name))
+	})
+}
 
 // ReadQuestions reads labelled questions from JSON Lines or a JSON list.
 func ReadQuestions(path string) ([]graph.Question, error) { return load.Questions(path) }
@@ -21,7 +112,7 @@ func (w *Workspace) LearnQuestions(ctx context.Context, questions []graph.Questi
 	if err := w.create(ctx); err != nil {
 		return graph.Lessons{}, err
 	}
-	o, err := w.oracle(ctx, 0, 0)
+	o, err := w.oracle(ctx, AskOptions{})
 	if err != nil {
 		return graph.Lessons{}, err
 	}
@@ -60,16 +151,20 @@ func (w *Workspace) ForgetQuestions(ctx context.Context) (forgotten int, err err
 	return forgotten, err
 }
 
-// EvalQuestions asks each question and marks its answer. It reads only their Question and Answers, and learns
-// nothing. progress, if not nil, gets the marks so far. If it stops part-way, they are returned with ErrIncomplete.
+// EvalQuestions asks each question, verifies each claim, and marks the results. It never reads their Start, Path or
+// Program, and learns nothing. progress, if not nil, gets the marks so far. If it stops part-way, they are returned
+// with ErrIncomplete.
 func (w *Workspace) EvalQuestions(
 	ctx context.Context, questions []graph.Question, options AskOptions, progress func(graph.Marks),
 ) (graph.Marks, error) {
-	o, err := w.asking(ctx, options)
+	o, err := w.In().oracle(ctx, options)
 	if err != nil {
 		return graph.Marks{}, err
 	}
-	marks, err := o.Evaluate(ctx, questions, options.Votes, progress)
+	marks, err := o.Evaluate(ctx, ask.Exam{
+		Questions: questions, Votes: options.Votes, Concurrency: w.config.Extract.Concurrency, Progress: progress,
+	})
+	w.spend(marks.Usage)
 	if err = classify(err); err != nil && marks.Questions > 0 && !errors.Is(err, ErrUsage) {
 		err = fmt.Errorf("%w: question %d of %d: %w", ErrIncomplete, marks.Questions+1, len(questions), err)
 	}

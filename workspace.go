@@ -15,6 +15,7 @@ import (
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest"
+	"github.com/relata/relata/internal/ask/plan"
 	"github.com/relata/relata/internal/curate"
 	"github.com/relata/relata/internal/embed"
 	"github.com/relata/relata/internal/ledger"
@@ -24,7 +25,6 @@ import (
 	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/internal/store/mirror"
 	"github.com/relata/relata/internal/store/neo4j"
-	"github.com/relata/relata/pipeline"
 )
 
 // Errors to test for with errors.Is. graph.ErrNotFound is another.
@@ -59,7 +59,7 @@ type Workspace struct {
 	// client is shared, so that rate limits hold across calls.
 	client func() (*llm.Client, error)
 	// examples saves preparing the learnt questions for each one that is asked.
-	examples pipeline.ExampleCache
+	examples plan.Cache
 
 	mu         sync.Mutex
 	ledger     *ledger.Ledger // for reading; see openLedger

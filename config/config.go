@@ -74,6 +74,9 @@ type Model struct {
 	Name string `yaml:"name"`
 	// Embedding, if set, is the model on the same server that finds texts by meaning.
 	Embedding string `yaml:"embedding"`
+	// Tiny says when questions get the help for tiny models: always, never, or auto, which is for a model whose name
+	// gives a size under 2B.
+	Tiny string `yaml:"tiny"`
 	// APIKey is a secret, so no file can set it.
 	APIKey string `yaml:"-" json:"-"`
 	// TokenCommand is a program and its arguments. It prints a fresh bearer token, to use instead of APIKey.

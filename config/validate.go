@@ -52,7 +52,12 @@ func (c Corpus) validate() error {
 }
 
 func (m Model) validate() error {
+	var tiny error
+	if !slices.Contains([]string{"", "auto", "always", "never"}, m.Tiny) {
+		tiny = fmt.Errorf("model.tiny must be auto, always or never, not %q", m.Tiny)
+	}
 	problems := []error{
+		tiny,
 		address("model.base_url (OPENAI_BASE_URL)", m.BaseURL, "OPENAI_API_KEY", "https", "http"),
 		within("model.temperature", m.Temperature, 0, 2),
 		notNegative("model.max_reply_tokens", m.MaxReplyTokens),

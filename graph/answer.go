@@ -7,13 +7,13 @@ type Outcome string
 
 // The outcomes of an Answer.
 const (
-	// Answered means that a program computed the answer.
+	// Answered means that a program computed the answer, or that it rests on the graph's facts alone.
 	Answered Outcome = "answered"
-	// FromPassages means that the facts did not suffice, and a model read the answer in the quoted text.
+	// FromPassages means that a model read the answer in the quoted text.
 	FromPassages Outcome = "from_passages"
 	// NotInGraph means that nothing supports an answer.
 	NotInGraph Outcome = "not_in_graph"
-	// Unplanned means that the model wrote no usable program, so the graph may yet hold an answer.
+	// Unplanned means that the model gave no reply that passed the checks, so the documents may yet hold an answer.
 	Unplanned Outcome = "unplanned"
 	// Unclear means that the Answer has a Clarification instead.
 	Unclear Outcome = "unclear"
@@ -25,6 +25,10 @@ type Answer struct {
 	// a []Triple for facts, a []Measure for groups and distances, or a float64, bool or string.
 	Value   any     `json:"answer"`
 	Outcome Outcome `json:"outcome"`
+	// Explanation is a model's account of the answer, with the numbers of its Evidence in square brackets.
+	Explanation string `json:"explanation,omitempty"`
+	// Table lays out the answer of a program that ends in table or timeline.
+	Table *AnswerTable `json:"table,omitempty"`
 	// Entities holds the ids behind a list of names, in its order; a value's is empty.
 	Entities []EntityID `json:"entities,omitempty"`
 	Program  string     `json:"program"`
@@ -38,6 +42,23 @@ type Answer struct {
 	Map           json.RawMessage `json:"map,omitempty"`
 	Clarification *Clarification  `json:"clarification,omitempty"`
 	Usage         Usage           `json:"usage"`
+}
+
+// AnswerTable has a row for each item of an answer.
+type AnswerTable struct {
+	Columns []string   `json:"columns"`
+	Rows    [][]string `json:"rows"`
+}
+
+// Exchange is an earlier question of a conversation, and what came of it.
+type Exchange struct {
+	Question string `json:"question"`
+	// Answer is the answer in brief, or the question that was asked back.
+	Answer string `json:"answer,omitempty"`
+	// Choices are those of a question back.
+	Choices []string `json:"choices,omitempty"`
+	// In holds the patterns of the documents that the question was limited to.
+	In []string `json:"in,omitempty"`
 }
 
 // Measure is a name with a number: a group's size, or a distance in kilometres.
@@ -95,7 +116,7 @@ const (
 	Unknown      Support = "unknown"
 )
 
-// Verification is a statement, split into triples and checked against the graph.
+// Verification is a statement, split into triples and checked against facts and passages.
 type Verification struct {
 	// Support is Contradicted if any finding is, Supported if all are, and otherwise Unknown.
 	Support  Support   `json:"support"`

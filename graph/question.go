@@ -5,6 +5,12 @@ type Question struct {
 	Question string `json:"question"`
 	// Answers is empty for a question that the graph should not answer.
 	Answers []string `json:"answers"`
+	// Accepted, if any, are answers of which one is enough, and stand in for Answers.
+	Accepted []string `json:"accepted,omitempty"`
+	// After is the place in the list, from 1, of the earlier question that this one follows up.
+	After int `json:"after,omitempty"`
+	// Verdict, if set, makes Question a claim, and is what Verify should say of it.
+	Verdict Support `json:"verdict,omitempty"`
 	// Start is a name in the question, and Path the relations that lead from it to the answers. One that begins with
 	// "^" is followed from object to subject.
 	Start string   `json:"start,omitempty"`
@@ -24,17 +30,19 @@ type Lessons struct {
 
 // Marks says how well questions were answered.
 type Marks struct {
-	// Accuracy is the share of questions whose answer was exactly the labelled set, from 0 to 1.
+	// Accuracy is the share of questions and claims that were answered as labelled, from 0 to 1.
 	Accuracy  float64 `json:"accuracy"`
 	Questions int     `json:"questions"`
 	Correct   int     `json:"correct"`
 	// Recalled counts the questions that needed no model call.
-	Recalled int    `json:"recalled"`
-	Misses   []Miss `json:"misses"`
-	Usage    Usage  `json:"usage"`
+	Recalled int `json:"recalled"`
+	// Unfounded counts the answers to questions that have none, and the claims that were wrongly supported.
+	Unfounded int    `json:"unfounded"`
+	Misses    []Miss `json:"misses"`
+	Usage     Usage  `json:"usage"`
 }
 
-// Miss is a question that was not answered exactly.
+// Miss is a question that was not answered as labelled.
 type Miss struct {
 	Question string   `json:"question"`
 	Wanted   []string `json:"wanted"`

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -61,9 +62,13 @@ const answerLines = 200
 func (p printer) answer(answer graph.Answer, steps bool) {
 	switch answer.Outcome {
 	case graph.NotInGraph:
-		p.line("Not in the graph.")
+		if answer.Usage.Calls > 0 {
+			p.line("Not stated.")
+		} else {
+			p.line("Not in the graph.")
+		}
 	case graph.Unplanned:
-		p.line("No answer: the model could not write a program for this. Reword it, or write one for `relata run`.")
+		p.line("No answer: no reply passed the checks. Reword the question, or write a program for `relata run`.")
 	case graph.Unclear:
 		p.line("%s", flat(answer.Clarification.Question))
 		for _, choice := range answer.Clarification.Choices {
@@ -71,11 +76,17 @@ func (p printer) answer(answer graph.Answer, steps bool) {
 		}
 	}
 	lines := valueLines(answer.Value)
+	if answer.Table != nil {
+		lines = tableLines(answer.Table)
+	}
 	for _, line := range lines[:min(len(lines), answerLines)] {
 		p.line("%s", line)
 	}
 	if len(lines) > answerLines {
 		p.line("and %s more; --json lists them all", number(len(lines)-answerLines))
+	}
+	if answer.Explanation != "" {
+		p.line("\n%s", answer.Explanation)
 	}
 	if answer.Program != "" {
 		p.line("\nProgram:")
@@ -107,6 +118,20 @@ func (p printer) citations(citations []graph.Citation) {
 		previous = c.Number
 		p.line("      \"%s\"  %s", flat(c.Quote), place(c.Document, c.Page, c.Start, c.End))
 	})
+}
+
+func tableLines(table *graph.AnswerTable) []string {
+	var b strings.Builder
+	aligned := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	for _, row := range append([][]string{table.Columns}, table.Rows...) {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = flat(cell)
+		}
+		writeLine(aligned, "%s", strings.Join(cells, "\t"))
+	}
+	_ = aligned.Flush() // a Builder takes everything
+	return strings.Split(strings.TrimSuffix(b.String(), "\n"), "\n")
 }
 
 func valueLines(value any) (lines []string) {

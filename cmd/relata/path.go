@@ -27,7 +27,7 @@ func (a *app) path() *cobra.Command {
 					}
 				}
 				if found.Cut {
-					p.line("The search was cut short, so there may be others; see --limit and --hops.")
+					p.line("The search was cut short, so there may be more to find; see --limit and --hops.")
 				}
 			})
 		})

@@ -46,7 +46,7 @@ func (a *app) evalQuestions(ctx context.Context, w *relata.Workspace, questions 
 		return err
 	}
 	if o.predictions+o.save+o.Retrieval+o.Memory != "" || o.minF1 > 0 || o.Checks+len(o.Without)+len(o.Symmetric) > 0 {
-		return usagef("a file of questions goes only with --limit, --votes, --max-tokens and --max-cost")
+		return usagef("a file of questions goes only with --limit, --votes, --tiny, --concurrency, --max-tokens and --max-cost")
 	}
 	if o.limit > 0 {
 		questions = questions[:min(len(questions), o.limit)]
@@ -61,9 +61,12 @@ func (a *app) evalQuestions(ctx context.Context, w *relata.Workspace, questions 
 		return err
 	}
 	return errors.Join(err, a.show(marks, func(p printer) {
-		p.line("Accuracy %.3f: %s of %s answered exactly", marks.Accuracy, number(marks.Correct),
+		p.line("Accuracy %.3f: %s of %s answered as labelled", marks.Accuracy, number(marks.Correct),
 			count(marks.Questions, "question"))
 		p.line("%s; %s needed no call", usageWords(marks.Usage), count(marks.Recalled, "question"))
+		if marks.Unfounded > 0 {
+			p.line("%s unfounded: given where there is none, or a claim wrongly supported", count(marks.Unfounded, "answer"))
+		}
 		some(p, marks.Misses, func(m graph.Miss) {
 			p.line("\n%s\n  wanted  %s\n  got     %s (%s)", flat(m.Question), flat(strings.Join(m.Wanted, "; ")),
 				flat(strings.Join(m.Got, "; ")), m.Outcome)

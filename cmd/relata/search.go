@@ -7,13 +7,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/relata/relata"
+	"github.com/relata/relata/internal/ask/search"
 )
 
 func (a *app) search() *cobra.Command {
 	var options relata.QueryOptions
+	var in []string
 	command := a.command("search TEXT", "Find entities and passages by their words",
 		cobra.MinimumNArgs(1), func(ctx context.Context, w *relata.Workspace, words []string) error {
-			hits, err := w.Search(ctx, strings.Join(words, " "), options)
+			hits, err := w.In(in...).Search(ctx, strings.Join(words, " "), options)
 			if err != nil {
 				return err
 			}
@@ -29,32 +31,17 @@ func (a *app) search() *cobra.Command {
 					p.line("Passages:")
 				}
 				for _, passage := range hits.Passages {
-					p.line("  %s\n      %s", place(passage.Document, passage.Page, passage.Start, passage.End), excerpt(passage.Text, words))
+					p.line("  %s\n      %s", place(passage.Document, passage.Page, passage.Start, passage.End), excerpt(passage.Text, strings.Join(words, " ")))
 				}
 			})
 		})
 	queryFlags(command.Flags(), &options, "entities and passages (default 10)")
+	inFlag(command.Flags(), &in)
 	return command
 }
 
-// excerpt shortens a passage to the part around the first of the words that it holds.
-func excerpt(text string, words []string) string {
-	const length = 160
-	runes := []rune(flat(text))
-	lower, start := strings.ToLower(string(runes)), 0
-	for word := range strings.FieldsSeq(strings.ToLower(strings.Join(words, " "))) {
-		if before, _, found := strings.Cut(lower, word); found {
-			start = max(0, min(len([]rune(before))-length/3, len(runes)-length))
-			break
-		}
-	}
-	end := min(len(runes), start+length)
-	shown := string(runes[start:end])
-	if start > 0 {
-		shown = "…" + shown
-	}
-	if end < len(runes) {
-		shown += "…"
-	}
-	return shown
+// excerpt shortens a passage to the sentences that match best.
+func excerpt(text, query string) string {
+	const size = 240
+	return flat(search.Show(text, search.Excerpt(text, query, size, nil)))
 }

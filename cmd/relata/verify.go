@@ -11,9 +11,10 @@ import (
 )
 
 func (a *app) verify() *cobra.Command {
+	var in []string
 	command := a.command("verify CLAIM", "Mark each part of a statement supported, contradicted or unknown",
 		cobra.MinimumNArgs(1), func(ctx context.Context, w *relata.Workspace, args []string) error {
-			verification, err := w.Verify(ctx, strings.Join(args, " "))
+			verification, err := w.In(in...).Verify(ctx, strings.Join(args, " "))
 			if err != nil {
 				return err
 			}
@@ -27,6 +28,8 @@ func (a *app) verify() *cobra.Command {
 		})
 	command.Example = "  relata verify \"Orlo Mills is based in Lyon and supplies Tarn Bank.\"\n" +
 		"  relata verify \"Orlo Mills | based in | Lyon\"   # needs no model"
+	inFlag(command.Flags(), &in)
+	a.tinyFlag(command.Flags())
 	return command
 }
 

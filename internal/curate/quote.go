@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/resolve"
+	"github.com/relata/relata/internal/ask/search"
 	"github.com/relata/relata/internal/text/names"
 	"github.com/relata/relata/internal/text/sentence"
 )
@@ -19,7 +19,7 @@ func (k Curator) quote(ctx context.Context, fact graph.Fact, document graph.Docu
 	err := k.Ledger.Graph().Cite(ctx, facts, sources)
 	var quotes []string
 	for _, e := range slices.Concat(fact.Evidence, facts[0].Evidence) {
-		if !written(e.Document) {
+		if !search.Written(e.Document) {
 			continue
 		}
 		if document = cmp.Or(document, e.Document); e.Document == document && len(quotes) < most &&
@@ -30,19 +30,13 @@ func (k Curator) quote(ctx context.Context, fact graph.Fact, document graph.Docu
 	return strings.Join(quotes, " "), err
 }
 
-// written reports whether a document is prose, as opposed to an import or an added fact.
-func written(document graph.DocumentID) bool {
-	return !strings.HasPrefix(string(document), resolve.ImportPrefix) &&
-		!strings.HasPrefix(string(document), resolve.DecisionPrefix)
-}
-
 // missedQuote returns a sentence of the corpus that holds both names of an added fact, if there is one.
 func (k Curator) missedQuote(ctx context.Context, subject, object string) (string, error) {
 	passages, err := k.Ledger.Graph().Passages(ctx, subject+" "+object, 20)
 	for _, p := range passages {
 		for _, span := range sentence.Split(p.Text) {
 			text := p.Text[span.Start:span.End]
-			if finder := names.NewFinder(text); written(p.Document) && len(finder.All(subject)) > 0 &&
+			if finder := names.NewFinder(text); search.Written(p.Document) && len(finder.All(subject)) > 0 &&
 				len(finder.All(object)) > 0 {
 				return text, nil
 			}

@@ -40,6 +40,9 @@ type Request struct {
 	FixedCap bool
 	// Temperature, if above 0, replaces the configured one.
 	Temperature float64
+	// OnText, if set, has the reply streamed where the server can. It is given the content so far, which starts again
+	// with each attempt.
+	OnText func(soFar string)
 }
 
 // Reply is a model's unchecked answer.

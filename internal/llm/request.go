@@ -40,6 +40,9 @@ func (x *exchange) chatBody() ([]byte, error) {
 	if c.responseFormat != nil {
 		fields[responseFormat] = c.responseFormat
 	}
+	if c.OnText != nil {
+		fields["stream"], fields["stream_options"] = json.RawMessage("true"), json.RawMessage(`{"include_usage":true}`)
+	}
 	maps.Copy(fields, x.extra)
 	maps.DeleteFunc(fields, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
 	return joinFields(fields), nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -20,6 +21,11 @@ func (x *exchange) complete(ctx context.Context) (result, error) {
 	}
 	var response openai.ChatCompletionResponse
 	err = x.post(ctx, "/chat/completions", body, &response)
+	if x.call.OnText != nil && (x.status == http.StatusBadRequest || x.status == http.StatusUnprocessableEntity) {
+		// Streaming is a nicety, so it is the first thing to go.
+		x.call.OnText = nil
+		return result{}, &failure{error: errors.New("the server refused a streamed request"), adapted: true}
+	}
 	var r result
 	r.Usage = reported(response.Usage)
 	if err != nil || len(response.Choices) == 0 || response.Choices[0].FinishReason == "error" {

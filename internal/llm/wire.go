@@ -160,7 +160,12 @@ func (x *exchange) Do(request *http.Request) (*http.Response, error) {
 	if response.ContentLength > maxReplySize {
 		return nil, errOversize
 	}
-	if x.body, err = io.ReadAll(io.LimitReader(stream, maxReplySize+1)); err != nil {
+	if bounded := io.LimitReader(stream, maxReplySize+1); x.call.OnText != nil && streamed(response) {
+		x.body, err = collect(bounded, x.call.OnText)
+	} else {
+		x.body, err = io.ReadAll(bounded)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if len(x.body) > maxReplySize {

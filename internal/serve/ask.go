@@ -13,9 +13,11 @@ import (
 )
 
 type question struct {
-	Question  string `json:"question" minLength:"1" maxLength:"4000"`
-	Votes     int    `json:"votes,omitempty" minimum:"0" doc:"How many programs to plan"`
-	MaxTokens int    `json:"max_tokens,omitempty" minimum:"0"`
+	Question  string           `json:"question" minLength:"1" maxLength:"4000"`
+	Votes     int              `json:"votes,omitempty" minimum:"0" doc:"How often the model answers"`
+	MaxTokens int              `json:"max_tokens,omitempty" minimum:"0"`
+	In        []string         `json:"in,omitempty" maxItems:"100" doc:"Use only the documents that match these patterns"`
+	History   []graph.Exchange `json:"history,omitempty" maxItems:"100" doc:"The last answer's history, to follow it up"`
 }
 
 type programRun struct {
@@ -24,35 +26,36 @@ type programRun struct {
 }
 
 type statement struct {
-	Statement string `json:"statement" minLength:"1" maxLength:"4000"`
+	Statement string   `json:"statement" minLength:"1" maxLength:"4000"`
+	In        []string `json:"in,omitempty" maxItems:"100" doc:"Use only the documents that match these patterns"`
 }
 
 type answer struct {
 	graph.Answer
-	MapPage string `json:"map_page,omitempty" doc:"A short-lived path that draws the map, and needs no token"`
+	MapPage string           `json:"map_page,omitempty" doc:"A short-lived path that draws the map, and needs no token"`
+	History []graph.Exchange `json:"history,omitempty" doc:"Send this with the next question, or with a choice"`
 }
 
 func (s *Server) questionRoutes() {
 	w := s.workspace
-	route(s, operation("POST /ask", "ask", "Plan a program for a question, and run it"),
+	route(s, operation("POST /ask", "ask", "Answer a question from facts and passages"),
 		func(ctx context.Context, in *body[question]) (answer, error) {
-			a, err := w.Ask(
-				ctx,
-				in.Body.Question,
-				relata.AskOptions{Votes: in.Body.Votes, MaxTokens: in.Body.MaxTokens},
-			)
-			return answer{a, s.maps.keep(in.Body.Question, a)}, err
+			q := in.Body
+			conversation := &relata.Conversation{History: q.History}
+			a, err := w.In(q.In...).Ask(ctx, q.Question,
+				relata.AskOptions{Votes: q.Votes, MaxTokens: q.MaxTokens, Conversation: conversation})
+			return answer{Answer: a, MapPage: s.maps.keep(q.Question, a), History: conversation.History}, err
 		})
 
 	route(s, operation("POST /run", "run", "Check a program, and run it"),
 		func(ctx context.Context, in *body[programRun]) (answer, error) {
 			a, err := w.Run(ctx, in.Body.Program, in.Body.Parameters)
-			return answer{a, s.maps.keep("Places", a)}, err
+			return answer{Answer: a, MapPage: s.maps.keep("Places", a)}, err
 		})
 
-	route(s, operation("POST /verify", "verify", "Check a statement against the graph"),
+	route(s, operation("POST /verify", "verify", "Check a statement against facts and passages"),
 		func(ctx context.Context, in *body[statement]) (graph.Verification, error) {
-			return w.Verify(ctx, in.Body.Statement)
+			return w.In(in.Body.In...).Verify(ctx, in.Body.Statement)
 		})
 
 	route(s, operation("GET /programs", "programs", "Page through the saved programs"),

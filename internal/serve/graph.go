@@ -18,6 +18,12 @@ type words struct {
 	Limit int    `query:"limit" minimum:"1" maximum:"100" default:"10"`
 }
 
+type searchWords struct {
+	Text  string   `query:"q" required:"true" maxLength:"10000" doc:"Plain words, with no syntax"`
+	Limit int      `query:"limit" minimum:"1" maximum:"100" default:"10"`
+	In    []string `query:"in,explode" doc:"Use only the documents that match these patterns"`
+}
+
 type neighbours struct {
 	ID        graph.EntityID `path:"id"`
 	Relations []string       `query:"relation,explode" doc:"Only these relations"`
@@ -47,8 +53,8 @@ func (s *Server) graphRoutes() {
 		})
 
 	route(s, operation("GET /search", "search", "Find entities and passages by their words"),
-		func(ctx context.Context, in *words) (relata.Hits, error) {
-			return orBlank(w.Search(ctx, in.Text, relata.QueryOptions{Limit: in.Limit, Sources: 1}))
+		func(ctx context.Context, in *searchWords) (relata.Hits, error) {
+			return orBlank(w.In(in.In...).Search(ctx, in.Text, relata.QueryOptions{Limit: in.Limit, Sources: 1}))
 		})
 
 	route(s, operation("GET /entities/{id}", "entity", "Page through the facts at an entity"),

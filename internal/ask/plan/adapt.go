@@ -6,16 +6,19 @@ import (
 	"github.com/relata/relata/internal/ask/program"
 )
 
-// telling words are grammar, but change what is asked.
-var telling = []string{"by", "where", "when", "how", "why"}
+// significant words are stop words that change what is asked.
+var significant = []string{"by", "where", "when", "how", "why"}
 
 // adapt returns an example's steps with the question's numbers, if the two differ in nothing else that has meaning.
-func (e example) adapt(q *question) (steps, bool) {
+func (e example) adapt(q *Question) (steps, bool) {
+	if slices.Equal(e.words, q.words) {
+		return e.steps, true
+	}
 	parts := func(words []string) (others, numbers []string) {
 		for _, word := range words {
 			if keepDigits(word) == word {
 				numbers = append(numbers, word)
-			} else if meaningful(word) || isSlot(word) || slices.Contains(telling, word) {
+			} else if meaningful(word) || isSlot(word) || slices.Contains(significant, word) {
 				others = append(others, word)
 			}
 		}

@@ -12,7 +12,7 @@ import (
 )
 
 // bind makes a program of the steps, for the question's entities. It keeps their variables' names.
-func (s steps) bind(q *question, schema graph.Schema) program.Program {
+func (s steps) bind(q *Question, schema graph.Schema) program.Program {
 	var body []program.Line
 	var texts []string
 	for i, slot := range q.slots {
@@ -86,8 +86,8 @@ func readable(p program.Program) program.Program {
 }
 
 // abstract is the reverse of bind: it takes the names that a question and its program share out of both.
-func abstract(text string, p program.Program) (*question, steps) {
-	q, finder := &question{text: text}, names.NewFinder(text)
+func abstract(text string, p program.Program) (*Question, steps) {
+	q, finder := &Question{text: text}, names.NewFinder(text)
 	constants := p.Parameters()
 	constant := func(arg program.Arg) (string, bool) {
 		sets := func(l program.Line) bool { return l.Variable == arg.Variable && l.Function == "" }

@@ -30,7 +30,8 @@ func builtins(schema graph.Schema) []example {
 	}
 	places = places.then("geocode")
 	add(none.then("facts"), "What is known about e1?", "Tell me about e1.", "Who is e1?")
-	add(none.then("paths", "end", "e2"), "How are e1 and e2 connected?", "What links e1 to e2?")
+	add(none.then("paths", "end", "e2"), "How are e1 and e2 connected?", "How is e1 connected with e2?",
+		"What links e1 to e2?")
 	add(places.then("plot"), "Map the places connected with e1.", "Show on a map where e1 is active.")
 	add(places.then("within", "of", "e2", "km", "300"), "Which places connected with e1 are within 300 km of e2?")
 	add(places.then("tour").then("plot"), "Plan a route that visits the places connected with e1.")

@@ -5,28 +5,38 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ask/grade"
 	"github.com/relata/relata/internal/ask/plan/wording"
 	"github.com/relata/relata/internal/ask/program"
 	"github.com/relata/relata/internal/text/names"
 )
 
+type learner struct {
+	env    program.Env
+	schema graph.Schema
+}
+
+// unlearnable says why a question is skipped.
+type unlearnable struct{ error }
+
 // Learn makes a program of each question, with no model: its own, one from its path, or one from the only shortest
 // path that gives its answers. A program is kept even if today's graph does not bear it out.
-func Learn(ctx context.Context, setting Setting, questions []graph.Question) ([]graph.Program, graph.Lessons, error) {
+func Learn(ctx context.Context, env program.Env, questions []graph.Question) ([]graph.Program, graph.Lessons, error) {
 	var lessons graph.Lessons
-	s, err := setting.open(ctx)
+	schema, err := env.Store.Schema(ctx)
 	if err != nil {
 		return nil, lessons, err
 	}
+	env.Writer, env.Web = nil, nil
+	s := learner{env, schema}
 	var programs []graph.Program
 	for _, q := range questions {
 		p, err := s.programFor(ctx, q)
-		if fault, is := errors.AsType[faulty](err); is {
-			lessons.Skipped = append(lessons.Skipped, fmt.Sprintf("%q: %v", clip(q.Question, 200), fault))
+		if fault, is := errors.AsType[unlearnable](err); is {
+			lessons.Skipped = append(lessons.Skipped, fmt.Sprintf("%.200q: %v", q.Question, fault))
 			continue
 		} else if err != nil {
 			return nil, lessons, err
@@ -42,34 +52,38 @@ func Learn(ctx context.Context, setting Setting, questions []graph.Question) ([]
 	return programs, lessons, nil
 }
 
-func (s *session) gives(ctx context.Context, p program.Program, answers []string) (bool, error) {
-	offline := *s
-	offline.env.Writer, offline.env.Web = nil, nil
-	result, err := offline.run(ctx, p)
+func (s learner) gives(ctx context.Context, p program.Program, answers []string) (bool, error) {
+	checked, err := program.Check(p, s.schema, s.env)
+	var result program.Result
+	if err == nil {
+		result, err = checked.Run(ctx)
+	}
 	if _, unfit := errors.AsType[program.Problems](err); unfit {
 		return false, nil
 	}
-	return Correct(result.Answer, answers), err
+	return grade.Exact(result.Answer, answers), err
 }
 
-func (s *session) programFor(ctx context.Context, q graph.Question) (program.Program, error) {
-	text, err := tidy("question", q.Question)
+func (s learner) programFor(ctx context.Context, q graph.Question) (program.Program, error) {
+	text, err := Tidy("question", q.Question)
 	if err != nil {
-		return program.Program{}, faulty{error: err}
+		return program.Program{}, unlearnable{err}
+	} else if q.After > 0 || q.Verdict != "" {
+		return program.Program{}, unlearnable{errors.New("it is a follow-up or a claim")}
 	}
 	if q.Program != "" {
 		p, err := program.Parse(q.Program)
 		if err != nil {
-			err = faulty{error: err}
+			err = unlearnable{err}
 		}
 		return p, err
 	}
-	linked := &question{slots: []slot{{name: q.Start}}}
+	linked := &Question{slots: []slot{{name: q.Start}}}
 	if q.Start == "" || names.NewFinder(text).All(q.Start) == nil {
-		if linked, _, err = link(ctx, s.env.Store, s.schema, text); err != nil {
+		if linked, err = Link(ctx, s.env.Store, s.schema, text); err != nil {
 			return program.Program{}, err
 		} else if len(linked.slots) != 1 {
-			return program.Program{}, faulty{error: errors.New("give as start the one name in it that its path starts from")}
+			return program.Program{}, unlearnable{errors.New("give as start the one name in it that its path starts from")}
 		}
 	}
 	var path []wording.Hop
@@ -86,14 +100,14 @@ func (s *session) programFor(ctx context.Context, q graph.Question) (program.Pro
 		path = append(path, hop)
 	}
 	if len(path) > maxSteps {
-		return program.Program{}, faulty{error: fmt.Errorf("its path is longer than %d", maxSteps)}
+		return program.Program{}, unlearnable{fmt.Errorf("its path is longer than %d", maxSteps)}
 	} else if path == nil {
 		return s.induce(ctx, linked, q.Answers)
 	}
 	return readable(walk(path).bind(linked, s.schema)), nil
 }
 
-func (s *session) induce(ctx context.Context, q *question, answers []string) (program.Program, error) {
+func (s learner) induce(ctx context.Context, q *Question, answers []string) (program.Program, error) {
 	var ends [2][]graph.EntityID
 	for i, wanted := range [][]string{{q.slots[0].name}, answers} {
 		named, err := s.env.Store.Named(ctx, wanted)
@@ -132,41 +146,5 @@ func (s *session) induce(ctx context.Context, q *question, answers []string) (pr
 		}
 	}
 	err = fmt.Errorf("%d paths give its answers; add its path or program", len(fitting))
-	return program.Program{}, faulty{error: err}
-}
-
-// Texts lists an answer's value as a file of questions would.
-func Texts(answer graph.Answer) []string {
-	texts := []string{}
-	switch v := answer.Value.(type) {
-	case []string:
-		return v
-	case []graph.Measure:
-		for _, m := range v {
-			texts = append(texts, m.Name)
-		}
-	case []graph.Triple:
-		for _, t := range v {
-			texts = append(texts, t.Subject+" | "+t.Predicate+" | "+t.Object)
-		}
-	case float64:
-		texts = append(texts, strconv.FormatFloat(v, 'f', -1, 64))
-	case bool, string:
-		texts = append(texts, fmt.Sprint(v))
-	}
-	return texts
-}
-
-// Correct reports whether an answer is exactly the set wanted, case and spacing aside. If none is wanted, only "not in
-// the graph" is correct.
-func Correct(answer graph.Answer, wanted []string) bool {
-	set := func(texts []string) []string {
-		folded := make([]string, len(texts))
-		for i, text := range texts {
-			folded[i] = names.Fold(text)
-		}
-		slices.Sort(folded)
-		return slices.Compact(folded)
-	}
-	return slices.Equal(set(Texts(answer)), set(wanted)) && (len(wanted) > 0 || answer.Outcome == graph.NotInGraph)
+	return program.Program{}, unlearnable{err}
 }

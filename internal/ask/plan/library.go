@@ -1,8 +1,9 @@
+// Package plan finds a program for a question with no model: a saved or learnt one, or one that its wording suggests.
 package plan
 
 import (
-	"fmt"
-	"runtime"
+	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -10,7 +11,7 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/plan/wording"
 	"github.com/relata/relata/internal/ask/program"
-	"github.com/relata/relata/internal/text/search"
+	"github.com/relata/relata/internal/ask/search"
 )
 
 // The wording model needs minWordings examples, and takes the latest maxWordings: each process trains it anew.
@@ -30,18 +31,42 @@ type example struct {
 	program program.Program
 }
 
-// library is the examples that pass the checker under one schema. Its index and model are made on first use.
-type library struct {
+// Library is the examples that pass the checker under one schema. Its wording model is made on first use.
+type Library struct {
 	schema   graph.Schema
 	examples []example
 	// byWording finds the user's own examples by their words, with and without their names.
 	byWording map[string][]int
-	index     *search.Index
 	wording   func() *wording.Model
 }
 
-func newLibrary(schema graph.Schema, env program.Env, own []graph.Program) *library {
-	l := &library{schema: schema, byWording: map[string][]int{}}
+// Cache keeps a Library until what it was made from changes. It keeps no answers. The zero value is ready, and it is
+// safe for concurrent use.
+type Cache struct {
+	mu      sync.Mutex
+	library *Library
+	from    libraryKey
+}
+
+type libraryKey struct {
+	schema     graph.Schema
+	examples   []graph.Program
+	model, web bool
+}
+
+// Library returns the library of a user's own programs, which come oldest first.
+func (c *Cache) Library(schema graph.Schema, env program.Env, own []graph.Program) *Library {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	key := libraryKey{schema, own, env.Writer != nil, env.Web != nil}
+	if c.library == nil || !reflect.DeepEqual(key, c.from) {
+		c.library, c.from = newLibrary(schema, env, own), key
+	}
+	return c.library
+}
+
+func newLibrary(schema graph.Schema, env program.Env, own []graph.Program) *Library {
+	l := &Library{schema: schema, byWording: map[string][]int{}}
 	for i, saved := range own {
 		parsed, err := program.Parse(saved.Text)
 		if err == nil {
@@ -57,15 +82,16 @@ func newLibrary(schema graph.Schema, env program.Env, own []graph.Program) *libr
 		l.examples = append(l.examples, example{q.masked, q.words, len(q.slots), s, &own[i], parsed})
 	}
 	l.examples = append(l.examples, builtins(schema)...)
-	l.index, l.wording = l.newIndex(), sync.OnceValue(l.train)
+	l.wording = sync.OnceValue(l.train)
 	return l
 }
 
 func wordingKey(words []string) string { return strings.Join(words, " ") }
 
-// recall returns the user's own program for a question that differs from its question at most in the names. A saved
+// Recall returns the user's own program for a question that differs from its question at most in the names. A saved
 // one outranks those learnt, which must agree.
-func (l *library) recall(q *question) (found program.Program, from *graph.Program) {
+func (l *Library) Recall(q *Question) (found program.Program, from *graph.Program) {
+	q.unlink(l)
 	for n, words := range [][]string{wordsOf(q.text), q.words} {
 		var chosen *example
 		agreed := true
@@ -73,7 +99,7 @@ func (l *library) recall(q *question) (found program.Program, from *graph.Progra
 			switch e := &l.examples[i]; {
 			case chosen == nil || e.own.Name != "":
 				chosen = e
-			case chosen.own.Name == "" && chosen.steps.encode() != e.steps.encode():
+			case chosen.own.Name == "" && chosen.steps.String() != e.steps.String():
 				agreed = false
 			}
 		}
@@ -88,48 +114,54 @@ func (l *library) recall(q *question) (found program.Program, from *graph.Progra
 	return program.Program{}, nil
 }
 
-// terms are a question's stems and their pairs, so that word order counts.
-func terms(words []string) []string {
-	var all []string
-	previous := "^"
-	for _, word := range words {
-		stem := search.Stem(word)
-		all, previous = append(all, stem, previous+"+"+stem), stem
-		if letters := []rune(word); len(letters) > 4 {
-			all = append(all, string(letters[:5])+"~")
+// Suggest returns a program that accounts for every word of a question, by learnt wording, by the relations' names or
+// by an example that differs only in its numbers. Its rules are cruder than any capable model.
+func (l *Library) Suggest(q *Question, env program.Env) (program.Program, bool) {
+	q.unlink(l)
+	found := l.interpret(q, env)
+	if found == nil {
+		var fitting []example
+		for _, e := range l.examples {
+			if adapted, fits := e.adapt(q); fits && l.passes(adapted, q, env) {
+				e.steps = adapted
+				fitting = append(fitting, e)
+			}
 		}
+		if len(fitting) == 0 {
+			return program.Program{}, false
+		}
+		sortByLikeness(fitting, q.masked)
+		found = fitting[0].steps
 	}
-	return all
+	return readable(found.bind(q, l.schema)), true
 }
 
-func (l *library) newIndex() *search.Index {
-	index := &search.Index{Terms: func(text string) []string { return terms(strings.Fields(text)) }}
-	for _, e := range l.examples {
-		index.Texts = append(index.Texts, strings.Join(e.words, " "))
+// Similar returns the user's own programs whose questions are most like this one, each with different steps.
+func (l *Library) Similar(q *Question, limit int) (found []graph.Program) {
+	own := slices.DeleteFunc(slices.Clone(l.examples), func(e example) bool {
+		return e.own == nil || !slices.ContainsFunc(e.words, func(word string) bool {
+			return meaningful(word) && slices.ContainsFunc(q.words, func(asked string) bool { return akin(word, asked) })
+		})
+	})
+	sortByLikeness(own, q.masked)
+	seen := map[string]bool{}
+	for _, e := range own {
+		if len(found) < limit && !seen[e.steps.String()] {
+			found, seen[e.steps.String()] = append(found, *e.own), true
+		}
 	}
-	// Questions under way may still use a library that has been replaced, so the collector closes its index.
-	runtime.AddCleanup(l, func(index *search.Index) { _ = index.Close() }, index)
-	return index
+	return found
 }
 
-// similar returns examples with different steps that would pass the checker for the question's entities, best first.
-func (l *library) similar(q *question, env program.Env, limit int) ([]example, error) {
-	hits, err := l.index.Search(terms(q.words), 100)
-	if err != nil {
-		return nil, fmt.Errorf("search the examples: %w", err)
+func sortByLikeness(examples []example, question string) {
+	texts, scores := make([]string, len(examples)), map[string]float64{}
+	for i, e := range examples {
+		texts[i] = e.question
 	}
-	var found []example
-	for _, hit := range hits {
-		e := l.examples[hit.Position]
-		if len(found) == limit || e.slots > len(q.slots) || e.slots == 0 && len(q.slots) > 0 && len(found) > 0 ||
-			slices.ContainsFunc(found, func(f example) bool { return f.steps.encode() == e.steps.encode() }) {
-			continue
-		}
-		if _, err := program.Check(e.steps.bind(q, l.schema), l.schema, env); err == nil {
-			found = append(found, e)
-		}
+	for i, score := range search.Scores(question, texts) {
+		scores[texts[i]] = score
 	}
-	return found, nil
+	slices.SortStableFunc(examples, func(a, b example) int { return cmp.Compare(scores[b.question], scores[a.question]) })
 }
 
 // around splits the words of a question at its only entity.
@@ -141,7 +173,7 @@ func around(words []string) (wording.Question, bool) {
 	return wording.Question{Before: words[:i], After: words[i+1:]}, true
 }
 
-func (l *library) train() *wording.Model {
+func (l *Library) train() *wording.Model {
 	var samples []wording.Sample
 	for _, e := range l.examples {
 		if q, ok := around(e.words); ok && e.own != nil && len(e.steps.path()) == len(e.steps) {

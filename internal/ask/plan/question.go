@@ -15,16 +15,18 @@ import (
 	"github.com/relata/relata/internal/text/value"
 )
 
-// question is a question with its entities linked. They are called e1, e2 and so on, so that a model never has to
-// copy a name, and questions that differ only in their names look alike.
-type question struct {
+// Question is a question with its entities linked. They are called e1, e2 and so on, so that questions which differ
+// only in their names look alike. No model and no user sees those words.
+type Question struct {
+	// Unclear is set if a part of a name could be several entities.
+	Unclear *graph.Clarification
+	// Notes say what a part of a name was taken for.
+	Notes []string
+
 	text   string
 	masked string
 	words  []string // of masked
 	slots  []slot
-	// strangers look like names, but are none of the graph's.
-	strangers []string
-	notes     []string
 }
 
 // slot is a name in a question.
@@ -42,42 +44,73 @@ func slotName(i int) string   { return fmt.Sprintf("e%d", i+1) }
 // maxSlots bounds the look-ups for one question.
 const maxSlots = 12
 
-// link finds the question's entities. A part of a name that could be several gets a question back instead.
-func link(ctx context.Context, reader store.Reader, schema graph.Schema, text string) (
-	*question, *graph.Clarification, error,
-) {
+// Link finds a question's entities. The question may end in a choice that settles a name, in brackets.
+func Link(ctx context.Context, reader store.Reader, schema graph.Schema, text string) (*Question, error) {
+	text, choice, chosen, err := cutChoice(ctx, reader, text)
+	if err != nil {
+		return nil, err
+	}
+	settled := func(s slot) slot {
+		if slices.ContainsFunc(s.Entities, func(e graph.Entity) bool { return e.ID == chosen.ID }) {
+			s.Entities, s.name = []graph.Entity{chosen}, choice
+		}
+		return s
+	}
 	mentions, err := program.Mentions(ctx, reader, text)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	q := &question{text: text}
+	q := &Question{text: text}
 	for _, m := range mentions {
 		if name := text[m.Start:m.End]; !ordinary(schema, name, m.Start == 0) {
-			q.slots = append(q.slots, slot{m, name})
+			q.slots = append(q.slots, settled(slot{m, name}))
 		}
 	}
 	for _, span := range q.unlinked(schema) {
 		name := text[span.Start:span.End]
-		found, err := partlyNamed(ctx, reader, name)
-		switch {
-		case err != nil:
-			return nil, nil, err
-		case len(found) == 1:
-			q.slots = append(q.slots, slot{program.Mention{Span: span, Entities: found}, found[0].Name})
-			q.notes = append(q.notes, fmt.Sprintf("took %q to mean %s", name, found[0].Name))
-		case len(found) > 1 && (len(q.slots) == 0 || capitalised(name) && span.Start > 0):
-			which := program.Which(name, found[:min(len(found), maxSlots)])
-			return q, &which, nil
-		case capitalised(name) && (span.Start > 0 || strings.Contains(name, " ")):
-			q.strangers = append(q.strangers, name)
+		found, err := PartlyNamed(ctx, reader, name)
+		if err != nil {
+			return nil, err
+		} else if len(found) == 0 {
+			continue
+		}
+		s := settled(slot{program.Mention{Span: span, Entities: found}, found[0].Name})
+		if len(s.Entities) == 1 {
+			q.slots = append(q.slots, s)
+			q.Notes = append(q.Notes, fmt.Sprintf("took %q to mean %s", name, s.Entities[0].Name))
+		} else if q.Unclear == nil && (len(q.slots) == 0 || capitalised(name) && span.Start > 0) {
+			q.Unclear = new(program.Which(name, found[:min(len(found), maxSlots)]))
 		}
 	}
 	q.mask()
-	return q, nil, nil
+	return q, nil
+}
+
+var endingChoice = regexp.MustCompile(`^(.+) \(((?:[^()]|\([^()]*\))+ \([^()]+\))\)$`)
+
+// cutChoice takes "(Marlow (Person))" off the end of a question, if that is one entity.
+func cutChoice(ctx context.Context, reader store.Reader, text string) (rest, choice string, e graph.Entity, err error) {
+	m := endingChoice.FindStringSubmatch(text)
+	if m == nil {
+		return text, "", e, nil
+	}
+	found, err := program.Named(ctx, reader, m[2])
+	if len(found) != 1 {
+		return text, "", e, err
+	}
+	return m[1], m[2], found[0], err
+}
+
+// Entities returns the entities that the question names, namesakes included.
+func (q *Question) Entities() (all []graph.Entity) {
+	for _, s := range q.slots {
+		all = append(all, s.Entities...)
+	}
+	return all
 }
 
 // mask numbers the names in order, and gives a repeated one its first number.
-func (q *question) mask() {
+func (q *Question) mask() {
 	slices.SortFunc(q.slots, func(a, b slot) int { return a.Start - b.Start })
 	var masked strings.Builder
 	var distinct []slot
@@ -97,9 +130,12 @@ func (q *question) mask() {
 }
 
 // unlink takes back the lower-case names that are everyday words of learnt questions, if another name remains.
-func (q *question) unlink(known func(word string) bool) {
+func (q *Question) unlink(l *Library) {
+	if len(q.slots) < 2 {
+		return
+	}
 	kept := slices.DeleteFunc(slices.Clone(q.slots), func(s slot) bool {
-		return !capitalised(q.text[s.Start:s.End]) && known(names.Fold(q.text[s.Start:s.End]))
+		return !capitalised(q.text[s.Start:s.End]) && l.wording().Knows(names.Fold(q.text[s.Start:s.End]))
 	})
 	if len(kept) > 0 && len(kept) < len(q.slots) {
 		q.slots = kept
@@ -120,7 +156,7 @@ func ordinary(schema graph.Schema, text string, first bool) bool {
 func capitalised(text string) bool { return strings.IndexFunc(text, unicode.IsUpper) == 0 }
 
 // unlinked returns the runs of words that may be names: capitalised ones, or if nothing else is a name, any.
-func (q *question) unlinked(schema graph.Schema) []graph.Span {
+func (q *Question) unlinked(schema graph.Schema) []graph.Span {
 	vocabulary := "map plot places connected report"
 	for _, t := range schema.Types {
 		vocabulary += " " + t.Name
@@ -158,8 +194,8 @@ func (q *question) unlinked(schema graph.Schema) []graph.Span {
 	return spans[:min(len(spans), maxSlots)]
 }
 
-// partlyNamed returns the entities with a name that holds the words.
-func partlyNamed(ctx context.Context, reader store.Reader, words string) ([]graph.Entity, error) {
+// PartlyNamed returns the entities with a name that holds the words.
+func PartlyNamed(ctx context.Context, reader store.Reader, words string) ([]graph.Entity, error) {
 	found, err := reader.Search(ctx, words, 2*maxSlots)
 	return slices.DeleteFunc(found, func(e graph.Entity) bool {
 		holds := func(a graph.Alias) bool { return names.NewFinder(a.Name).All(words) != nil }
@@ -173,17 +209,4 @@ func (s slot) entityType() string {
 		return ""
 	}
 	return s.Entities[0].Type
-}
-
-// legend says who e1 and the others are.
-func (q *question) legend(typed bool) string {
-	var b strings.Builder
-	for i, s := range q.slots {
-		fmt.Fprintf(&b, "%s is %s", slotName(i), strings.Join(strings.Fields(s.name), " "))
-		if typed && s.entityType() != "" {
-			fmt.Fprintf(&b, " (%s)", s.entityType())
-		}
-		b.WriteString(".\n")
-	}
-	return b.String()
 }

@@ -2,12 +2,8 @@ package plan
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/relata/relata/internal/ask/plan/wording"
 	"github.com/relata/relata/internal/ask/program"
@@ -85,88 +81,10 @@ func (s steps) path() (path []wording.Hop) {
 	return path
 }
 
-// constants returns the arguments of one kind, each once.
-func (s steps) constants(kind program.Literal) (found []string) {
-	for _, line := range s {
-		function, _ := program.Lookup(line.Function)
-		for _, arg := range line.Args {
-			if param, _ := function.Param(arg.Name); param.Literal == kind && arg.Variable == "" &&
-				!slices.Contains(found, arg.Constant) {
-				found = append(found, arg.Constant)
-			}
-		}
-	}
-	return found
-}
-
 func (s steps) uses(variable string) bool {
 	return slices.ContainsFunc(s, func(line program.Line) bool {
 		return slices.ContainsFunc(line.Args, func(arg program.Arg) bool { return arg.Variable == variable })
 	})
 }
 
-func jsonText(v any) string {
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(v) // only strings, and lists and structs of them, come here
-	return strings.TrimSpace(b.String())
-}
-
-// encode writes the steps as a model does, leaving out what goes without saying.
-func (s steps) encode() string {
-	objects := make([]string, len(s))
-	for i, line := range s {
-		function, _ := program.Lookup(line.Function)
-		fields := []string{`"do":` + jsonText(line.Function)}
-		for _, param := range spoken(function) {
-			arg := line.Arg(param.Name)
-			implied := param.Name == function.Params[0].Name && param.Takes != 0 && arg.Variable == s[:i].previous()
-			if implied || arg.Variable == "" && (arg.Constant == param.Default || arg.Name == "") {
-				continue
-			}
-			text := jsonText(cmp.Or(arg.Variable, arg.Constant))
-			if param.Numeric() && json.Valid([]byte(arg.Constant)) {
-				text = arg.Constant
-			}
-			fields = append(fields, jsonText(param.Name)+":"+text)
-		}
-		objects[i] = "{" + strings.Join(fields, ",") + "}"
-	}
-	return `{"steps":[` + strings.Join(objects, ",") + "]}"
-}
-
-// proposal is a model's reply.
-type proposal struct {
-	Steps []map[string]any `json:"steps"`
-	Ask   string           `json:"ask"`
-}
-
-func (p proposal) decode() (steps, error) {
-	if len(p.Steps) > maxSteps {
-		return nil, fmt.Errorf("use at most %d steps", maxSteps)
-	}
-	var s steps
-	for i, fields := range p.Steps {
-		function, _ := fields["do"].(string)
-		if function == "" {
-			return nil, fmt.Errorf(`step %d lacks "do", the name of its function`, i+1)
-		}
-		var pairs []string
-		for _, name := range slices.Sorted(maps.Keys(fields)) {
-			switch v := fields[name].(type) {
-			case nil:
-			case float64:
-				pairs = append(pairs, name, strconv.FormatFloat(v, 'f', -1, 64))
-			case string:
-				if name != "do" && v != "" {
-					pairs = append(pairs, name, v)
-				}
-			default:
-				return nil, fmt.Errorf("step %d: %s must be a string or a number", i+1, name)
-			}
-		}
-		s = s.then(function, pairs...)
-	}
-	return s, nil
-}
+func (s steps) String() string { return program.Program{Lines: s}.String() }

@@ -71,3 +71,23 @@ func wordFor(words []string, text string) int {
 		return meaningful(word) && slices.ContainsFunc(own, func(other string) bool { return akin(word, other) })
 	})
 }
+
+func keepDigits(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r < '0' || r > '9' {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// leastHops counts the possessives that follow the only entity, as in "e1's wife's shoe size".
+func leastHops(words []string) (hops int) {
+	sides, _ := around(words)
+	for i, word := range sides.After {
+		if word == "'s" && i+1 < len(sides.After) && meaningful(sides.After[i+1]) {
+			hops++
+		}
+	}
+	return hops
+}

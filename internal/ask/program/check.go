@@ -178,6 +178,9 @@ func (c *checker) literal(param Param, text string) (string, error) {
 			return "", fmt.Errorf("%s takes a date such as 1999, 1999-03 or 1999-03-14, not %q", param.Name, text)
 		}
 		return date, nil
+	case Formula:
+		_, _, _, err := parseFormula(text)
+		return text, err
 	case RelationName:
 		return pick("relation", text, namesOf(c.schema.Relations, func(r graph.Relation) string { return r.Name }))
 	case TypeName:
@@ -224,14 +227,4 @@ func namesOf[T any](list []T, name func(T) string) []string {
 func parseNumber(text string) (float64, bool) {
 	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	return n, err == nil && !math.IsNaN(n) && !math.IsInf(n, 0)
-}
-
-// Constant returns the constant that a step was given, as the schema spells it.
-func (p *Checked) Constant(variable, param string) string {
-	for _, s := range p.steps {
-		if s.Variable == variable {
-			return s.constants[param]
-		}
-	}
-	return ""
 }

@@ -131,7 +131,7 @@ func (v *value) fill(ctx context.Context, reader store.Reader, answer *graph.Ans
 	if answer.Value, answer.Cut = v.plain(maxItems), v.cut; answer.Value == nil {
 		return nil
 	}
-	answer.Outcome = graph.Answered
+	answer.Outcome, answer.Table = graph.Answered, v.table
 	if v.kind == Report {
 		answer.Evidence = v.citations
 		return nil

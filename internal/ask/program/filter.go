@@ -5,9 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/geo"
@@ -31,7 +28,12 @@ func where(ctx context.Context, c *call) (*value, error) {
 	if err != nil {
 		return nil, err
 	}
-	relatives, err := c.relatives(ctx, items, c.text("relation"))
+	ownField := c.text("field") != "" && c.text("relation") == ""
+	if ownField {
+		// Only the facts that pass may count later.
+		items = items.byFact()
+	}
+	relatives, err := c.criterion(ctx, items, c.text("relation"))
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +59,9 @@ func where(ctx context.Context, c *call) (*value, error) {
 	if undecided > 0 {
 		c.notef("values left out because they cannot be compared: %d", undecided)
 	}
-	if kept.items == nil && c.text("relation") == "" && len(items.entityIDs()) > 0 {
+	if ownField {
+		kept.items = merged(kept.items)
+	} else if kept.items == nil && c.text("relation") == "" && len(items.entityIDs()) > 0 {
 		c.notef("with no relation, the entities' own names were tested")
 	}
 	return kept, nil
@@ -181,17 +185,11 @@ func fromSource(ctx context.Context, c *call) (*value, error) {
 
 // narrowDocuments deletes the documents that the step does not ask for.
 func (c *call) narrowDocuments(ctx context.Context, documents map[graph.DocumentID]bool) error {
-	if pattern := strings.TrimSuffix(c.text("document"), "/"); pattern != "" {
-		// Alternatives multiply, and the matcher cannot be interrupted.
-		if strings.Count(pattern, "{") > 4 || len(pattern) > 1000 {
-			return c.faultf("the pattern for document is too intricate; use union")
+	if pattern := c.text("document"); pattern != "" {
+		if err := CheckPattern(pattern); err != nil {
+			return c.faultf("%v; use union", err)
 		}
-		maps.DeleteFunc(documents, func(id graph.DocumentID, _ bool) bool {
-			path := string(id)
-			rest, prefixed := strings.CutPrefix(path, pattern)
-			matched, _ := doublestar.Match(pattern, path) // a malformed pattern can still be a name
-			return !matched && (!prefixed || rest != "" && rest[0] != '/' && rest[0] != '#')
-		})
+		maps.DeleteFunc(documents, func(id graph.DocumentID, _ bool) bool { return !Matches(pattern, id) })
 	}
 	if c.text("key") == "" {
 		return nil

@@ -70,6 +70,7 @@ const (
 	Amount // a number, not below 0 unless the parameter's Max is 0
 	Whole  // from 1 to the parameter's Max
 	Day
+	Formula
 	RelationName
 	TypeName
 	Choice
@@ -109,6 +110,8 @@ type Param struct {
 	Default  string
 	Choices  []string
 	Max      int
+	// Quantity is set where a constant is computed with, as opposed to looked up or tested against.
+	Quantity bool
 }
 
 // Functions returns the table. Callers must not change it.

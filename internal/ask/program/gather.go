@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/text/names"
@@ -157,35 +155,15 @@ func ends(_ context.Context, c *call) (*value, error) {
 	return &value{items: byLabel(merged(items))}, nil
 }
 
-func qualifier(_ context.Context, c *call) (*value, error) {
-	var items []*item
-	var others []string
-	for _, from := range c.input("items").items {
-		for _, l := range from.links {
-			for _, q := range l.fact.Qualifiers {
-				if names.Fold(q.Name) == names.Fold(c.text("name")) {
-					found := valueItem(&q.Value)
-					found.links, found.reasons = []link{l}, from.reasons
-					items = append(items, found)
-				} else if !slices.Contains(others, strconv.Quote(q.Name)) {
-					others = append(others, strconv.Quote(q.Name))
-				}
-			}
-		}
-	}
-	if items == nil && others != nil {
-		c.notef("these facts have no %q, only %s", c.text("name"), strings.Join(others, ", "))
-	}
-	return &value{items: byLabel(merged(items))}, nil
-}
-
 func paths(ctx context.Context, c *call) (*value, error) {
 	start, end := c.input("start"), c.input("end")
 	found, cut, err := Paths(ctx, c.env.Store, start.entityIDs(), end.entityIDs(), c.whole("max_hops"), c.whole("limit"))
 	if err != nil {
 		return nil, err
 	}
-	if cut {
+	if cut && found == nil {
+		c.cutf("the search stopped at a limit (max_hops is %d), so there may still be a path", c.whole("max_hops"))
+	} else if cut {
 		c.cutf("there may be other paths")
 	}
 	origins, goals := start.byKey(), end.byKey()

@@ -24,6 +24,13 @@ func (c *checker) meaning(s step, first variable) []string {
 		if first.holds == Facts && name != "" {
 			c.problems.addf(s.Number, "facts have no relations of their own; give the relation to facts(), or use ends()")
 		}
+	case "calculate":
+		_, variables, _, _ := parseFormula(s.constants["formula"]) // a faulty one has been reported
+		for _, name := range variables {
+			if name == "formula" || s.inputs[name] == "" && s.constants[name] == "" {
+				c.problems.addf(s.Number, `the formula uses %s, which is not given; write it as calculate("a - b", a=x, b=y)`, name)
+			}
+		}
 	case "from_source":
 		if s.constants["key"] == "" && (s.constants["document"] == "" || s.constants["value"] != "") {
 			c.problems.addf(s.Number, "from_source needs a document, or a metadata key with its value")

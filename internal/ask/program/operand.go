@@ -55,7 +55,9 @@ func readOperand(text string) operand {
 func (v *value) operands() []operand {
 	if v.kind == Number {
 		if n, ok := v.scalar.(float64); ok {
-			return []operand{readOperand(strconv.FormatFloat(n, 'f', -1, 64))}
+			o := readOperand(strconv.FormatFloat(n, 'f', -1, 64))
+			o.unit = v.unit
+			return []operand{o}
 		}
 		return nil
 	}

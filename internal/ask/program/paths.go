@@ -53,10 +53,11 @@ func Paths(ctx context.Context, reader store.Reader, from, to []graph.EntityID, 
 			}
 		}
 		if len(paths) > 0 {
-			break
+			return paths, cut, nil
 		}
 	}
-	return paths, cut, nil
+	// While both sides can go on, it was maxHops that ended the search.
+	return nil, cut || len(start.frontier) > 0 && len(end.frontier) > 0, nil
 }
 
 // side is one half of a search from both ends.

@@ -91,6 +91,9 @@ func transcript(t *testing.T, env program.Env, l *ledger.Ledger, text string) st
 	if must(t, encoder.Encode(answer.Value)); answer.Clarification != nil {
 		must(t, encoder.Encode(answer.Clarification))
 	}
+	if answer.Table != nil {
+		must(t, encoder.Encode(answer.Table))
+	}
 	for _, c := range answer.Evidence {
 		document, err := l.Document(t.Context(), c.Document)
 		if must(t, err); document.Text[c.Start:c.End] != c.Quote {

@@ -46,8 +46,8 @@ func (p Param) describe() string {
 	}
 	if p.Literal != NoLiteral {
 		takes = append(takes, map[Literal]string{
-			Words: "text", Amount: "number", Whole: fmt.Sprintf("1 to %d", p.Max), Day: "date", RelationName: "relation",
-			TypeName: "entity type", Choice: "`" + strings.Join(p.Choices, "` `") + "`",
+			Words: "text", Amount: "number", Whole: fmt.Sprintf("1 to %d", p.Max), Day: "date", Formula: "formula",
+			RelationName: "relation", TypeName: "entity type", Choice: "`" + strings.Join(p.Choices, "` `") + "`",
 		}[p.Literal])
 	}
 	name := p.Name

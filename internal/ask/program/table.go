@@ -24,6 +24,8 @@ var (
 	entityType = Param{Name: "type", Literal: TypeName}
 	outward    = choice("direction", "out", "in", "both")
 	operator   = choice("op", "=", "!=", "<", "<=", ">", ">=", "contains")
+	field      = words("field")
+	timeUnit   = choice("unit", "days", "months", "years")
 	somewhere  = Param{Takes: Items | located, Literal: Words}
 )
 
@@ -31,6 +33,10 @@ func place(name string, needed bool) Param {
 	p := somewhere
 	p.Name, p.Required = name, needed
 	return p
+}
+
+func quantity(name string) Param {
+	return Param{Name: name, Takes: Items | Facts | Measures | Number, Literal: Words, Quantity: true}
 }
 
 var table = []Function{{
@@ -91,6 +97,11 @@ var table = []Function{{
 	Brief:   "how two entities are connected",
 	Details: "The shortest paths, along facts that point either way.",
 }, {
+	Name: "listed", Stage: Gather, Gives: Items, run: listed,
+	Params:  []Param{required(words("values"))},
+	Brief:   "the names, amounts or dates that you list, parted by semicolons",
+	Details: "For computing with what was read in a passage.",
+}, {
 	Name: "of_type", run: ofType,
 	Params: []Param{input("items", Items|Places|Measures), required(entityType)},
 	Brief:  "keep the entities of a type",
@@ -98,9 +109,9 @@ var table = []Function{{
 	Name: "where", run: where,
 	Params: []Param{
 		input("items", Items|Facts|Places|Measures), relation("relation"), operator,
-		{Name: "value", Takes: Items | Number, Literal: Words, Required: true}, outward,
+		{Name: "value", Takes: Items | Number, Literal: Words, Required: true}, outward, field,
 	},
-	Brief: "keep the items whose value, or value for a relation, passes a test",
+	Brief: "keep the items whose value, value for a relation, or field passes a test",
 	Details: "One passing value is enough. Dates are compared at the coarser of their precisions. " +
 		"Amounts in different units, and words that are no date or number, pass no test of order.",
 }, {
@@ -133,9 +144,9 @@ var table = []Function{{
 	Name: "rank", run: rank,
 	Params: []Param{
 		input("items", Items|Facts|Places|Measures), relation("by"), outward,
-		choice("order", "highest", "lowest"), whole("limit", 1, maxItems),
+		choice("order", "highest", "lowest"), whole("limit", 1, maxItems), field,
 	},
-	Brief: "the items with the highest or lowest value for a relation, or number of its facts",
+	Brief: "the items with the highest or lowest value for a relation or field, or number of facts",
 	Details: "With no relation, by their own value. Items that tie with the last are kept too, " +
 		"and those with no value are left out.",
 }, {
@@ -159,9 +170,30 @@ var table = []Function{{
 	Details: "A number counts once for each fact that gives it. Mixed units are refused. A route's sum is its length.",
 }, {
 	Name: "group", Stage: Decide, Gives: Measures, run: group,
-	Params:  []Param{input("items", Items|Facts|Places), relation("by"), outward},
-	Brief:   "how many items for each value of a relation",
-	Details: "Largest first. With no relation, entities are grouped by type and facts by predicate.",
+	Params:  []Param{input("items", Items|Facts|Places), relation("by"), outward, field, words("sum")},
+	Brief:   "how many items for each value of a relation or field; or the sum of another",
+	Details: "Largest first. With neither, entities are grouped by type and facts by predicate.",
+}, {
+	Name: "calculate", Stage: Decide, Gives: Number, run: calculate,
+	Params: []Param{
+		{Name: "formula", Literal: Formula, Required: true}, quantity("a"), quantity("b"), quantity("c"), quantity("d"),
+	},
+	Brief:   `arithmetic with + - * / and brackets, such as "(a - b) / b * 100" or "1200 - 950"`,
+	Details: "Each of `a` to `d` is one number. Amounts in different units are not added or subtracted.",
+}, {
+	Name: "percent", Stage: Decide, Gives: Number, run: percent,
+	Params: []Param{required(quantity("part")), required(quantity("whole"))},
+	Brief:  "part as a percentage of whole",
+}, {
+	Name: "elapsed", Stage: Decide, Gives: Number, run: elapsed,
+	Params:  []Param{required(quantity("start")), required(quantity("end")), timeUnit},
+	Brief:   "the whole days, months or years between two dates",
+	Details: "They are compared at the coarser of their precisions.",
+}, {
+	Name: "add_time", Stage: Decide, Gives: Items, run: addTime,
+	Params:  []Param{required(quantity("date")), required(quantity("amount")), timeUnit},
+	Brief:   "the date so much later, or earlier if negative",
+	Details: "A month after 31 January is the last day of February.",
 }, {
 	Name: "compare", Stage: Decide, Gives: Truth, run: compare,
 	Params: []Param{
@@ -190,6 +222,16 @@ var table = []Function{{
 	Params:  []Param{input("places", located|Measures), place("also", false)},
 	Brief:   "draw places or a route on a map",
 	Details: "A place with an outline is drawn as a region, as is the area of a `within`. `also` adds more places.",
+}, {
+	Name: "table", Stage: Present, run: tabulate,
+	Params:  []Param{input("items", Items|Facts|Places|Measures), words("columns")},
+	Brief:   "a row for each item; columns are relations (^ first for inward) or fields, parted by commas",
+	Details: "With no columns, every qualifier is shown.",
+}, {
+	Name: "timeline", Stage: Present, run: timeline,
+	Params:  []Param{input("items", Items|Facts), words("when")},
+	Brief:   "a table in order of date; when is a relation or field",
+	Details: "By default an item's earliest date, be it its value or a qualifier. Those with none are left out, with a note.",
 }, {
 	Name: "report", Stage: Present, Gives: Report, Needs: ModelService, run: report,
 	Params: []Param{input("about", lists), {Name: "also", Takes: lists}, words("topic")},

@@ -19,7 +19,9 @@ type value struct {
 	items []*item
 	// scalar is a float64, bool or string, or nil if there is none.
 	scalar any
-	cut    bool
+	// unit is a number's, if it has one.
+	unit string
+	cut  bool
 	// size is the true length of a list that was cut, if the store knows it; exact marks a count taken from that.
 	size  int
 	exact bool
@@ -27,6 +29,8 @@ type value struct {
 	areas []geo.Feature
 	// citations are a report's, in its own numbering.
 	citations []graph.Citation
+	// table lays the list out, with a row for each item.
+	table *graph.AnswerTable
 }
 
 // item is an element of any list, with what led to it. Items are never changed once a step has returned them.
@@ -56,6 +60,8 @@ func entityItem(id graph.EntityID, name, entityType string) *item {
 }
 
 func valueItem(v *graph.Value) *item { return &item{key: values.Key(*v), label: v.Text, value: v} }
+
+func textItem(text string) *item { return &item{key: text, label: text} }
 
 func subjectOf(f *graph.Fact) *item { return entityItem(f.SubjectID, f.Subject, f.SubjectType) }
 
@@ -163,7 +169,7 @@ func (v *value) plain(limit int) any {
 	case v.kind == Facts:
 		triples := make([]graph.Triple, len(items))
 		for n, i := range items {
-			triples[n] = triple(i.fact)
+			triples[n] = triple(i.links[0])
 		}
 		return triples
 	case v.kind == Measures:
@@ -176,11 +182,12 @@ func (v *value) plain(limit int) any {
 	return namesOf(items, func(i *item) string { return i.label })
 }
 
-func triple(f *graph.Fact) graph.Triple {
+func triple(l link) graph.Triple {
+	f := l.fact
 	t := graph.Triple{
 		Subject: f.Subject, SubjectType: f.SubjectType, Predicate: f.Predicate, Object: f.Object, ObjectType: f.ObjectType,
 	}
-	for _, q := range f.Qualifiers {
+	for _, q := range l.qualifiers() {
 		if t.Qualifiers == nil {
 			t.Qualifiers = map[string]string{}
 		} else if t.Qualifiers[q.Name] != "" {

@@ -1,4 +1,3 @@
-// Package search finds the passages and facts that bear on a text.
 package search
 
 import (
@@ -19,6 +18,8 @@ type Hybrid struct {
 	Model func() (embed.Model, error)
 	// Notice is told why a search went by words alone.
 	Notice func(format string, args ...any)
+	// Spend is told what embedding a query cost.
+	Spend func(graph.Usage)
 }
 
 // Passages goes by words alone, and says so, while the chunks have no vectors to compare with.
@@ -45,8 +46,9 @@ func (h Hybrid) Passages(ctx context.Context, words string, limit int) ([]graph.
 	if err != nil {
 		return nil, err
 	}
-	query, now, err := model.Vectors(ctx, new(graph.Usage), words)
-	if err != nil {
+	var usage graph.Usage
+	query, now, err := model.Vectors(ctx, &usage, words)
+	if h.Spend(usage); err != nil {
 		return nil, err
 	} else if old != now {
 		h.Notice("%s, so this search goes by words alone; run `relata embed`.", embed.Changed(old, now))

@@ -87,7 +87,13 @@ func (s *Server) answer(req request) string {
 		return encode(reply)
 	}
 	p, ok := req.passage()
-	if !ok {
+	switch {
+	case req.instructs(`"not_stated"`):
+		return `{"action":"not_stated"}`
+	case req.instructs(`"judge"`):
+		_, statement, _ := strings.Cut(req.Messages[len(req.Messages)-1].Content, "\nStatement: ")
+		return `{"action":"judge","parts":[{"subject":` + encode(statement) + `,"verdict":"unknown"}]}`
+	case !ok:
 		return `{"ok":true}`
 	}
 	facts := s.gold.facts(p)

@@ -45,8 +45,9 @@ func (t tools) addQueries(server *sdk.Server) {
 }
 
 type searchInput struct {
-	Text  string `json:"text" jsonschema:"plain words; there is no query syntax"`
-	Limit int    `json:"limit,omitempty" jsonschema:"the most entities, and the most passages"`
+	Text  string   `json:"text" jsonschema:"plain words; there is no query syntax"`
+	Limit int      `json:"limit,omitempty" jsonschema:"the most entities, and the most passages"`
+	In    []string `json:"in,omitempty" jsonschema:"use only these documents: ids, folders or globs"`
 }
 
 type searchResult struct {
@@ -58,7 +59,7 @@ func (t tools) search(ctx context.Context, in searchInput) (searchResult, error)
 	if strings.TrimSpace(in.Text) == "" {
 		return searchResult{}, errors.New("the text is empty; give some words to search for")
 	}
-	hits, err := t.workspace.Search(ctx, in.Text, relata.QueryOptions{Limit: in.Limit, Sources: 1})
+	hits, err := t.workspace.In(in.In...).Search(ctx, in.Text, relata.QueryOptions{Limit: in.Limit, Sources: 1})
 	if err != nil {
 		return searchResult{}, err
 	}

@@ -36,15 +36,16 @@ func (t tools) addQuestions(server *sdk.Server) {
 	add(server, tool{name: "run", title: "Run a program", description: runDescription, outward: true}, t.run)
 	add(server, tool{
 		name: "ask", title: "Ask a question", outward: true,
-		description: "Answer a question in plain words. Relata's own model plans a program and checked code runs it; " +
-			"you get the answer, the program and numbered quotes. Check that the program means what was asked, and " +
-			"if not, edit it and use run. It spends model calls, and fails if Relata has no model.",
+		description: "Answer a question in plain words. Relata's own model reads facts and passages and writes programs, " +
+			"and code checks its citations and numbers; you get a short answer, an explanation and numbered quotes. To " +
+			"follow up, or to send back one of a clarification's choices, pass the history that the answer gave. It " +
+			"spends model calls, and fails if Relata has no model.",
 	}, t.ask)
 	add(server, tool{
 		name: "verify", title: "Check a statement", outward: true,
-		description: "Check a statement against the graph. Each triple in it is supported, contradicted or unknown, " +
-			"with a reason and quotes; unknown does not mean false. Lines that read \"subject | predicate | object\" " +
-			"need no model. Prose is split into triples by Relata's own model.",
+		description: "Check a statement against facts and passages. Each part of it is supported, contradicted or " +
+			"unknown, with a reason and quotes; unknown does not mean false. Prose is judged by Relata's own model. Lines " +
+			"that read \"subject | predicate | object\" are judged by the facts alone, and need no model.",
 	}, t.verify)
 }
 
@@ -120,21 +121,40 @@ func (t tools) run(ctx context.Context, in runInput) (answer, error) {
 		}
 		in.Program = saved.Text
 	}
-	return shorten(t.workspace.Run(ctx, in.Program, in.Parameters))
+	a, err := t.workspace.Run(ctx, in.Program, in.Parameters)
+	if err != nil {
+		return answer{}, err
+	}
+	return fit(func(c *cutter) answer { return c.answer(a) })
 }
 
 type askInput struct {
-	Question string `json:"question" jsonschema:"one question, with the names in it written out"`
+	Question string           `json:"question" jsonschema:"one question, or one of the choices that the last answer offered"`
+	In       []string         `json:"in,omitempty" jsonschema:"use only these documents: ids, folders or globs"`
+	History  []graph.Exchange `json:"history,omitempty" jsonschema:"the last answer's history, to follow it up"`
 }
 
-func (t tools) ask(ctx context.Context, in askInput) (answer, error) {
-	return shorten(t.workspace.Ask(ctx, in.Question, t.options.Ask))
+type askResult struct {
+	answer
+	History []graph.Exchange `json:"history,omitempty" jsonschema:"pass this with a follow-up"`
+}
+
+func (t tools) ask(ctx context.Context, in askInput) (askResult, error) {
+	options := t.options.Ask
+	options.Conversation = &relata.Conversation{History: in.History}
+	a, err := t.workspace.In(in.In...).Ask(ctx, in.Question, options)
+	if err != nil {
+		return askResult{}, err
+	}
+	return fit(func(c *cutter) askResult { return askResult{c.answer(a), options.Conversation.History} })
 }
 
 // answer is a graph.Answer without what only a page can show.
 type answer struct {
 	Value         any                  `json:"answer" jsonschema:"a list, a number, a truth or a text; null for none"`
-	Outcome       graph.Outcome        `json:"outcome" jsonschema:"unplanned means that no program was found"`
+	Outcome       graph.Outcome        `json:"outcome" jsonschema:"unplanned means that no reply passed the checks"`
+	Explanation   string               `json:"explanation,omitempty" jsonschema:"cites the evidence by number"`
+	Table         *graph.AnswerTable   `json:"table,omitempty"`
 	Entities      []graph.EntityID     `json:"entities,omitempty" jsonschema:"the ids behind a list of names"`
 	Program       string               `json:"program"`
 	Evidence      []graph.Citation     `json:"evidence"`
@@ -151,26 +171,25 @@ type step struct {
 	Size     int    `json:"size"`
 }
 
-func shorten(a graph.Answer, err error) (answer, error) {
-	if err != nil {
-		return answer{}, err
-	}
+func (c *cutter) answer(a graph.Answer) answer {
 	steps := make([]step, len(a.Steps))
 	for i, s := range a.Steps {
 		steps[i] = step{s.Variable, s.Size}
 	}
-	return fit(func(c *cutter) answer {
-		short := answer{
-			Value: c.value(a.Value), Outcome: a.Outcome, Entities: a.Entities[:min(len(a.Entities), c.most)],
-			Program: c.text("program", a.Program), Evidence: cutTo(c, maxCitations, "quotes", a.Evidence), Steps: steps,
-			Cut: a.Cut, Notes: cut(c, "notes", a.Notes), Clarification: a.Clarification, Usage: a.Usage,
-		}
-		if a.Map != nil {
-			c.omitted = append(c.omitted, "the map; `relata run --map` draws it")
-		}
-		short.omissions = c.omissions()
-		return short
-	})
+	short := answer{
+		Value: c.value(a.Value), Outcome: a.Outcome, Explanation: c.text("explanation", a.Explanation),
+		Entities: a.Entities[:min(len(a.Entities), c.most)], Program: c.text("program", a.Program),
+		Evidence: cutTo(c, maxCitations, "quotes", a.Evidence), Steps: steps, Cut: a.Cut,
+		Notes: cut(c, "notes", a.Notes), Clarification: a.Clarification, Usage: a.Usage,
+	}
+	if a.Table != nil {
+		short.Table = &graph.AnswerTable{Columns: a.Table.Columns, Rows: cut(c, "rows", a.Table.Rows)}
+	}
+	if a.Map != nil {
+		c.omitted = append(c.omitted, "the map; `relata run --map` draws it")
+	}
+	short.omissions = c.omissions()
+	return short
 }
 
 func (c *cutter) value(value any) any {
@@ -188,7 +207,8 @@ func (c *cutter) value(value any) any {
 }
 
 type verifyInput struct {
-	Statement string `json:"statement" jsonschema:"prose, or a triple on each line: subject | predicate | object"`
+	Statement string   `json:"statement" jsonschema:"prose, or a triple on each line: subject | predicate | object"`
+	In        []string `json:"in,omitempty" jsonschema:"use only these documents: ids, folders or globs"`
 }
 
 type verification struct {
@@ -197,7 +217,7 @@ type verification struct {
 }
 
 func (t tools) verify(ctx context.Context, in verifyInput) (verification, error) {
-	whole, err := t.workspace.Verify(ctx, in.Statement)
+	whole, err := t.workspace.In(in.In...).Verify(ctx, in.Statement)
 	if err != nil {
 		return verification{}, err
 	}

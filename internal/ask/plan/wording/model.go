@@ -1,4 +1,4 @@
-// Package wording learns how questions word a chain of relations, so that a planner can be shown an example for a
+// Package wording learns how questions word a chain of relations, so that a program can be suggested for a
 // combination that no learnt question has.
 //
 // A question is read outward from its entity. Each hop takes the next words on one side, and the last takes all that

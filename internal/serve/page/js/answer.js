@@ -6,7 +6,7 @@ import { entityLink, factLink, passageLink } from "./route.js";
 const firstItems = 100;
 const outcomes = {
   not_in_graph: ["Not in the graph", "Nothing in the documents that were read supports an answer."],
-  unplanned: ["No program could be planned", "Reword the question, or write the program below."],
+  unplanned: ["No answer passed the checks", "Reword the question, or write the program below."],
 };
 
 // gradually shows a long list a part at a time.
@@ -34,7 +34,13 @@ function plain(value) {
     : `${value.name}: ${number(value.value)}`;
 }
 
-function valueView({ answer: value, entities }) {
+function tableView({ columns, rows }) {
+  const row = (tag) => (cells) => h("tr", cells.map((cell) => h(tag, h("bdi", cell))));
+  return h("table.steps", h("thead", row("th")(columns)), h("tbody", gradually(rows, row("td"))));
+}
+
+function valueView({ answer: value, entities, table }) {
+  if (table) return tableView(table);
   if (typeof value === "string") return h("p.prose", value);
   if (!Array.isArray(value)) return h("p.figure", plain(value));
   if (typeof value[0] === "string") {
@@ -103,8 +109,7 @@ export function answerView(a, choose) {
             ".row",
             a.clarification.choices.map((choice) => button(choice, () => choose(choice))),
           ),
-        a.outcome === "from_passages" &&
-          note("The facts did not suffice, so the model read this in the passages below."),
+        a.explanation && h("p.prose", a.explanation),
         a.cut && note("A limit was reached, so the answer may be incomplete."),
         (a.notes ?? []).slice(0, 20).map((text) => note(sentence(text))),
         a.map_page && h("iframe.map", { src: `.${a.map_page}`, sandbox: "allow-scripts", title: "Map" }),

@@ -69,7 +69,7 @@ export function ask(root) {
   function present(answer, q) {
     const view = answerView(answer, (choice) => {
       input.value = `${q} (${choice})`;
-      input.focus();
+      input.form.requestSubmit();
     });
     fill(steps, view.steps);
     fill(rest, view.evidence);
@@ -91,11 +91,11 @@ export function ask(root) {
       async (live) => {
         const answer = await request("POST", "ask", { body: { question: q }, signal });
         if (!live()) return;
-        settle({ q, program: answer.program || null });
+        settle({ q, program: answer.outcome === "from_passages" ? null : answer.program || null });
         setProgram(answer.program.trimEnd());
         return present(answer, q);
       },
-      { waiting: "Planning a program…" },
+      { waiting: "Reading the evidence…" },
     );
   }
 
@@ -144,7 +144,7 @@ export function ask(root) {
     if (verifying) {
       return h(
         "p.quiet",
-        "The statement is split into facts, and each is held against the graph. " +
+        "The statement is split into parts, and each is held against facts and passages. " +
           "One written as “subject | relation | object” needs no model.",
       );
     }

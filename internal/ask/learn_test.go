@@ -1,11 +1,11 @@
-package plan_test
+package ask_test
 
 import (
 	"strings"
 	"testing"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/ask/plan"
+	"github.com/relata/relata/internal/ask/grade"
 )
 
 func TestQuestionsAreLearntFromAPathAProgramOrTheirAnswers(t *testing.T) {
@@ -13,7 +13,7 @@ func TestQuestionsAreLearntFromAPathAProgramOrTheirAnswers(t *testing.T) {
 	var lessons graph.Lessons
 	const staff = "a = entity('Tarn Dyes')\nfollow(a, 'staff')"
 	b.script(nil, func() (err error) {
-		b.setting.Examples, lessons, err = plan.Learn(t.Context(), b.setting, []graph.Question{
+		b.oracle.Examples, lessons, err = b.oracle.Learn(t.Context(), []graph.Question{
 			{Question: "vendors of tarn", Start: "tarn", Path: []string{"^supplies"}, Answers: []string{"x"}},
 			{Question: "Home of Velm Yarns?", Answers: []string{"Turin"}},
 			{Question: "How big is Tarn Dyes?", Program: staff, Answers: []string{"40"}},
@@ -28,11 +28,12 @@ func TestQuestionsAreLearntFromAPathAProgramOrTheirAnswers(t *testing.T) {
 	b.want(b.ask("Vendors of Orlo Mills?"), graph.Answered, "Kest Wool, Tarn Dyes, Velm Yarns")
 	b.want(b.ask("Home of Kest Wool?"), graph.Answered, "Perth")
 	b.want(b.ask("How big is Kest Wool?"), graph.Answered, "9")
-	b.want(b.ask("Who owns Kest Wool?", steps()), graph.NotInGraph, "")
+	b.want(b.ask("Who owns Kest Wool?", notStated), graph.NotInGraph, "")
 }
 
 func TestLearntWordsAreCombinedInNewWays(t *testing.T) {
 	b := newBench(t)
+	b.oracle.Tiny, b.oracle.Model = true, nil
 	var questions []graph.Question
 	firms := map[string]string{"vendor": "^supplies", "buyer": "supplies", "ally": "partners with"}
 	for _, first := range []string{"vendor", "buyer", "ally"} {
@@ -47,18 +48,42 @@ func TestLearntWordsAreCombinedInNewWays(t *testing.T) {
 		}
 	}
 	var err error
-	b.setting.Examples, _, err = plan.Learn(t.Context(), b.setting, questions)
+	b.oracle.Examples, _, err = b.oracle.Learn(t.Context(), questions)
 	must(t, err)
-	b.want(b.ask("What is the town of Velm Yarns's ally's vendor?", copyExample), graph.Answered, "Perth")
-	b.want(b.ask("What is Kest Wool's size?", copyExample), graph.Answered, "9")
-	b.want(b.ask("What is the size of Kest Wool's vendor's ally?", copyExample), graph.NotInGraph, "")
+	b.want(b.ask("What is the town of Velm Yarns's ally's vendor?"), graph.Answered, "Perth")
+	b.want(b.ask("What is Kest Wool's size?"), graph.Answered, "9")
+	b.want(b.ask("What is the size of Kest Wool's vendor's ally?"), graph.NotInGraph, "")
 }
 
 func TestOnlyTheExactSetIsCorrect(t *testing.T) {
 	two := graph.Answer{Outcome: graph.Answered, Value: []string{"A", "b"}}
-	if !plan.Correct(two, []string{"B", "a"}) || plan.Correct(two, []string{"a"}) || plan.Correct(two, nil) ||
-		!plan.Correct(graph.Answer{Outcome: graph.NotInGraph}, nil) ||
-		plan.Correct(graph.Answer{Outcome: graph.Unplanned}, nil) {
+	if !grade.Exact(two, []string{"B", "a"}) || grade.Exact(two, []string{"a"}) || grade.Exact(two, nil) ||
+		!grade.Exact(graph.Answer{Outcome: graph.NotInGraph}, nil) ||
+		grade.Exact(graph.Answer{Outcome: graph.Unplanned}, nil) {
 		t.Error("marked wrongly")
 	}
+}
+
+func TestAnAcceptedAnswerIsShortAndHasWholeWords(t *testing.T) {
+	for value, want := range map[any]bool{
+		"No, in Lyon": true, false: true, "Nobody": false, "no " + strings.Repeat("word ", grade.MaxWords): false, nil: false,
+	} {
+		if grade.Accepted(graph.Answer{Value: value}, []string{"never", "no"}) != want {
+			t.Errorf("%v is marked wrongly", value)
+		}
+	}
+}
+
+func TestASavedProgramServesItsOwnWordingAndIsAnExampleForOthers(t *testing.T) {
+	b := newBench(t)
+	b.oracle.Examples = []graph.Program{{Name: "rivals", Question: "Who are the rivals of Velm Yarns?", Text: `
+		who = "Velm Yarns"
+		firm = entity(who)
+		buyers = follow(firm, "supplies")
+		sellers = follow(buyers, "supplies", "in")
+		difference(sellers, firm)`}}
+	b.want(b.ask("who are the rivals of Velm Yarns"), graph.Answered, "Kest Wool, Tarn Dyes")
+	b.want(b.ask("Who are the rivals of Tarn Dyes?"), graph.Answered, "Kest Wool, Velm Yarns")
+	b.ask("Which rival of Tarn Dyes is oldest?", notStated)
+	b.told(0, "difference(sellers, firm)")
 }

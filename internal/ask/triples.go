@@ -1,19 +1,33 @@
-package plan
+package ask
 
 import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ask/plan"
 	"github.com/relata/relata/internal/ask/program"
 	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/internal/text/names"
 	"github.com/relata/relata/internal/text/value"
 )
 
-// judge marks one triple, with no model. Its quotes are numbered on from cited.
-func (s *session) judge(ctx context.Context, p part, cited *int) (graph.Finding, error) {
+// part is one triple of a statement.
+type part struct {
+	Subject   string `json:"subject"`
+	Predicate string `json:"predicate"`
+	Object    string `json:"object"`
+	When      string `json:"when,omitempty"`
+	Denied    bool   `json:"denied,omitempty"`
+}
+
+func (p part) String() string {
+	return strings.Join([]string{p.Subject, p.Predicate, p.Object, p.When}, " | ")
+}
+
+func (p part) finding() graph.Finding {
 	finding := graph.Finding{
 		Triple: graph.Triple{Subject: p.Subject, Predicate: p.Predicate, Object: p.Object},
 		Denied: p.Denied, Support: graph.Unknown, Evidence: []graph.Citation{},
@@ -21,7 +35,41 @@ func (s *session) judge(ctx context.Context, p part, cited *int) (graph.Finding,
 	if p.When != "" {
 		finding.Qualifiers = map[string]string{"when": p.When}
 	}
-	facts, err := s.weigh(ctx, p, &finding)
+	return finding
+}
+
+// typedParts returns nil unless every line reads "subject | predicate | object".
+func typedParts(text string) (parts []part) {
+	for line := range strings.Lines(text) {
+		fields := strings.Split(line, "|")
+		if strings.TrimSpace(line) == "" {
+			continue
+		} else if len(fields) != 3 {
+			return nil
+		}
+		parts = append(parts, part{
+			Subject: strings.TrimSpace(fields[0]), Predicate: strings.TrimSpace(fields[1]),
+			Object: strings.TrimSpace(fields[2]),
+		})
+	}
+	return parts
+}
+
+func (j *job) judgeAll(ctx context.Context, parts []part) ([]graph.Finding, error) {
+	findings, cited := make([]graph.Finding, len(parts)), 0
+	for i, p := range parts {
+		var err error
+		if findings[i], err = j.judge(ctx, p, &cited); err != nil {
+			return nil, err
+		}
+	}
+	return findings, nil
+}
+
+// judge marks one triple, with no model. Its quotes are numbered on from cited.
+func (j *job) judge(ctx context.Context, p part, cited *int) (graph.Finding, error) {
+	finding := p.finding()
+	facts, err := j.weigh(ctx, p, &finding)
 	if err != nil {
 		return finding, err
 	}
@@ -32,7 +80,7 @@ func (s *session) judge(ctx context.Context, p part, cited *int) (graph.Finding,
 	}
 	const quoted = 3
 	facts = facts[:min(len(facts), quoted)]
-	if err := s.env.Store.Cite(ctx, facts, quoted); err != nil {
+	if err := j.env.Store.Cite(ctx, facts, quoted); err != nil {
 		return finding, err
 	}
 	for _, fact := range facts {
@@ -43,29 +91,31 @@ func (s *session) judge(ctx context.Context, p part, cited *int) (graph.Finding,
 }
 
 // resolve accepts part of a name, as questions do.
-func (s *session) resolve(ctx context.Context, name string) ([]graph.Entity, error) {
-	found, err := program.Named(ctx, s.env.Store, name)
+func (j *job) resolve(ctx context.Context, name string) ([]graph.Entity, error) {
+	found, err := program.Named(ctx, j.env.Store, name)
 	if err != nil || len(found) > 0 {
 		return found, err
 	}
-	return partlyNamed(ctx, s.env.Store, name)
+	return plan.PartlyNamed(ctx, j.env.Store, name)
 }
 
 // weigh sets the finding's support and reason, and returns the facts behind them.
-func (s *session) weigh(ctx context.Context, p part, finding *graph.Finding) ([]graph.Fact, error) {
-	i := slices.IndexFunc(s.schema.Relations, func(r graph.Relation) bool {
+func (j *job) weigh(ctx context.Context, p part, finding *graph.Finding) ([]graph.Fact, error) {
+	i := slices.IndexFunc(j.schema.Relations, func(r graph.Relation) bool {
 		return slices.Equal(names.Terms(r.Name), names.Terms(p.Predicate))
 	})
 	if i < 0 {
-		finding.Reason = "the graph has no such relation" + names.Suggest(p.Predicate, namesOfRelations(s.schema.Relations))
+		if finding.Reason = "the graph has no such relation"; len(j.In) == 0 {
+			finding.Reason += names.Suggest(p.Predicate, namesOfRelations(j.schema.Relations))
+		}
 		return nil, nil
 	}
-	relation := s.schema.Relations[i]
-	subjects, err := s.resolve(ctx, p.Subject)
+	relation := j.schema.Relations[i]
+	subjects, err := j.resolve(ctx, p.Subject)
 	if err != nil {
 		return nil, err
 	}
-	objects, err := s.resolve(ctx, p.Object)
+	objects, err := j.resolve(ctx, p.Object)
 	switch {
 	case err != nil:
 		return nil, err
@@ -80,7 +130,7 @@ func (s *session) weigh(ctx context.Context, p part, finding *graph.Finding) ([]
 	if relation.Symmetric {
 		hop.Direction = store.Both
 	}
-	around, err := s.env.Store.Around(ctx, hop)
+	around, err := j.env.Store.Around(ctx, hop)
 	if err != nil {
 		return nil, err
 	}

@@ -1,12 +1,12 @@
-package plan_test
+package ask_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/ask/plan"
 	"github.com/relata/relata/internal/ask/program/programtest"
 	"github.com/relata/relata/internal/store/storetest"
 )
@@ -16,7 +16,7 @@ func (b *bench) verify(statement string, replies ...string) string {
 	b.Helper()
 	var v graph.Verification
 	b.script(replies, func() (err error) {
-		v, err = plan.Verify(b.Context(), b.setting, statement)
+		v, err = b.oracle.Verify(b.Context(), statement)
 		return err
 	})
 	words := []string{string(v.Support)}
@@ -52,8 +52,9 @@ func TestTriplesAreJudgedWithoutAModel(t *testing.T) {
 	}
 }
 
-func TestAStatementIsSplitAndNeverSupportedInPart(t *testing.T) {
+func TestATinyModelOnlySplitsAStatement(t *testing.T) {
 	b := newBench(t)
+	b.oracle.Tiny = true
 	triples := func(each ...string) string { return `{"triples":[` + strings.Join(each, ",") + `]}` }
 	const based = `{"subject":"Tarn Dyes","predicate":"based in","object":"Geneva"`
 	const runs = `{"subject":"Jon Abel","predicate":"runs","object":"Orlo Mills","when":"2015"}`
@@ -72,5 +73,64 @@ func TestAStatementIsSplitAndNeverSupportedInPart(t *testing.T) {
 		if c[0] != c[1] {
 			t.Errorf("got  %s\nwant %s", c[0], c[1])
 		}
+	}
+}
+
+func judging(parts ...string) string {
+	return `{"action":"judge","parts":[` + strings.Join(parts, ",") + `]}`
+}
+
+// judged takes a triple as "subject|predicate|object|when", and any further fields.
+func judged(triple string, verdict graph.Support, sources, more string) string {
+	p := append(strings.Split(triple, "|"), "")
+	return fmt.Sprintf(`{"subject":%q,"predicate":%q,"object":%q,"when":%q,"reason":"So it says.","sources":[%s],%s"verdict":%q}`,
+		p[0], p[1], p[2], p[3], sources, more, verdict)
+}
+
+func TestTheModelJudgesMeaningAndCodeTheFigures(t *testing.T) {
+	b := newBench(t)
+	const paid, plans = "Brenna paid Quill €2.4m on 3 June 2021.", "Brenna plans to buy Quill."
+	b.write("paid.txt", paid)
+	b.write("plan.txt", plans)
+	wrong := func(triple, more string) []string {
+		reply := judging(judged(triple, graph.Supported, "<paid Quill>", more))
+		return []string{reply, reply, reply}
+	}
+	bound := func(is, amount string) string {
+		return fmt.Sprintf(`"comparisons":[{"source":"€2.4m","is":%q,"statement":%q}],`, is, amount)
+	}
+	for statement, c := range map[string]struct {
+		replies []string
+		want    string
+	}{
+		"Quill got EUR 2,400,000 from Brenna in June 2021.": {
+			wrong("Quill|got EUR 2,400,000 from|Brenna|June 2021", "")[:1], "supported supported [1] " + paid,
+		},
+		"Brenna paid Quill over €2m.": {wrong("Brenna|paid Quill|over €2m", bound(">", "€2m"))[:1], "supported supported [1] " + paid},
+		"Brenna has bought Quill.": {
+			[]string{judging(judged("Brenna|has bought|Quill", graph.Contradicted, "<plans>", ""))},
+			"contradicted contradicted [1] " + plans,
+		},
+		"Brenna paid Quill €2.4bn.":       {wrong("Brenna|paid Quill|€2.4bn", ""), "unknown unknown"},
+		"Brenna paid Quill in July 2021.": {wrong("Brenna|paid|Quill|July 2021", ""), "unknown unknown"},
+		"Brenna paid Quill over €3m.":     {wrong("Brenna|paid Quill|over €3m", bound(">", "€3m")), "unknown unknown"},
+		"Brenna paid Quill and Zorbo.":    {wrong("Brenna|paid|Quill", ""), "unknown supported [1] " + paid + " unknown"},
+		"Brenna paid Quill in 1999.":      {wrong("Brenna|paid|Quill", ""), "unknown supported [1] " + paid + " unknown"},
+		"Brenna likes Quill.": {
+			[]string{judging(judged("Brenna|likes|Quill", graph.Supported, "", "")), judging(judged("Brenna|likes|Quill", graph.Unknown, "", ""))},
+			"unknown unknown",
+		},
+	} {
+		if got := b.verify(statement, c.replies...); got != c.want {
+			t.Errorf("%s\ngot  %s\nwant %s", statement, got, c.want)
+		}
+	}
+}
+
+func TestAModelsFailureIsNoVerdict(t *testing.T) {
+	b := newBench(t)
+	b.replies = slices.Repeat([]string{"no idea"}, 5)
+	if v, err := b.oracle.Verify(t.Context(), "Orlo Mills is big."); err == nil || v.Usage.Calls != 5 {
+		t.Errorf("got %+v, %v", v, err)
 	}
 }

@@ -10,60 +10,49 @@ import (
 	"github.com/relata/relata/internal/ask/program"
 )
 
-// reading is what a question's words suggest without a model. It is shown to the model as one more example, put
-// together for this question, and it tells a plan that fits the words from one that answers something else.
-type reading struct {
-	example
-	// whole is set when the reading leaves no word unexplained.
-	whole bool
-	// depth is how many hops learnt wording expects, which counts those that it has no word for.
-	depth int
-}
-
-// sure is the probability from which a learnt reading is trusted.
+// sure is the probability from which learnt wording is trusted.
 const sure = 0.5
 
-// read prefers learnt wording to the relations' own names.
-func (l *library) read(q *question, env program.Env) reading {
+// interpret returns the steps that account for every word of a question: by learnt wording, or else by the relations'
+// own names. It returns nil if there are none.
+func (l *Library) interpret(q *Question, env program.Env) steps {
 	words, ending := ending(q.words)
 	sides, ok := around(words)
 	if !ok {
-		return reading{}
+		return nil
 	}
 	model := l.wording()
-	explained := func(path []wording.Hop, learnt bool) []string {
-		return slices.DeleteFunc(slices.Clone(q.words), func(word string) bool {
+	fits := func(path []wording.Hop, known func(word string) bool) bool {
+		unexplained := func(word string) bool {
 			named := slices.ContainsFunc(path, func(h wording.Hop) bool { return wordFor([]string{word}, h.Relation) == 0 })
-			return meaningful(word) && slices.Contains(words, word) && !named && !l.namesType(word) &&
-				(!learnt || !model.Knows(word))
-		})
+			return meaningful(word) && !named && !l.namesType(word) && !known(word)
+		}
+		return len(path) >= max(1, leastHops(q.words)) && !slices.ContainsFunc(words, unexplained) &&
+			l.passes(ending(walk(path)), q, env)
 	}
-	var best reading
 	learnt, probability := model.Read(sides)
-	for n, path := range [][]wording.Hop{learnt, l.literal(q, words, env)} {
-		depth := 0
-		if n == 0 && len(explained(path, true)) < len(q.words) {
-			depth = len(path)
-		}
-		if n == 0 && (probability < sure || depth > 0) {
-			// The model always gives some path. Where it is unsure, each hop must have a word.
-			path = slices.DeleteFunc(slices.Clone(path), func(h wording.Hop) bool { return !l.worded(q, h.Relation) })
-		}
-		known := explained(path, n == 0)
-		r := reading{whole: len(known) == len(q.words), depth: depth}
-		r.words, r.steps = known, ending(walk(path))
-		if r.question = q.masked; !r.whole {
-			r.question = strings.Join(known, " ") + "?"
-		}
-		r.whole = r.whole && (n > 0 || probability >= sure) && len(path) >= leastHops(q.words)
-		if _, err := program.Check(r.steps.bind(q, l.schema), l.schema, env); len(path) == 0 || err != nil {
-			continue
-		}
-		if best.steps == nil || r.whole && !best.whole {
-			best = r
-		}
+	if probability >= sure && fits(learnt, model.Knows) {
+		return ending(walk(learnt))
 	}
-	return best
+	if path := l.literal(q, words, env); fits(path, func(string) bool { return false }) {
+		return ending(walk(path))
+	}
+	// The model always gives some path. Where it is unsure, each hop must have a word, and each word a hop.
+	learnt = slices.DeleteFunc(slices.Clone(learnt), func(h wording.Hop) bool {
+		return !slices.ContainsFunc(words, func(word string) bool { return meaningful(word) && model.Cues(word, h.Relation) })
+	})
+	cue := func(word string) bool {
+		return slices.ContainsFunc(learnt, func(h wording.Hop) bool { return model.Cues(word, h.Relation) })
+	}
+	if fits(learnt, cue) {
+		return ending(walk(learnt))
+	}
+	return nil
+}
+
+func (l *Library) passes(s steps, q *Question, env program.Env) bool {
+	_, err := program.Check(s.bind(q, l.schema), l.schema, env)
+	return err == nil
 }
 
 // ending takes out the words that ask for a count or a map, and returns a function that adds those steps.
@@ -79,21 +68,7 @@ func ending(words []string) ([]string, func(steps) steps) {
 	return words, func(s steps) steps { return s }
 }
 
-// worded reports whether the question has a word for the relation: from its name or definition, or a learnt one.
-func (l *library) worded(q *question, relation string) bool {
-	return slices.ContainsFunc(q.words, func(word string) bool { return l.means(word, relation) })
-}
-
-func (l *library) means(word, relation string) bool {
-	text := relation
-	if i := slices.IndexFunc(l.schema.Relations, func(r graph.Relation) bool { return r.Name == relation }); i >= 0 {
-		text += " " + l.schema.Relations[i].Definition
-	}
-	return wordFor([]string{word}, relation) == 0 || !l.namesType(word) && wordFor([]string{word}, text) == 0 ||
-		meaningful(word) && l.wording().Cues(word, relation)
-}
-
-func (l *library) namesType(word string) bool {
+func (l *Library) namesType(word string) bool {
 	return slices.ContainsFunc(l.schema.Types, func(t graph.Type) bool { return wordFor([]string{word}, t.Name) == 0 })
 }
 
@@ -130,9 +105,17 @@ func namings(schema graph.Schema, words []string) []naming {
 	return found
 }
 
+// Relations returns the relations that a text names in full.
+func Relations(schema graph.Schema, text string) (named []graph.Relation) {
+	for _, n := range namings(schema, wordsOf(text)) {
+		named = append(named, n.relation)
+	}
+	return named
+}
+
 // literal reads an English question that names its relations: first those of "e1's a's b", then those before the
 // entity, nearest first, then the rest. The schema's types outrank the grammar on each direction.
-func (l *library) literal(q *question, words []string, env program.Env) []wording.Hop {
+func (l *Library) literal(q *Question, words []string, env program.Env) []wording.Hop {
 	at, found := slices.IndexFunc(words, isSlot), namings(l.schema, words)
 	turn := func(n naming) int {
 		switch {
@@ -152,7 +135,7 @@ func (l *library) literal(q *question, words []string, env program.Env) []wordin
 			if hop.Direction = "out"; in && !n.relation.Symmetric {
 				hop.Direction = "in"
 			}
-			if _, err := program.Check(walk(path).bind(q, l.schema), l.schema, env); err == nil {
+			if l.passes(walk(path), q, env) {
 				break
 			}
 		}
