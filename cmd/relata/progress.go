@@ -26,7 +26,9 @@ func (a *app) progress() (update func(relata.Progress), stop func()) {
 	display := mpb.New(mpb.WithOutput(a.log), mpb.WithWidth(30))
 	bar := display.AddBar(0,
 		mpb.PrependDecorators(decor.Percentage(decor.WC{W: 5})),
-		mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return a.progressWords(*latest.Load(), started) })))
+		mpb.AppendDecorators(decor.Any(func(decor.Statistics) string {
+			return " " + a.progressWords(*latest.Load(), started) // long words leave no room for the bar
+		})))
 	a.bar.Store(true)
 	update = func(p relata.Progress) {
 		if old := latest.Swap(&p); old.Total != p.Total || old.Done != p.Done {

@@ -73,30 +73,33 @@ func (c *Client) Waiting() string {
 	case longest.since.IsZero():
 		return ""
 	case longest.kind == forPause:
-		return fmt.Sprintf("%s more, since the model's server asked for a pause%s", left, a.cause())
+		return fmt.Sprintf("%s more, since the model's server asked for a pause%s", left, a.cause(""))
 	case time.Since(a.answered) < slowReply:
 		return ""
 	case longest.kind == forRetry:
-		return fmt.Sprintf("%s to try the model again%s", left, a.cause())
+		return fmt.Sprintf("%s to try the model again%s", left, a.cause("after "))
 	case longest.kind == forRate:
 		return fmt.Sprintf("%s more, to keep to model.requests_per_minute and tokens_per_minute", left)
 	case past < slowReply && a.retried == nil:
 		return ""
 	}
 	return fmt.Sprintf("for the model's reply, %s so far of model.timeout %s%s",
-		past.Round(time.Second), a.timeout, a.cause())
+		past.Round(time.Second), a.timeout, a.cause("after "))
 }
 
-func (a *activity) cause() string {
+func (a *activity) cause(lead string) string {
+	var cause string
 	switch f := a.retried; {
 	case f == nil:
 		return ""
 	case f.timedOut:
-		return " (after a time-out)"
+		cause = "a time-out"
 	case f.status >= http.StatusBadRequest:
-		return fmt.Sprintf(" (%d %s)", f.status, http.StatusText(f.status))
+		cause = fmt.Sprint(f.status, " ", http.StatusText(f.status))
 	case f.status == 0:
-		return " (the connection failed)"
+		cause = "a failed connection"
+	default:
+		cause = "a response with no result"
 	}
-	return " (after a response with no result)"
+	return " (" + lead + cause + ")"
 }

@@ -104,7 +104,7 @@ func gemini(r request, n int64) response {
 			`[{"error":{"code":400,"message":"Request contains an invalid argument.","status":"INVALID_ARGUMENT"}}]`}
 	case n%10 == 0:
 		return response{http.StatusTooManyRequests, `[{"error":{"code":429,"status":"RESOURCE_EXHAUSTED",` +
-			`"message":"You exceeded your current quota, please check your plan and billing details.",` +
+			`"message":"You exceeded your current quota.",` +
 			`"details":[{"@type":"type.googleapis.com/google.rpc.RetryInfo","retryDelay":"0.1s"}]}}]`}
 	}
 	return response{}
