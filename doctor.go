@@ -10,6 +10,7 @@ import (
 
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ask"
 	"github.com/relata/relata/internal/extract"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
@@ -26,7 +27,7 @@ type Finding struct {
 }
 
 // Doctor checks the workspace, the inputs, the model and the store. It writes nothing. It makes a tiny model call
-// with each JSON Schema that reading, judging and answering would send.
+// with each JSON Schema that an ingest, a question or a verification would send.
 func (w *Workspace) Doctor(ctx context.Context) []Finding {
 	var findings []Finding
 	check := func(name string, do func() (string, error)) {
@@ -74,7 +75,7 @@ func (w *Workspace) checkModel(ctx context.Context, l *ledger.Ledger, last remem
 	if err != nil {
 		return "", err
 	}
-	report, err := client.Probe(ctx, w.realSchemas(ctx, l, last)...)
+	report, err := client.Probe(ctx, w.realSchemas(ctx, l, last))
 	found := w.config.Model.Name + " answers, and can be held to a JSON Schema"
 	if !report.Enforced {
 		found = w.config.Model.Name + " answers, but cannot be held to every JSON Schema"
@@ -85,8 +86,7 @@ func (w *Workspace) checkModel(ctx context.Context, l *ledger.Ledger, last remem
 	return found, err
 }
 
-// realSchemas begins each job that calls the model, and keeps the schema of its first request. A job that cannot begin
-// is left out, since another check says why.
+// realSchemas begins an extraction and a judgement, to learn the schemas of their first requests.
 func (w *Workspace) realSchemas(ctx context.Context, l *ledger.Ledger, last remembered) []json.RawMessage {
 	const statement = "Orlo Mills supplies Tarn Paper. "
 	var model schemaRecorder
@@ -95,19 +95,13 @@ func (w *Workspace) realSchemas(ctx context.Context, l *ledger.Ledger, last reme
 		Strategy: w.config.Extract.Strategy, Schema: in.schema.value}
 	extractor, err := newExtractor(options)
 	if err != nil {
-		return nil
+		return ask.Schemas() // the check of the inputs says why
 	}
 	defer func() { _ = extractor.Close() }() // it has built nothing to lose
 	// The longest chunk has the largest bounds.
 	_, _ = extractor.Extract(ctx, graph.Chunk{Text: strings.Repeat(statement, w.config.Corpus.ChunkSize/len(statement))})
 	_, _, _ = extractor.Judge(ctx, [][2]graph.Mention{{{Name: "Orlo"}, {Name: "Orlo Mills"}}})
-	if r, err := w.reader(ctx); err == nil {
-		oracle := pipeline.Oracle{Model: &model, Env: w.services(), Cache: new(pipeline.ExampleCache)}
-		oracle.Env.Store = r
-		_, _ = oracle.Ask(ctx, "What is the oldest thing, and why?", 1)
-		_, _ = oracle.Verify(ctx, statement)
-	}
-	return model.schemas
+	return append(model.schemas, ask.Schemas()...)
 }
 
 // schemaRecorder is a model that answers nothing.

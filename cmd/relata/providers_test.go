@@ -25,8 +25,8 @@ var millFacts = []graph.Triple{
 
 // providerCommands are run in order. The fields are those of the JSON output that no provider may change.
 var providerCommands = []struct{ args, fields []string }{
-	{[]string{"ingest", "docs"}, []string{"claims", "facts", "failures", "refusals"}},
 	{[]string{"doctor"}, []string{"ok"}},
+	{[]string{"ingest", "docs"}, []string{"claims", "facts", "failures", "refusals"}},
 	{[]string{"ask", "Which firm does the mill of Ilse Roth deliver to?"}, []string{"outcome", "answer"}},
 	{[]string{"verify", "Ilse Roth runs Orlo Mills."}, []string{"support"}},
 	{[]string{"init", "docs", "--out", "proposed"}, []string{"files", "passages"}},
@@ -111,8 +111,8 @@ func TestEveryProviderGivesTheSameResults(t *testing.T) {
 	}
 	// Ollama refuses nothing.
 	want, _ := newProviderProject(t, providerNamed("Ollama")).runAll()
-	if !strings.Contains(want[0], "facts=3") {
-		t.Fatal(want[0])
+	if !strings.Contains(want[1], "facts=3") {
+		t.Fatal(want[1])
 	}
 	// The others get their schemas as written, with the bounds that a tiny model needs.
 	simplified := []string{"OpenAI", "Azure", "Azure, classic API", "Anthropic", "Gemini"}

@@ -70,6 +70,11 @@ var verdictSchema = object(
 	)),
 )
 
+// Schemas returns the JSON Schemas of an answer and of a verdict.
+func Schemas() []json.RawMessage {
+	return []json.RawMessage{[]byte(answerSchema), []byte(verdictSchema)}
+}
+
 // texts is a list of texts. Where no schema is enforced, a model may give one alone, or a number.
 type texts []string
 

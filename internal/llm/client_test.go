@@ -1,6 +1,7 @@
 package llm_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"net"
 	"net/http"
@@ -192,10 +193,10 @@ func TestFailingTokenCommandStopsTheRun(t *testing.T) {
 
 func TestProbeReportsTheFormat(t *testing.T) {
 	client, _ := listening(t, config.Model{}, refusing("json_schema is not supported", "json_schema"))
-	report, err := client.Probe(t.Context())
+	report, err := client.Probe(t.Context(), []json.RawMessage{[]byte(closedSchema)})
 	equal(t, "error", err, nil)
 	equal(t, "enforced", report.Enforced, false)
-	equal(t, "usage", report.Usage, graph.Usage{Calls: 2, InputTokens: 20, OutputTokens: 5})
+	equal(t, "usage", report.Usage, graph.Usage{Calls: 3, InputTokens: 20, OutputTokens: 5})
 	equal(t, "says so", strings.Contains(strings.Join(report.StepDowns, ""), "asked only for JSON"), true)
 }
 
@@ -218,7 +219,7 @@ func TestProbeSaysWhatToFix(t *testing.T) {
 		`"llama3.2:latest"`: {APIKey: "right", Name: "lama3.2"},
 	} {
 		client, _ := listening(t, settings, serve)
-		_, err := client.Probe(t.Context())
+		_, err := client.Probe(t.Context(), []json.RawMessage{[]byte(closedSchema)})
 		wantError(t, err, llm.ErrUnavailable, want)
 	}
 }

@@ -22,13 +22,9 @@ type Report struct {
 	Usage     graph.Usage
 }
 
-// Probe makes a tiny call with each schema, or with a small one if there are none. Its error says what to fix.
-func (c *Client) Probe(ctx context.Context, schemas ...json.RawMessage) (Report, error) {
+// Probe makes a tiny call with each schema. Its error says what to fix.
+func (c *Client) Probe(ctx context.Context, schemas []json.RawMessage) (Report, error) {
 	run, report := c.Within(nil), Report{Enforced: true}
-	if len(schemas) == 0 {
-		schemas = []json.RawMessage{json.RawMessage(`{"type":"object","properties":{"ok":{"type":"boolean"}},` +
-			`"required":["ok"],"additionalProperties":false}`)}
-	}
 	for _, schema := range schemas {
 		// A reply that is cut off shows as well as any that the request was accepted.
 		probe := c.completion(Request{
