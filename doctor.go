@@ -131,7 +131,8 @@ func (w *Workspace) checkStore(ctx context.Context, l *ledger.Ledger, last remem
 	if l == nil {
 		state, err := server.State(ctx)
 		if err == nil && state.Workspace != "" {
-			err = fmt.Errorf("%w; it can be queried, but to write, use that --workspace, or another neo4j.label_prefix or database",
+			err = fmt.Errorf("%w; it can be queried, but to write, use that --workspace, "+
+				"or another neo4j.label_prefix or database",
 				mirror.ErrForeign)
 		}
 		return "Neo4j answers", err

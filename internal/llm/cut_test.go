@@ -51,7 +51,9 @@ func TestACapThatIsSpentOnReasoningIsRaisedForGood(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			client, s := inMemory(t, config.Model{}, 1, needing(1500, cut))
-			reply := mustAsk(t, client, question("q"))
+			streamed := question("q")
+			streamed.OnText = func(string) {} // a cut is no refusal to stream
+			reply := mustAsk(t, client, streamed)
 			equal(t, "content", reply.Content, answer)
 			equal(t, "wasted", reply.Usage.WastedTokens, reply.Usage.InputTokens+reply.Usage.OutputTokens-25)
 			equal(t, "the cut is paid for", reply.Usage.OutputTokens, 105)

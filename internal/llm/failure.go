@@ -63,7 +63,8 @@ func (x *exchange) explain(err error) error {
 		f.error = stop("the day's quota is used up; run the command again when it is renewed")
 	case f.status == http.StatusPaymentRequired || f.says("insufficient_quota", "billing_hard_limit", "credit balance"):
 		f.error = stop("the quota is used up: add credit, then run the command again")
-	case f.status == http.StatusUnauthorized || rejected && f.says("invalid_api_key", "api key not valid", "valid api key"):
+	case f.status == http.StatusUnauthorized ||
+		rejected && f.says("invalid_api_key", "api key not valid", "valid api key"):
 		f.error = stop(x.keyAdvice())
 	case f.status < 500 && f.says("content_filter", "content_policy", "content management policy", "flagged",
 		"guardrail", "content filter", "responsibleai", "data_inspection_failed", "invalid_prompt"):

@@ -88,7 +88,9 @@ func union(choices []shape) shape {
 	var merged []shape
 	for _, choice := range choices {
 		for _, next := range branches(choice) {
-			i := slices.IndexFunc(merged, func(m shape) bool { return m.Ref == next.Ref && reflect.DeepEqual(m.Type, next.Type) })
+			i := slices.IndexFunc(merged, func(m shape) bool {
+				return m.Ref == next.Ref && reflect.DeepEqual(m.Type, next.Type)
+			})
 			if next.Const != nil {
 				next.Const, next.Enum = nil, []json.RawMessage{next.Const}
 			}

@@ -21,11 +21,6 @@ func (x *exchange) complete(ctx context.Context) (result, error) {
 	}
 	var response openai.ChatCompletionResponse
 	err = x.post(ctx, "/chat/completions", body, &response)
-	if x.call.OnText != nil && (x.status == http.StatusBadRequest || x.status == http.StatusUnprocessableEntity) {
-		// Streaming is a nicety, so it is the first thing to go.
-		x.call.OnText = nil
-		return result{}, &failure{error: errors.New("the server refused a streamed request"), adapted: true}
-	}
 	var r result
 	r.Usage = reported(response.Usage)
 	if err != nil || len(response.Choices) == 0 || response.Choices[0].FinishReason == "error" {
@@ -63,18 +58,21 @@ func (x *exchange) complete(ctx context.Context) (result, error) {
 // unanswered reads a response with no reply in it. Some providers report a reply that was cut off or malformed as a
 // bad request. The model did the work then, so its tokens are estimated.
 func (x *exchange) unanswered(r result, err error) (result, error) {
-	if x.status != http.StatusBadRequest {
-		return r, x.explain(err)
-	}
 	e := readError(x.body)
-	if content, cut := e.cut(); cut {
+	if content, cut := e.cut(); cut && x.status != 0 {
 		x.answered.Store(true)
 		r.Usage = graph.Usage{InputTokens: x.call.input, OutputTokens: x.call.cap()}
 		r.Content, r.Truncated = content, true
 		return r, nil
 	}
-	if e.generation != nil {
+	invalid := x.status == http.StatusBadRequest || x.status == http.StatusUnprocessableEntity
+	switch {
+	case e.generation != nil:
 		r.Usage = graph.Usage{InputTokens: x.call.input, OutputTokens: min(EstimateTokens(*e.generation), x.call.cap())}
+	case invalid && x.call.OnText != nil:
+		// Streaming is a nicety, so it is the first thing to go.
+		x.call.OnText = nil
+		return r, &failure{error: errors.New("the server refused a streamed request"), adapted: true}
 	}
 	return r, x.explain(err)
 }

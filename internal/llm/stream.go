@@ -12,7 +12,8 @@ import (
 )
 
 func streamed(response *http.Response) bool {
-	return response.StatusCode == http.StatusOK && strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream")
+	return response.StatusCode == http.StatusOK &&
+		strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream")
 }
 
 // event is one piece of a streamed reply.

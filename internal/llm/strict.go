@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// fitsStrictMode reports whether OpenAI's strict mode takes the schema. Asking for that mode with any other is an error.
+// fitsStrictMode reports whether OpenAI's strict mode takes the schema. It is an error to ask with any other.
 func fitsStrictMode(schema json.RawMessage) bool {
 	var root map[string]any
 	room := schemaRoom{properties: 5000, values: 1000}

@@ -39,7 +39,7 @@ func strictMode(r request) response {
 	const start = "Invalid schema for response_format 'reply': "
 	switch format := r.Format.JSON; {
 	case r.Format.Type == "json_object" && !slices.ContainsFunc(r.Messages, mentionsJSON):
-		return invalid("'messages' must contain the word 'json' in some form, to use 'response_format' of type 'json_object'.")
+		return invalid("'messages' must contain the word 'json' to use 'response_format' of type 'json_object'.")
 	case format.Strict && format.Schema.has(isOpen):
 		return invalid(start + "'additionalProperties' is required to be supplied and to be false.")
 	case format.Strict && format.Schema.has(hasOptional):
