@@ -23,6 +23,9 @@ type Config struct {
 	Model   Model   `yaml:"model"`
 	Neo4j   Server  `yaml:"neo4j"`
 
+	// Converters read files of chosen extensions with the user's own programs.
+	Converters []Converter `yaml:"converters"`
+
 	Geo       Geo       `yaml:"geo"`
 	WebSearch WebSearch `yaml:"web_search"`
 }
@@ -46,6 +49,18 @@ type Corpus struct {
 	IDField    string   `yaml:"id_field"`
 	// ChunkSize is the most bytes in a chunk.
 	ChunkSize int `yaml:"chunk_size"`
+}
+
+// Converter runs a program, without a shell, that turns a file into a format that Relata reads.
+type Converter struct {
+	Extensions []string `yaml:"extensions"`
+	// Command is a program and its arguments, in which {file} stands for the file and {dir} for a folder to write the
+	// result into. Without them it gets the file as standard input, and prints the result.
+	Command []string `yaml:"command"`
+	// Output is the extension of the result's format. The default is md.
+	Output string `yaml:"output"`
+	// Timeout limits each run. The default is ten minutes.
+	Timeout time.Duration `yaml:"timeout"`
 }
 
 // Extract says how chunks are read.

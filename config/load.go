@@ -60,9 +60,15 @@ func readFile(path string) (Config, error) {
 	}
 	c.Workspace = locate(filepath.Dir(path), c.Workspace)
 	c.Geo.Gazetteer = locate(filepath.Dir(path), c.Geo.Gazetteer)
-	if command := c.Model.TokenCommand; len(command) > 0 && filepath.Base(command[0]) != command[0] {
-		// Absolute, because a cleaned ./token would be looked for on PATH.
-		command[0], err = filepath.Abs(locate(filepath.Dir(path), command[0]))
+	commands := [][]string{c.Model.TokenCommand}
+	for _, converter := range c.Converters {
+		commands = append(commands, converter.Command)
+	}
+	for _, command := range commands {
+		if err == nil && len(command) > 0 && filepath.Base(command[0]) != command[0] {
+			// Absolute, because a cleaned ./token would be looked for on PATH.
+			command[0], err = filepath.Abs(locate(filepath.Dir(path), command[0]))
+		}
 	}
 	return c, err
 }
@@ -94,8 +100,8 @@ func screen(n strictyaml.Node, name string, extra bool) error {
 		if variable := secrets[unseparated.Replace(strings.ToLower(key))]; variable != "" {
 			return entry.Key.Errorf("%s is a secret; remove it from the file and set %s instead", key, variable)
 		}
-		if key == "token_command" && strings.Contains(entry.Value.Text(), " ") {
-			return entry.Key.Errorf("token_command runs without a shell; write it as a list, as in [program, argument]")
+		if (key == "token_command" || key == "command" && !extra) && strings.Contains(entry.Value.Text(), " ") {
+			return entry.Key.Errorf("%s runs without a shell; write it as a list, as in [program, argument]", key)
 		}
 		if err := screen(entry.Value, key, extra || key == "extra"); err != nil {
 			return err

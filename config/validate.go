@@ -34,7 +34,8 @@ func (c Config) Validate() error {
 	if stores := []string{SQLite, Neo4j}; c.Store != "" && !slices.Contains(stores, c.Store) {
 		store = fmt.Errorf("store must be sqlite or neo4j, not %q%s", c.Store, names.Suggest(c.Store, stores))
 	}
-	return errors.Join(store, c.Corpus.validate(), within("extract.concurrency", c.Extract.Concurrency, 1, 1024),
+	return errors.Join(store, c.Corpus.validate(), validateConverters(c.Converters),
+		within("extract.concurrency", c.Extract.Concurrency, 1, 1024),
 		address("extract.encyclopedia", c.Extract.Encyclopedia, "an address that needs none", "https", "http"),
 		c.Model.validate(), c.Neo4j.validate(), c.validatePlaces())
 }
@@ -47,6 +48,22 @@ func (c Corpus) validate() error {
 	}
 	if _, err := decode.Reader(strings.NewReader(""), c.Encoding); err != nil {
 		problems = append(problems, fmt.Errorf("corpus.encoding: %w", err))
+	}
+	return errors.Join(problems...)
+}
+
+func validateConverters(converters []Converter) error {
+	var problems []error
+	for i, c := range converters {
+		if len(c.Extensions) == 0 || len(c.Command) == 0 || c.Command[0] == "" {
+			problems = append(problems, fmt.Errorf("converters: item %d needs extensions and a command", i+1))
+		}
+		for _, name := range c.Extensions {
+			if bare := strings.TrimLeft(name, "*."); bare == "" || strings.ContainsAny(bare, `./\, `) {
+				problems = append(problems, fmt.Errorf("converters: %q is not one extension; list them as [rtf, doc]", name))
+			}
+		}
+		problems = append(problems, notNegative("converters: timeout", c.Timeout))
 	}
 	return errors.Join(problems...)
 }

@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest/internal/chunk"
@@ -14,10 +13,12 @@ import (
 // source is a file, URL or stream on its way in. Once the feed has sent it, only the run touches it.
 type source struct {
 	name, stamp string
-	size        int64 // that is not yet counted as progress
-	documents   int
-	open        int // documents still waiting, and one for the feed
-	flawed      bool
+	// parser is the version of the file's parser, and depends a digest of the other files that bear on its text.
+	parser, depends string
+	size            int64 // that is not yet counted as progress
+	documents       int
+	open            int // documents still waiting, and one for the feed
+	flawed          bool
 }
 
 func documentID(source string, item read.Item) graph.DocumentID {
@@ -27,14 +28,14 @@ func documentID(source string, item read.Item) graph.DocumentID {
 	return graph.DocumentID(source)
 }
 
-func newDocument(source string, item read.Item, size int) ledger.Document {
+func newDocument(source string, item read.Item, pieces []chunk.Piece) ledger.Document {
 	doc := ledger.Document{Document: item.Document, Source: source}
 	if source == stdinPrefix {
 		// Unnamed input adds to the corpus instead of replacing the last.
 		doc.Source += digest.Of(doc.Text).String()
 	}
 	doc.ID = documentID(doc.Source, item)
-	for _, p := range chunk.Split(doc.Text, item.Layout, size) {
+	for _, p := range pieces {
 		piece := ledger.Piece{Span: p.Span, Context: p.Context}
 		piece.Chunk = doc.Chunk(piece).ID()
 		doc.Pieces = append(doc.Pieces, piece)
@@ -81,7 +82,7 @@ func (j *run) release(src *source, sound bool) {
 	}
 	j.advance(src, src.size)
 	if !src.flawed && src.stamp != "" {
-		j.batch.Stamps[src.name] = fmt.Sprintf("%s %d", src.stamp, src.documents)
+		j.batch.Stamps[src.name] = src.storedStamp()
 		j.batch.weight++
 	}
 }

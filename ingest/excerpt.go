@@ -36,7 +36,7 @@ func Excerpts(ctx context.Context, c config.Config, paths []string, n int) (
 	if err = errors.Join(err, walk.Check()); err != nil {
 		return nil, nil, err
 	}
-	reader, err := (&Runner{Config: c}).newReader()
+	reader, err := (&Runner{Config: c}).newReader(nil)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -66,7 +66,7 @@ func Excerpts(ctx context.Context, c config.Config, paths []string, n int) (
 				return nil, nil, ctx.Err()
 			case file.Err != nil:
 				skipped = append(skipped, file.Err)
-			case !l.folder || read.Supported(file.Path):
+			case !l.folder || reader.Supported(file.Path):
 				draw(file.Path, reader.File(ctx, file.Path))
 			}
 		}

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/ingest/internal/read"
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/resolve"
@@ -60,13 +59,18 @@ func (r *Runner) importOf(ctx context.Context, path string) (string, map[graph.D
 // Import makes the ledger hold a file's triples, in place of those from its last import. A file with a bad row
 // changes nothing.
 func (r *Runner) Import(ctx context.Context, path string) (_ Report, err error) {
-	reader, err := r.newReader()
+	reader, err := r.newReader(nil)
 	if err != nil {
 		return Report{}, err
 	}
 	defer func() { err = errors.Join(err, reader.Close()) }()
 	var survey value.Survey
-	if err := checkTriples(ctx, reader, path, &survey); err != nil {
+	var warnings []string
+	warn := func(text string) { warnings = append(warnings, text) }
+	if err := checkTriples(path, reader.Triples(ctx, path, warn), &survey); err != nil {
+		for _, text := range slices.Backward(warnings) {
+			err = fmt.Errorf("%s: %s\n%w", path, text, err)
+		}
 		return Report{}, err
 	}
 	source, old, err := r.importOf(ctx, path)
@@ -75,10 +79,10 @@ func (r *Runner) Import(ctx context.Context, path string) (_ Report, err error) 
 	}
 	return r.do(ctx, Options{}, nil, func(j *run) error {
 		return j.phase(ctx, "import", func(f feed) error {
-			for _, doubt := range survey.Doubts() {
-				f.warn("%s: %s", path, doubt)
+			for _, text := range append(warnings, survey.Doubts()...) {
+				f.warn("%s: %s", path, text)
 			}
-			return feedTriples(f, source, reader.Triples(ctx, path), survey.Notation(), old)
+			return feedTriples(f, source, reader.Triples(ctx, path, func(string) {}), survey.Notation(), old)
 		})
 	})
 }
@@ -127,10 +131,10 @@ func (source unfinished) apply(_ context.Context, j *run) {
 }
 
 // checkTriples reads the whole file for faults, and shows its values to the survey.
-func checkTriples(ctx context.Context, reader *read.Reader, path string, survey *value.Survey) error {
+func checkTriples(path string, all iter.Seq2[graph.Triple, error], survey *value.Survey) error {
 	var problems []error
 	triples := 0
-	for t, err := range reader.Triples(ctx, path) {
+	for t, err := range all {
 		if err == nil {
 			triples++
 			survey.AddValue(graph.Date, t.Qualifiers[graph.From])

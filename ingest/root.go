@@ -134,9 +134,9 @@ func (c *corpus) sameDocuments(ctx context.Context, source, path string) (same i
 	if err != nil {
 		return 0, err
 	}
-	old, documents := splitStamp(stored)
-	if now, err := c.stamp(scan.Stat(path)); err == nil && now != "" && strings.HasPrefix(old, now) {
-		return documents, nil
+	old := parseStamp(stored)
+	if now, err := c.stamp(scan.Stat(path)); err == nil && now != "" && strings.HasPrefix(old.stamp, now) {
+		return old.documents, nil
 	}
 	for item, unreadable := range c.reader.File(ctx, path) {
 		if unreadable != nil {

@@ -67,6 +67,8 @@ type Progress struct {
 	Usage    graph.Usage `json:"usage"`
 	// Waiting says why no reply is coming, as words to follow "waiting", or is empty.
 	Waiting string `json:"waiting,omitempty"`
+	// Notice is the latest warning of a cost that is about to be paid.
+	Notice string `json:"notice,omitempty"`
 }
 
 // Errors that come with a Report.

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/relata/relata/ingest/internal/read"
 	"github.com/relata/relata/ingest/internal/scan"
 	"github.com/relata/relata/internal/digest"
 )
@@ -20,7 +19,7 @@ func (c *corpus) stamp(file scan.File) (string, error) {
 		return "", file.Err
 	}
 	chunkSize := strconv.Itoa(c.Config.Corpus.ChunkSize)
-	if file.Size > small || !read.Supported(file.Path) {
+	if file.Size > small || !c.reader.Supported(file.Path) {
 		if time.Since(file.Modified).Abs() < recent {
 			return "", nil
 		}
@@ -30,11 +29,16 @@ func (c *corpus) stamp(file scan.File) (string, error) {
 	return digest.Of(chunkSize, string(content)).String() + c.format, err
 }
 
-// splitStamp parts a stored stamp from the source's number of documents.
-func splitStamp(stored string) (stamp string, documents int) {
-	stamp, count, _ := strings.Cut(stored, " ")
-	documents, _ = strconv.Atoi(count)
-	return stamp, documents
+// storedStamp is all that the ledger keeps of a source.
+func (s *source) storedStamp() string {
+	return strings.TrimSpace(fmt.Sprintf("%s %d %s %s", s.stamp, s.documents, s.parser, s.depends))
+}
+
+// parseStamp reads a stored stamp. The first release kept no parser's version, and each was 1.
+func parseStamp(stored string) source {
+	s := source{parser: "1"}
+	_, _ = fmt.Sscan(stored, &s.stamp, &s.documents, &s.parser, &s.depends) // the last fields may be missing
+	return s
 }
 
 // steady reports whether a file is as it was when it was stamped. Only then does the stamp vouch for what was read.

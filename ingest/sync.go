@@ -37,11 +37,16 @@ type corpus struct {
 	documents map[digest.Key]bool
 	// versions holds their content.
 	versions map[digest.Key]struct{}
+	// outdated holds the files that another version of their parser read.
+	outdated []outdatedFile
 }
 
-func (r *Runner) newReader() (*read.Reader, error) {
+func (r *Runner) newReader(files iter.Seq[string]) (*read.Reader, error) {
 	c := r.Config.Corpus
-	return read.New(read.Options{Encoding: c.Encoding, TextFields: c.TextFields, IDField: c.IDField})
+	return read.New(read.Options{
+		Encoding: c.Encoding, TextFields: c.TextFields, IDField: c.IDField,
+		Converters: r.Config.Converters, Corpus: files,
+	})
 }
 
 // Sync makes the ledger hold the current documents under the paths: files, folders, URLs, and "-" for Options.Stdin.
@@ -56,7 +61,7 @@ func (r *Runner) Sync(ctx context.Context, paths []string, options Options) (_ R
 	if err := c.walk.Check(); err != nil {
 		return Report{}, err
 	}
-	if c.reader, err = r.newReader(); err != nil {
+	if c.reader, err = r.newReader(c.files(ctx)); err != nil {
 		return Report{}, err
 	}
 	defer func() { err = errors.Join(err, c.reader.Close()) }()
@@ -93,6 +98,7 @@ func (c *corpus) all(ctx context.Context, paths []string) (err error) {
 			}
 		}
 	}
+	err = c.parseAgain(ctx)
 	for _, path := range paths {
 		switch name := c.options.StdinName; {
 		case err != nil || !c.going():
@@ -121,7 +127,7 @@ func (c *corpus) measure() {
 	var size int64
 	for _, l := range c.locations {
 		for file := range scan.Walk(l.path, c.walk) {
-			if read.Supported(file.Path) {
+			if c.reader.Supported(file.Path) {
 				size += file.Size
 			}
 		}
@@ -135,7 +141,7 @@ func (c *corpus) file(ctx context.Context, file scan.File, named bool) error {
 		return nil
 	}
 	c.sources[digest.Of(src.name)] = false
-	if file.Err == nil && !named && !read.Supported(file.Path) {
+	if file.Err == nil && !named && !c.reader.Supported(file.Path) {
 		c.send(unsupported(src.name))
 		return nil
 	}
@@ -149,10 +155,20 @@ func (c *corpus) file(ctx context.Context, file scan.File, named bool) error {
 	if err != nil {
 		return err
 	}
+	src.parser, src.depends = c.reader.Version(file.Path), c.reader.Depends(file.Path)
+	old := parseStamp(stored)
+	current := old.parser == src.parser && old.depends == src.depends
 	// A file that needed an encoding or a text field stays read when a later run names none.
-	if stamp, documents := splitStamp(stored); src.stamp != "" && strings.HasPrefix(stamp, src.stamp) {
+	if src.stamp != "" && strings.HasPrefix(old.stamp, src.stamp) && (current || old.stamp != src.stamp) {
+		if !current {
+			c.warn("%s needs parsing again; ingest it with the encoding or the fields that it was first given", src.name)
+		}
 		c.retry(src.name)
-		c.send(unchangedFile{documents, file.Size})
+		c.send(unchangedFile{old.documents, file.Size})
+		return nil
+	}
+	if stored != "" && old.parser != src.parser {
+		c.outdated = append(c.outdated, outdatedFile{src, file})
 		return nil
 	}
 	return c.read(ctx, src, c.items(ctx, file, src.stamp))
@@ -184,7 +200,8 @@ const maxBadRows = 50
 
 // read sends the documents of a source.
 func (c *corpus) read(ctx context.Context, from source, items iter.Seq2[read.Item, error]) (err error) {
-	name, src := from.name, &source{name: from.name, stamp: from.stamp, size: from.size, open: 1}
+	name, src := from.name, new(from)
+	src.open = 1
 	if c.retry(name); !isFile(name) {
 		c.streams = append(c.streams, name)
 	}
@@ -203,7 +220,7 @@ func (c *corpus) read(ctx context.Context, from source, items iter.Seq2[read.Ite
 		if rows = item.Row != ""; !rows {
 			item.Size = from.size
 		}
-		err = c.offer(src, newDocument(name, item, c.Config.Corpus.ChunkSize), item)
+		err = c.offer(ctx, src, name, item)
 	}
 	if bad > maxBadRows {
 		c.fail(name, fmt.Errorf("%d more rows could not be read", bad-maxBadRows))
@@ -225,8 +242,8 @@ func withEncodingAdvice(err error) error {
 }
 
 // offer sends an item's document, and what its parser had to say.
-func (c *corpus) offer(src *source, doc ledger.Document, item read.Item) error {
-	current, err := c.Ledger.Entry(doc.ID)
+func (c *corpus) offer(ctx context.Context, src *source, name string, item read.Item) error {
+	doc, current, err := c.document(ctx, name, item)
 	if err != nil {
 		return err
 	}

@@ -31,6 +31,9 @@ func (a *app) progress() (update func(relata.Progress), stop func()) {
 		})))
 	a.bar.Store(true)
 	update = func(p relata.Progress) {
+		if p.Notice != latest.Load().Notice {
+			_, _ = fmt.Fprintln(display, p.Notice)
+		}
 		if old := latest.Swap(&p); old.Total != p.Total || old.Done != p.Done {
 			bar.SetTotal(p.Total, false)
 			bar.SetCurrent(p.Done)
@@ -46,7 +49,12 @@ func (a *app) progress() (update func(relata.Progress), stop func()) {
 func (a *app) progressLines() func(relata.Progress) {
 	const every = 10 * time.Second
 	started, last := time.Now(), time.Now()
+	notice := ""
 	return func(p relata.Progress) {
+		if p.Notice != notice {
+			notice = p.Notice
+			a.say("%s", notice)
+		}
 		if time.Since(last) >= every {
 			last = time.Now()
 			a.say("%3d%% %s", 100*p.Done/max(1, p.Total), a.progressWords(p, started))

@@ -51,6 +51,18 @@ func (l *Ledger) Document(ctx context.Context, id graph.DocumentID) (graph.Docum
 	return doc.Document, nil
 }
 
+// Cut returns where a document's chunks lie, if it still has this text.
+func (l *Ledger) Cut(ctx context.Context, id graph.DocumentID, text string) (cut []graph.Span, err error) {
+	err = l.read(ctx, func(t *tx) {
+		if doc := t.document(digest.Document(id)); doc.Text == text {
+			for _, p := range doc.Pieces {
+				cut = append(cut, p.Span)
+			}
+		}
+	})
+	return cut, err
+}
+
 func (t *tx) document(key digest.Key) Document {
 	return t.documentFrom("documents WHERE key = ?", "placements", key)
 }

@@ -43,8 +43,23 @@ func Split(text string, layout Layout, size int) []Piece {
 	for i := 0; i < len(units); i = other[i] + 1 {
 		pieces = append(pieces, Piece{Span: graph.Span{Start: units[i].Start, End: units[other[i]].End}})
 	}
-	layout.addContext(pieces)
+	layout.addContext(text, pieces)
 	return pieces
+}
+
+// Keep returns the pieces of an earlier cut of the same text, unless Split could not have made them at this size under
+// any rules for sentences. Better rules then cost nothing for a document that has not changed.
+func Keep(text string, layout Layout, size int, cut []graph.Span) (pieces []Piece, ok bool) {
+	at := layout.Start
+	for i, span := range cut {
+		if span.Start < at || span.End-span.Start > size || strings.TrimSpace(text[at:span.Start]) != "" ||
+			i > 0 && span.End-cut[i-1].Start <= size {
+			return nil, false
+		}
+		pieces, at = append(pieces, Piece{Span: span}), span.End
+	}
+	layout.addContext(text, pieces)
+	return pieces, strings.TrimSpace(text[at:]) == ""
 }
 
 // sentences returns the sentences of text from start on, with those over size cut into parts.
@@ -84,6 +99,7 @@ func gaps(text string, layout Layout, units []graph.Span) []gap {
 	for _, h := range layout.Headings {
 		levels[h.Start], headingEnds[h.End] = h.Level, true
 	}
+	headingEnds[layout.Lead.End] = true
 	for _, t := range layout.Tables {
 		headingEnds[t.Header.End] = true
 	}

@@ -1,15 +1,19 @@
 package chunk
 
 import (
+	"slices"
 	"sort"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/text/sentence"
 )
 
 // Layout is the structure of a document's text. The zero Layout is plain text.
 type Layout struct {
 	// Start is where the body begins. What lies before it, such as front matter, is in no piece.
 	Start int
+	// Lead, such as the header of a mail, stands at Start and is context for every later piece.
+	Lead graph.Span
 	// Headings and Tables are in order, and their spans are trimmed.
 	Headings []Heading
 	Tables   []Table
@@ -21,7 +25,7 @@ type Heading struct {
 	Level int // 1 is outermost
 }
 
-// Table is a header and the rows after it.
+// Table is a header and the rows after it, or a quotation under the line that says who wrote it.
 type Table struct {
 	Header graph.Span
 	End    int
@@ -34,7 +38,9 @@ const (
 	maxHeaderBytes  = 1000
 )
 
-func (l Layout) addContext(pieces []Piece) {
+func (l Layout) addContext(text string, pieces []Piece) {
+	lead := l.Lead
+	lead.End = lead.Start + sentence.Cut(text[lead.Start:lead.End], maxHeaderBytes)
 	var open []Heading
 	headings, tables := l.Headings, l.Tables
 	for i := range pieces {
@@ -53,6 +59,9 @@ func (l Layout) addContext(pieces []Piece) {
 		if n := len(p.Context); n > maxHeadings {
 			// The outermost heading often names the document's subject.
 			p.Context = append(p.Context[:1], p.Context[n-maxHeadings+1:]...)
+		}
+		if span, ok := clip(lead, pieces[:i]); ok && lead.End > 0 {
+			p.Context = slices.Insert(p.Context, 0, span)
 		}
 		for len(tables) > 0 && tables[0].End <= p.Start {
 			tables = tables[1:]

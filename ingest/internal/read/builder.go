@@ -19,6 +19,8 @@ type builder struct {
 	// inTable is set while the last thing written is a row.
 	inTable  bool
 	warnings []Warning
+	// copied counts the bytes of cells, which spans and nesting let a small file multiply.
+	copied int
 }
 
 // maxWarnings is how many of one document's warnings are kept.
@@ -46,7 +48,7 @@ func (b *builder) write(separator, text string) graph.Span {
 	return graph.Span{Start: b.text.Len() - len(text), End: b.text.Len()}
 }
 
-func (b *builder) full() bool { return b.text.Len() > maxText }
+func (b *builder) full() bool { return b.text.Len() > maxText || b.copied > 2*maxText }
 
 // paragraph keeps the line breaks in text, and folds its other white space.
 func (b *builder) paragraph(text string) {

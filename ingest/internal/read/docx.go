@@ -1,273 +1,228 @@
 package read
 
 import (
-	"archive/zip"
-	"bufio"
 	"cmp"
 	"context"
-	"encoding/xml"
-	"errors"
 	"io"
-	"io/fs"
 	"path"
-	"strconv"
 	"strings"
-
-	"github.com/relata/relata/internal/text/tabular"
 )
 
-// readDOCX reads the body in reading order with tracked changes accepted, and then the footnotes and endnotes.
-func readDOCX(_ context.Context, data *io.SectionReader) (Item, error) {
-	archive, err := openOffice(data, func(part string) bool { return !strings.Contains(part, "media/") })
+// docx writes WordprocessingML as text.
+type docx struct {
+	officeFile
+	reader    *Reader
+	styles    docxStyles
+	numbering docxNumbering
+	// unread holds the notes that nothing has cited yet, by kind and id; cited counts the others, by kind.
+	unread map[[2]string]*element
+	cited  map[string]int
+	notes  notes
+	// fields holds, for each open field, whether its instruction is still going on.
+	fields       []bool
+	instructions int
+}
+
+// readDOCX reads the body in reading order, with tracked changes accepted.
+func (r *Reader) readDOCX(ctx context.Context, data *io.SectionReader) (Item, error) {
+	a, err := openArchive(ctx, data)
 	if err != nil {
 		return Item{}, err
 	}
-	body, d := "word/document.xml", docx{levels: map[string]int{}}
-	err = walkXML(archive, "_rels/.rels", func(token xml.Token) {
-		if e, ok := token.(xml.StartElement); ok && strings.HasSuffix(xmlAttribute(e, "Type"), "/officeDocument") {
-			body = strings.TrimPrefix(xmlAttribute(e, "Target"), "/")
+	body, links, err := a.mainPart("word/document.xml", "Word document")
+	if err != nil {
+		return Item{}, err
+	}
+	d := docx{reader: r, unread: map[[2]string]*element{}, cited: map[string]int{}}
+	d.archive, d.links = a, links
+	part := func(kind string) *element {
+		tree, err := a.optionalTree(cmp.Or(links.byType[kind], path.Dir(body)+"/"+kind+".xml"))
+		d.fail(err)
+		return tree
+	}
+	d.styles = newDOCXStyles(part("styles"))
+	d.numbering = newDOCXNumbering(part("numbering"))
+	for _, kind := range []string{"footnote", "endnote"} {
+		for note := range part(kind + "s").all(kind) {
+			d.unread[[2]string{kind, note.attr("id")}] = note
 		}
-	})
-	if err != nil {
-		return Item{}, err
 	}
-	if _, err := fs.Stat(archive, body); err != nil || !strings.HasPrefix(body, "word/") {
-		return Item{}, errDamaged(errors.New("it holds no Word document"))
-	}
-	dir := path.Dir(body)
-	err = cmp.Or(
-		walkXML(archive, dir+"/styles.xml", d.styleToken),
-		walkXML(archive, body, d.token),
-		walkXML(archive, dir+"/footnotes.xml", d.token),
-		walkXML(archive, dir+"/endnotes.xml", d.token),
-	)
+	flow := docxFlow{docx: &d, out: &d.builder, top: true}
+	d.fail(a.each(body, []string{"body"}, flow.block))
+	flow.end()
 	switch {
-	case err != nil:
-		return Item{}, err
-	case d.size > maxText:
-		return Item{}, errTooLong
+	case d.err != nil:
+		return Item{}, d.err
 	case d.text.Len() == 0 && d.pictures:
-		return Item{}, errors.New("holds pictures but no text; export it as PDF and run OCR on that, " + ocrRoute)
+		return Item{}, errOnlyPictures
 	}
 	return d.item(nil)
 }
 
-// walkXML visits the tokens of a part, if the archive has it.
-func walkXML(archive *zip.Reader, name string, visit func(xml.Token)) error {
-	part, err := archive.Open(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return errDamaged(err)
+// docxFlow is a run of paragraphs: the body, a cell, a note or a text box.
+type docxFlow struct {
+	*docx
+	out blocks
+	top bool
+	// line is the open paragraph, and unended is set while it waits for the next because its end was deleted.
+	line    inline
+	unended bool
+	// ownMark is set if the next text is the mark of a note that is not numbered.
+	ownMark *element
+}
+
+// read writes the blocks inside an element.
+func (d *docx) read(parent *element, out blocks) {
+	flow := docxFlow{docx: d, out: out}
+	for _, e := range parent.nodes() {
+		flow.block(e)
 	}
-	defer func() { _ = part.Close() }()
-	// The limit is set anew for each token, which the decoder holds whole.
-	limited := &io.LimitedReader{R: part}
-	decoder := xml.NewDecoder(bufio.NewReader(limited))
-	for depth := 0; ; {
-		limited.N = maxText
-		token, err := decoder.Token()
-		switch token.(type) {
-		case xml.StartElement:
-			depth++
-		case xml.EndElement:
-			depth--
-		}
-		switch {
-		case limited.N == 0:
-			return errTooLong
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil:
-			return errDamaged(err)
-		case depth > maxDepth:
-			return errTooDeep
-		}
-		visit(token)
+	flow.end()
+}
+
+func (f *docxFlow) end() {
+	if f.unended {
+		f.out.paragraph(f.line.take())
+		f.unended = false
 	}
 }
 
-func xmlAttribute(e xml.StartElement, name string) string {
-	for _, a := range e.Attr {
-		if a.Name.Local == name {
-			return a.Value
+func (f *docxFlow) block(e *element) {
+	switch {
+	case f.err != nil || f.full() || isLeftOut(e):
+	case e.name == "p":
+		f.writeParagraph(e)
+	case e.name == "tbl":
+		f.end()
+		f.writeTable(e)
+	case e.name == "altChunk":
+		f.end()
+		f.embed(e.link("id"))
+	default:
+		for _, c := range e.children {
+			f.block(c)
 		}
 	}
-	return ""
+	if f.top && !f.unended {
+		f.notes.flush(&f.builder)
+	}
 }
 
-// docx writes WordprocessingML as text.
-type docx struct {
-	builder
-	levels map[string]int // of the heading styles, by id
-	style  string         // the style being defined
-
-	paragraphs []*docxParagraph // open ones: a text box puts one inside another
-	tables     []*docxTable
-	skipped    int // depth inside an element that is not read
-	inText     bool
-	pictures   bool
-	size       int // of all text met
+// isLeftOut reports whether an element is deleted, a prompt in an empty form field, or a second copy of a drawing.
+func isLeftOut(e *element) bool {
+	switch e.name {
+	case "del", "moveFrom", "Fallback", "rt", "pPr", "rPr", "sdtPr":
+		return true
+	case "sdt":
+		return isOn(e.child("sdtPr", "showingPlcHdr"))
+	}
+	return false
 }
 
-type docxParagraph struct {
-	text   strings.Builder
-	level  int
-	listed bool
-}
+// isOn reads a property that is set by being there.
+func isOn(e *element) bool { return e != nil && !isOff(e.attr("val")) }
 
-type docxTable struct {
-	above, row []string
-	cell       []string // paragraphs
-	span       int
-	merged     bool // with the cell above
-}
+func isOff(value string) bool { return value == "0" || value == "false" || value == "off" }
 
-// styleToken notes heading styles. Their ids are translated, but their names are not.
-func (d *docx) styleToken(token xml.Token) {
-	e, ok := token.(xml.StartElement)
-	if !ok {
+func (f *docxFlow) writeParagraph(p *element) {
+	properties := p.child("pPr")
+	style := f.styles.ofParagraph(properties)
+	for _, c := range p.children {
+		f.inline(c, style)
+	}
+	end := properties.child("rPr")
+	f.unended = end.child("del") != nil || end.child("moveFrom") != nil
+	if f.unended {
 		return
 	}
-	switch value := xmlAttribute(e, "val"); e.Name.Local {
-	case "style":
-		d.style = xmlAttribute(e, "styleId")
-	case "name":
-		d.levels[d.style] = styleLevel(value)
-	case "outlineLvl":
-		d.levels[d.style] = outlineLevel(value)
+	text := f.line.take()
+	if isBlank(text) && f.styles.ofRun(end, style).on("vanish") {
+		return
+	}
+	label := f.numbering.next(style)
+	switch {
+	case isBlank(text):
+	case style.level() > 0:
+		f.out.heading(style.level(), strings.TrimPrefix(label, bullet)+text)
+	default:
+		f.out.paragraph(label + strings.TrimSpace(text))
 	}
 }
 
-// styleLevel puts the title above the headings.
-func styleLevel(name string) int {
-	name = strings.ToLower(strings.ReplaceAll(name, " ", ""))
-	if number, ok := strings.CutPrefix(name, "heading"); ok && len(number) == 1 && "1" <= number && number <= "9" {
-		return int(number[0]-'0') + 1
+func (f *docxFlow) writeTable(table *element) {
+	g := grid{document: &f.builder, out: f.out}
+	for row := range table.all("tr", "sdt", "del") {
+		f.writeRow(row, &g)
 	}
-	if name == "title" {
-		return 1
-	}
-	return 0
+	f.out.endTable()
 }
 
-// outlineLevel reads a level that counts from 0, where 9 is body text.
-func outlineLevel(value string) int {
-	if level, err := strconv.Atoi(value); err == nil && 0 <= level && level < 9 {
-		return level + 2
+func (f *docxFlow) writeRow(row *element, g *grid) {
+	if isLeftOut(row) || row.child("trPr", "del") != nil || isOn(row.child("trPr", "hidden")) {
+		return
 	}
-	return 0
-}
-
-func (d *docx) token(token xml.Token) {
-	switch token := token.(type) {
-	case xml.StartElement:
-		if d.skipped > 0 {
-			d.skipped++
-		} else {
-			d.start(token)
+	if row.name == "sdt" {
+		for inner := range row.all("tr") {
+			f.writeRow(inner, g)
 		}
-	case xml.EndElement:
-		if d.skipped > 0 {
-			d.skipped--
-		} else {
-			d.end(token.Name.Local)
+		return
+	}
+	if before := row.child("trPr", "gridBefore").number("val"); before > 0 {
+		g.add("", before, 1)
+	}
+	f.writeCells(row, g, true)
+	g.endRow()
+}
+
+// writeCells keeps the place of a cell that shows only a prompt.
+func (f *docxFlow) writeCells(parent *element, g *grid, shown bool) {
+	for c := range parent.all("tc", "sdt") {
+		if c.name == "sdt" {
+			f.writeCells(c, g, shown && !isLeftOut(c))
+			continue
 		}
-	case xml.CharData:
-		if d.inText && d.skipped == 0 {
-			d.add(string(token))
+		var text cell
+		properties := c.child("tcPr")
+		if shown && properties.child("cellDel") == nil {
+			f.read(c, &text)
 		}
-	}
-}
-
-func (d *docx) add(text string) {
-	if d.size += len(text); len(d.paragraphs) > 0 && d.size <= maxText {
-		last(d.paragraphs).text.WriteString(text)
-	}
-}
-
-// last returns the innermost open element, or one to be thrown away if there is none.
-func last[T any](stack []*T) *T {
-	if len(stack) == 0 {
-		return new(T)
-	}
-	return stack[len(stack)-1]
-}
-
-func (d *docx) start(e xml.StartElement) {
-	switch value := xmlAttribute(e, "val"); e.Name.Local {
-	case "del", "moveFrom", "pPrChange", "tcPrChange", "Fallback", "tabs", "rt": // a fallback repeats a text box
-		d.skipped = 1
-	case "p":
-		d.paragraphs = append(d.paragraphs, &docxParagraph{})
-	case "pStyle":
-		last(d.paragraphs).level = cmp.Or(d.levels[value], styleLevel(value))
-	case "outlineLvl":
-		last(d.paragraphs).level = outlineLevel(value)
-	case "numId":
-		last(d.paragraphs).listed = value != "0"
-	case "t":
-		d.inText = true
-	case "tab", "ptab":
-		d.add(" ")
-	case "br", "cr":
-		d.add("\n")
-	case "noBreakHyphen":
-		d.add("-")
-	case "drawing", "pict":
-		d.pictures = true
-	case "tbl":
-		d.tables = append(d.tables, &docxTable{})
-	case "gridSpan":
-		last(d.tables).span, _ = strconv.Atoi(value)
-	case "gridBefore":
-		count, _ := strconv.Atoi(value)
-		last(d.tables).row = make([]string, min(max(count, 0), maxSpan))
-	case "vMerge":
-		last(d.tables).merged = value != "restart"
+		content := text.String()
+		if merge := properties.child("vMerge"); merge != nil && merge.attr("val") != "restart" && content == "" {
+			content = g.textAbove()
+		}
+		g.add(content, properties.child("gridSpan").number("val"), 1)
 	}
 }
 
-func (d *docx) end(name string) {
-	switch t := last(d.tables); name {
-	case "t":
-		d.inText = false
-	case "p":
-		p := last(d.paragraphs)
-		d.paragraphs = d.paragraphs[:len(d.paragraphs)-1]
-		switch text := p.text.String(); {
-		case isBlank(text):
-		case len(d.tables) > 0:
-			t.cell = append(t.cell, text)
-		case p.level > 0:
-			d.heading(p.level, text)
-		case p.listed:
-			d.paragraph("- " + text)
-		default:
-			d.paragraph(text)
-		}
-	case "tc":
-		text := strings.Join(t.cell, "\n")
-		if t.merged && text == "" && len(t.row) < len(t.above) {
-			text = t.above[len(t.row)] // so that the row can be read alone
-			d.size += len(text)
-		}
-		blanks := min(max(t.span, 1), maxSpan) - 1
-		if d.size += 1 + blanks; d.size <= maxText {
-			t.row = append(append(t.row, text), make([]string, blanks)...)
-		}
-		t.cell, t.span, t.merged = nil, 0, false
-	case "tr":
-		if len(d.tables) > 1 {
-			outer := d.tables[len(d.tables)-2]
-			outer.cell = append(outer.cell, strings.Join(tabular.Trim(t.row), ", ")+";")
-		} else {
-			d.row(t.row)
-		}
-		t.above, t.row = t.row, nil
-	case "tbl":
-		if d.tables = d.tables[:len(d.tables)-1]; len(d.tables) == 0 {
-			d.endTable()
-		}
+// embed reads a page, a text or another document that Word would merge in when it opens the file.
+func (f *docxFlow) embed(id string) {
+	part := f.links.byID[id]
+	if !f.archive.has(part) {
+		f.warn(0, "the embedded document %.40q (an altChunk) is not linked to its text, and was not read", id)
+		return
+	}
+	data, err := f.archive.bytes(part)
+	if err != nil {
+		f.fail(err)
+		return
+	}
+	format := f.reader.formatOf(part)
+	// Generators give these parts any name.
+	switch start := strings.TrimLeft(string(data[:min(len(data), 64)]), "\ufeff \t\r\n"); {
+	case strings.HasPrefix(start, "<"):
+		format = f.reader.formats[".html"]
+	case strings.HasPrefix(start, "PK\x03\x04"):
+		format = f.reader.formats[".docx"]
+	}
+	if err = errExtension(part); format != nil {
+		err = f.reader.nested(f.archive.ctx, format, data, "", func(item Item, err error) error {
+			f.include(item, f.out)
+			return err
+		})
+	}
+	if isPassing(f.archive.ctx, err) {
+		f.fail(err)
+	} else if err != nil {
+		f.warn(0, "the embedded document %s was not read: %v", part, err)
 	}
 }

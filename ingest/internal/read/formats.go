@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 )
 
 // format is a kind of file and its parser.
@@ -21,7 +22,7 @@ type format struct {
 	// One of the two is set: text takes UTF-8 from start to end, and binary takes bytes in any order.
 	text   textParser
 	binary binaryParser
-	// streamed is set if the parser holds one row at a time, so that the file may be of any size.
+	// streamed is set if the parser holds one row or message at a time, so that the file may be of any size.
 	streamed bool
 }
 
@@ -37,13 +38,20 @@ func (r *Reader) builtIn() []format {
 	return []format{
 		{names: ".txt .text .rst", version: "1", text: wholeText(readPlain)},
 		{names: ".md .markdown .mdx text/markdown", version: "1", text: wholeText(readMarkdown)},
-		{names: ".html .htm .xhtml text/html application/xhtml+xml", version: "1", text: wholeText(readHTML)},
+		{names: ".html .htm text/html", version: "2", text: wholeText(readHTML)},
+		{names: ".xhtml application/xhtml+xml", version: "2", text: wholeText(readXHTML)},
 		{names: ".json application/json", version: "1", text: r.jsonDocuments(jsonFile)},
 		{names: ".jsonl .ndjson " + jsonLinesTypes, version: "1", text: r.jsonDocuments(jsonLines), streamed: true},
 		{names: ".csv text/csv", version: "1", text: r.delimited(csvFile), streamed: true},
 		{names: ".tsv .tab text/tab-separated-values", version: "1", text: r.delimited(tsvFile), streamed: true},
-		{names: ".docx " + officeType + "wordprocessingml.document", version: "1", binary: oneItem(readDOCX)},
-		{names: ".xlsx .xlsm " + officeType + "spreadsheetml.sheet", version: "1", binary: r.workbook},
+		{names: ".docx " + officeType + "wordprocessingml.document", version: "2", binary: oneItem(r.readDOCX)},
+		{names: ".xlsx .xlsm " + officeType + "spreadsheetml.sheet", version: "2", binary: r.workbook},
+		{names: ".pptx .pptm .ppsx " + officeType + "presentationml.presentation", version: "1", binary: oneItem(readPPTX)},
+		{names: ".odt application/vnd.oasis.opendocument.text", version: "1", binary: oneItem(readODT)},
+		{names: ".epub application/epub+zip", version: "1", binary: oneItem(readEPUB)},
+		{names: ".mht .mhtml", version: "1", binary: oneItem(r.readMHT)},
+		{names: ".eml message/rfc822", version: "1", binary: r.readEML},
+		{names: ".mbox application/mbox", version: "1", binary: r.readMbox, streamed: true},
 
 		{names: ".pdf application/pdf", version: "1", binary: oneItem(r.pdf.read)},
 	}
@@ -83,6 +91,26 @@ func readPlain(text string) (Item, error) { return Item{Document: graph.Document
 
 func (f *format) has(name string) bool { return slices.Contains(strings.Fields(f.names), name) }
 
+// listFormats puts the converters over the built-in formats.
+func (r *Reader) listFormats() error {
+	formats := r.builtIn()
+	converted, err := r.converted(indexFormats(formats))
+	if err != nil {
+		return err
+	}
+	formats = append(formats, converted...)
+	var versions []string
+	for _, f := range formats {
+		versions = append(versions, f.names, f.version)
+	}
+	r.formats = indexFormats(formats)
+	// Any parser may read a mail's attachments.
+	for _, name := range []string{"message/rfc822", "application/mbox"} {
+		r.formats[name].version += "-" + digest.Of(versions...).String()
+	}
+	return nil
+}
+
 func indexFormats(formats []format) map[string]*format {
 	index := map[string]*format{}
 	for i, f := range formats {
@@ -101,11 +129,6 @@ func (r *Reader) formatOf(name string) *format { return r.formats[extension(name
 // Supported reports whether a file of this name has a reader.
 func (r *Reader) Supported(name string) bool { return r.formatOf(name) != nil }
 
-// Supported reports whether a file of this name has a built-in reader.
-func Supported(name string) bool { return builtIn[extension(name)] != nil }
-
-var builtIn = indexFormats(new(Reader).builtIn())
-
 // Version returns that of the parser of a file of this name. The first is "1".
 func (r *Reader) Version(name string) string {
 	if f := r.formatOf(name); f != nil {
@@ -115,7 +138,7 @@ func (r *Reader) Version(name string) string {
 }
 
 func errUnsupported(kind string) error {
-	return fmt.Errorf("%w (%s); save it as text (.txt), Markdown, HTML, PDF, DOCX, XLSX, CSV, TSV, JSON or JSONL",
+	return fmt.Errorf("%w (%s); save it as text (.txt), HTML, PDF, DOCX or XLSX, or set a converter for it",
 		ErrUnsupported, kind)
 }
 

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-var metaCharset = regexp.MustCompile(`(?i)<meta[^>]+charset\s*=\s*["']?([\w-]+)`)
+var metaCharset = regexp.MustCompile(`(?i)(?:<meta[^>]+charset|<\?xml[^>]+encoding)\s*=\s*["']?([\w-]+)`)
 
-// declaredCharset returns the encoding that a page's meta element names, and a reader of the whole page.
+// declaredCharset returns a reader of a whole page, and the encoding that the page names.
 func declaredCharset(in io.Reader) (io.Reader, string) {
 	buffered := bufio.NewReader(in)
 	head, _ := buffered.Peek(buffered.Size())
@@ -26,14 +26,16 @@ func declaredCharset(in io.Reader) (io.Reader, string) {
 	return buffered, ""
 }
 
-// readHTML keeps a page's main content. It drops only what the markup calls something else: scoring by text density,
-// as reader modes do, also drops the short tables and lists that hold many facts.
+// readHTML keeps a page's main content. It drops only what the markup calls something else, and menus: scoring by text
+// density, as reader modes do, also drops the short tables and lists that hold many facts.
 func readHTML(source string) (Item, error) {
-	root, err := html.Parse(strings.NewReader(source))
-	if err != nil {
-		return Item{}, fmt.Errorf("cannot parse the page: %w", err) // it refuses more than maxDepth open elements
+	if head := source[:min(len(source), 1024)]; strings.Contains(head, "<?xml") || strings.Contains(head, "/xhtml") {
+		source = closeTags(source)
 	}
-	p := page{landmarks: findLandmarks(root)}
+	root, err := parsePage(source)
+	if err != nil {
+		return Item{}, err
+	}
 	var metadata map[string]string
 	var mains []*html.Node
 	scripted := false
@@ -50,19 +52,55 @@ func readHTML(source string) (Item, error) {
 			mains = append(mains, n)
 		}
 	}
+	var b builder
+	p := newPage(&b, root, styleSheets(root, nil))
+	p.site, p.dropMenus = true, true
 	for _, n := range mains {
-		p.block(n)
+		p.write(n)
 	}
-	if p.text.Len() == 0 {
-		p.block(root)
+	if b.text.Len() == 0 {
+		p.write(root)
 	}
-	if p.cells > maxText {
-		return Item{}, errTooLong
+	if p.dropMenus = false; b.text.Len() == 0 {
+		p.write(root) // a list of links is all that the page is
 	}
-	if p.text.Len() == 0 && scripted {
+	if b.text.Len() == 0 && scripted {
 		return Item{}, errors.New("the page has no text until its scripts run; save or print it from a browser")
 	}
-	return p.item(metadata)
+	return b.item(metadata)
+}
+
+func readXHTML(source string) (Item, error) { return readHTML(closeTags(source)) }
+
+func parsePage(source string) (*html.Node, error) {
+	root, err := html.Parse(strings.NewReader(source))
+	if err != nil {
+		return nil, fmt.Errorf("cannot parse the page: %w", err) // it refuses more than maxDepth open elements
+	}
+	return root, nil
+}
+
+// closeTags turns XHTML into HTML, where <title/> would take in the rest of the page and CDATA is a comment.
+func closeTags(source string) string {
+	var page strings.Builder
+	tokens := html.NewTokenizer(strings.NewReader(source))
+	tokens.AllowCDATA(true)
+	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+		raw := string(tokens.Raw())
+		switch {
+		case kind == html.SelfClosingTagToken:
+			tokens.NextIsNotRawText()
+			page.WriteString(raw[:len(raw)-len("/>")] + ">")
+			if name, _ := tokens.TagName(); string(name) != "br" { // </br> is a second break
+				page.WriteString("</" + string(name) + ">")
+			}
+		case kind == html.TextToken && strings.HasPrefix(raw, "<![CDATA["):
+			page.WriteString(html.EscapeString(strings.TrimSuffix(raw[len("<![CDATA["):], "]]>")))
+		default:
+			page.WriteString(raw)
+		}
+	}
+	return page.String()
 }
 
 func attribute(n *html.Node, name string) string {
@@ -70,6 +108,11 @@ func attribute(n *html.Node, name string) string {
 		return n.Attr[i].Val
 	}
 	return ""
+}
+
+// meanings returns what an element says that it is, in the terms of ARIA and of EPUB.
+func meanings(n *html.Node) []string {
+	return strings.Fields(strings.ReplaceAll(attribute(n, "role"), "doc-", "") + " " + attribute(n, "epub:type"))
 }
 
 func isMain(n *html.Node) bool { return n.DataAtom == atom.Main || attribute(n, "role") == "main" }
@@ -81,63 +124,6 @@ func within(n *html.Node, is func(*html.Node) bool) bool {
 		}
 	}
 	return false
-}
-
-// landmarks says which elements hold which of a few tags. Searching each in turn would take quadratic time.
-type landmarks map[landmark]bool
-
-type landmark struct {
-	holder *html.Node
-	tag    atom.Atom
-}
-
-func findLandmarks(root *html.Node) landmarks {
-	l := landmarks{}
-	for n := range root.Descendants() {
-		switch n.DataAtom {
-		case atom.H1, atom.H2, atom.Article, atom.Nav, atom.Table:
-			for a := n.Parent; a != nil && !l[landmark{a, n.DataAtom}]; a = a.Parent {
-				l[landmark{a, n.DataAtom}] = true
-			}
-		}
-	}
-	return l
-}
-
-func (l landmarks) holds(n *html.Node, tags ...atom.Atom) bool {
-	return slices.ContainsFunc(tags, func(tag atom.Atom) bool { return l[landmark{n, tag}] })
-}
-
-var (
-	clutterRoles = strings.Fields("navigation banner contentinfo complementary search dialog menu")
-	clutterNames = strings.Fields(`nav navbar navigation menu sidebar footer site-footer site-header breadcrumb
-		breadcrumbs cookie-banner cookie-notice cookie-consent advert advertisement ads share toc skip-link sr-only
-		navbox mw-editsection headerlink`)
-)
-
-// isClutter reports whether an element is hidden, or is part of the site and not of the page.
-func (l landmarks) isClutter(n *html.Node) bool {
-	switch n.DataAtom {
-	case atom.Html, atom.Body:
-		return false
-	case atom.Head, atom.Title, atom.Script, atom.Style, atom.Noscript, atom.Template, atom.Svg, atom.Iframe, atom.Nav,
-		atom.Button, atom.Select, atom.Textarea, atom.Dialog, atom.Noframes, atom.Noembed, atom.Rt, atom.Rp:
-		return true
-	case atom.Header, atom.Footer, atom.Aside:
-		if !within(n, func(a *html.Node) bool { return a.DataAtom == atom.Article || isMain(a) }) {
-			return n.DataAtom != atom.Header || l.holds(n, atom.Nav) || !l.holds(n, atom.H1)
-		}
-	}
-	hides := func(a html.Attribute) bool { return a.Key == "hidden" && a.Val != "until-found" }
-	if slices.ContainsFunc(n.Attr, hides) ||
-		strings.Contains(strings.ReplaceAll(attribute(n, "style"), " ", ""), "display:none") ||
-		slices.Contains(clutterRoles, attribute(n, "role")) {
-		return true
-	}
-	labels := strings.Fields(strings.ToLower(attribute(n, "class") + " " + attribute(n, "id")))
-	// A section may be about a menu, and a wrapper may be named for the sidebar that it also holds.
-	return slices.ContainsFunc(labels, func(label string) bool { return slices.Contains(clutterNames, label) }) &&
-		n.DataAtom != atom.Section && headingLevel(n) == 0 && !l.holds(n, atom.H1, atom.Article)
 }
 
 func headingLevel(n *html.Node) int {

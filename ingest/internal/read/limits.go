@@ -1,8 +1,6 @@
 package read
 
 import (
-	"archive/zip"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -15,20 +13,28 @@ import (
 
 // The limits that docs/formats.md states.
 const (
-	maxFile     = 512 << 20 // a binary file or a download
-	maxUnpacked = 1 << 30   // the XML in a DOCX file, or all of an XLSX file
-	maxText     = 64 << 20  // the text of one document, and a file that is parsed whole
-	maxRow      = tabular.MaxRow
-	maxDepth    = 512 // elements within elements
-	maxColumns  = tabular.MaxColumns
-	maxPages    = 20000
+	maxFile        = 512 << 20 // a binary file or a download
+	maxUnpacked    = 1 << 30   // the parts read from an archive or a message, and from the files inside it
+	maxText        = 64 << 20  // the text of one document, and a file that is parsed whole
+	maxRow         = tabular.MaxRow
+	maxDepth       = 512 // elements within elements
+	maxColumns     = tabular.MaxColumns
+	maxElements    = 4_000_000 // in one table, slide or other piece of XML that is held whole
+	maxMessage     = 128 << 20
+	maxMessages    = 2_000_000 // in an mbox
+	maxMultiparts  = 10        // in a message; the library takes exponential time over nested ones that are not closed
+	maxNesting     = 5         // files within files
+	maxNestedFiles = 1000
+	maxPages       = 20000
 )
 
 var (
 	errTooLarge = fmt.Errorf("larger than the limit of %d MiB; split it into smaller files", maxFile>>20)
 	errTooLong  = fmt.Errorf("more text than the limit of %d MiB for one file; split it, or save it as JSONL",
 		maxText>>20)
-	errTooDeep = fmt.Errorf("nested deeper than the limit of %d levels", maxDepth)
+	errTooManyElements = fmt.Errorf("a table or part has more than the limit of %d XML nodes; split it", maxElements)
+	errOnlyPictures    = errors.New("holds pictures but no text; export it as PDF and ingest that, to have it read by OCR")
+	errTooDeep         = fmt.Errorf("nested deeper than the limit of %d levels", maxDepth)
 )
 
 func readText(in io.Reader) (string, error) {
@@ -83,29 +89,6 @@ func spool(in io.Reader, use func(*io.SectionReader) error) error {
 		return errTooLarge
 	}
 	return use(io.NewSectionReader(f, 0, size))
-}
-
-// openOffice opens a DOCX or XLSX file. Package zip refuses a part that outgrows the size checked here.
-func openOffice(data *io.SectionReader, counts func(part string) bool) (*zip.Reader, error) {
-	archive, err := zip.NewReader(data, data.Size())
-	if err != nil {
-		magic := make([]byte, 4)
-		if _, err := data.ReadAt(magic, 0); err == nil && bytes.Equal(magic, []byte("\xd0\xcf\x11\xe0")) {
-			return nil, errors.New("locked with a password, or in the old Office format; save an unlocked copy as " +
-				"DOCX or XLSX")
-		}
-		return nil, errDamaged(err)
-	}
-	var size uint64
-	for _, part := range archive.File {
-		if counts(part.Name) {
-			size += min(part.UncompressedSize64, maxUnpacked+1)
-		}
-	}
-	if size > maxUnpacked {
-		return nil, fmt.Errorf("unpacks to more than the limit of %d MiB; split it into smaller files", maxUnpacked>>20)
-	}
-	return archive, nil
 }
 
 func errDamaged(cause error) error {

@@ -3,6 +3,7 @@ package read_test
 import (
 	"archive/zip"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -50,7 +51,7 @@ func TestHTML(t *testing.T) {
 			name: "table.html",
 			data: `<table><caption>Staff</caption><tr><th>Firm<th colspan=2>Name<th>Age
 				<tr><td rowspan=2>Orlo<td><p>Ilse<p>M.<td>Roth<td>42<tr><td>Piet<td><td>7</table>`,
-			want: []string{"Staff\n\n| Firm | Name |  | Age |\n| Orlo | Ilse M. | Roth | 42 |\n| Orlo | Piet |  | 7 |"},
+			want: []string{"Staff\n\n| Firm | Name |  | Age |\n| Orlo | Ilse; M. | Roth | 42 |\n| Orlo | Piet |  | 7 |"},
 		},
 		{
 			name: "layout table.html", data: "<table><tr><td><h1>Orlo</h1>One<td>Two</table>",
@@ -84,24 +85,30 @@ func claimsSize(t testing.TB, size uint64) string {
 	})
 }
 
-// docx makes a Word file with the given body, and German style ids.
-func docx(t testing.TB, body string) string {
+// zipped makes an archive of names and contents.
+func zipped(t testing.TB, parts ...string) string {
 	return archive(t, func(w *zip.Writer) error {
-		for name, content := range map[string]string{
-			"word/document.xml": "<w:body>" + body + "</w:body>",
-			"word/styles.xml":   `<w:style w:styleId="berschrift1"><w:name w:val="heading 1"/></w:style>`,
-		} {
-			part, err := w.CreateHeader(&zip.FileHeader{Name: name})
+		for pair := range slices.Chunk(parts, 2) {
+			part, err := w.CreateHeader(&zip.FileHeader{Name: pair[0]})
 			if err != nil {
 				return err
 			}
-			const namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-			if _, err := io.WriteString(part, `<w:root xmlns:w="`+namespace+`">`+content+"</w:root>"); err != nil {
+			if _, err := io.WriteString(part, pair[1]); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+// docx makes a Word file with the given body and other parts, and German style ids.
+func docx(t testing.TB, body string, parts ...string) string {
+	return zipped(t, append(parts,
+		"word/document.xml", "<w:document><w:body>"+body+"</w:body></w:document>",
+		"word/styles.xml", `<w:styles><w:style w:styleId="berschrift1"><w:name w:val="heading 1"/></w:style>
+			<w:style w:styleId="Geheim"><w:rPr><w:vanish/></w:rPr></w:style>
+			<w:style w:styleId="Intern"><w:basedOn w:val="Geheim"/></w:style>
+			<w:style w:styleId="Klausel"><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr></w:style></w:styles>`)...)
 }
 
 func run(text string) string  { return "<w:r><w:t>" + text + "</w:t></w:r>" }
@@ -122,7 +129,7 @@ func TestDOCX(t *testing.T) {
 			name: "tables in reading order.docx",
 			data: docx(t, heading+table(row(para("Firm"), para("Name")), row(para("Orlo"), para("Ilse")+para("Roth")),
 				row(merged, table(row(para("Piet"), para("Ana")))))+para("After")),
-			want: []string{"## Staff\n\n| Firm | Name |\n| Orlo | Ilse Roth |\n| Orlo | Piet, Ana; |\n\nAfter"},
+			want: []string{"## Staff\n\n| Firm | Name |\n| Orlo | Ilse; Roth |\n| Orlo | Piet, Ana |\n\nAfter"},
 		},
 		{
 			name: "tracked changes and fields.docx",
@@ -132,11 +139,11 @@ func TestDOCX(t *testing.T) {
 		},
 		{
 			name: "text box.docx",
-			data: docx(t, "<w:p><Choice>"+para("Box")+"</Choice><Fallback>"+para("Box")+"</Fallback>"+
-				run("One")+"</w:p>"),
+			data: docx(t, "<w:p><w:r><AlternateContent><Choice><w:txbxContent>"+para("Box")+"</w:txbxContent></Choice>"+
+				"<Fallback><w:txbxContent>"+para("Box")+"</w:txbxContent></Fallback></AlternateContent></w:r>"+run("One")+"</w:p>"),
 			want: []string{"Box\n\nOne"},
 		},
-		{name: "pictures.docx", data: docx(t, "<w:p><w:drawing/></w:p>"), want: []string{"error: OCR"}},
+		{name: "pictures.docx", data: docx(t, "<w:p><w:r><w:drawing><blip/></w:drawing></w:r></w:p>"), want: []string{"error: OCR"}},
 		{name: "broken.docx", data: docx(t, "<w:p>"), want: []string{"error: damaged"}},
 		{name: "renamed.docx", data: xlsx(t), want: []string{"error: no Word document"}},
 		{name: "empty.docx", want: []string{"error: empty"}},

@@ -11,7 +11,9 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"sync"
 
+	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest/internal/chunk"
 	"github.com/relata/relata/internal/text/decode"
@@ -27,6 +29,9 @@ type Options struct {
 	// TextFields and IDField name the fields of a row that hold its text and its id. They default to "text" and "id".
 	TextFields []string
 	IDField    string
+	Converters []config.Converter
+	// Corpus, if set, yields the paths of all the files. What a reply quotes from mail among them is left out.
+	Corpus     iter.Seq[string]
 	HTTPClient *http.Client
 }
 
@@ -65,6 +70,7 @@ func (w Warning) About(id graph.DocumentID) string {
 type Reader struct {
 	options Options
 	formats map[string]*format // by extension and by media type
+	mail    func() *mailIndex
 	pdf     pdfEngine
 }
 
@@ -83,7 +89,10 @@ func New(o Options) (*Reader, error) {
 		o.HTTPClient = http.DefaultClient
 	}
 	r := &Reader{options: o}
-	r.formats = indexFormats(r.builtIn())
+	r.mail = sync.OnceValue(r.indexMail)
+	if err := r.listFormats(); err != nil {
+		return nil, err
+	}
 	return r, nil
 }
 
@@ -92,7 +101,7 @@ func (r *Reader) Close() error { return r.pdf.close() }
 
 // File reads a file in the format that its extension names.
 func (r *Reader) File(ctx context.Context, path string) iter.Seq2[Item, error] {
-	return sequence(ctx, func(out sink[Item]) error {
+	return documents(ctx, func(out sink[Item]) error {
 		if !r.Supported(path) {
 			return errExtension(path)
 		}
@@ -104,7 +113,7 @@ func (r *Reader) File(ctx context.Context, path string) iter.Seq2[Item, error] {
 
 // Stream reads in, in the format that the extension of name gives, or as text if it has none.
 func (r *Reader) Stream(ctx context.Context, name string, in io.Reader) iter.Seq2[Item, error] {
-	return sequence(ctx, func(out sink[Item]) error {
+	return documents(ctx, func(out sink[Item]) error {
 		switch f := r.formats[cmp.Or(extension(name), ".txt")]; {
 		case f == nil:
 			return errExtension(name)
@@ -123,7 +132,7 @@ func (r *Reader) whole(ctx context.Context, f *format, data *io.SectionReader, c
 		return errTooLong
 	case f.text != nil:
 		return r.text(ctx, f, data, charset, out)
-	case data.Size() > maxFile:
+	case !f.streamed && data.Size() > maxFile:
 		return errTooLarge
 	case data.Size() == 0:
 		return errors.New("the file is empty; copy or download it again")
@@ -133,7 +142,7 @@ func (r *Reader) whole(ctx context.Context, f *format, data *io.SectionReader, c
 
 // text reads the formats that are text.
 func (r *Reader) text(ctx context.Context, f *format, in io.Reader, charset string, out sink[Item]) error {
-	if charset == "" && f.has(".html") {
+	if charset == "" && (f.has(".html") || f.has(".xhtml")) {
 		in, charset = declaredCharset(in)
 	}
 	in, err := r.decode(in, charset)
@@ -168,6 +177,11 @@ func (out sink[T]) result(value T, err error) error {
 func (out sink[T]) badRow(where string, err error) error {
 	var zero T
 	return out(zero, fmt.Errorf("%s: %w", where, err))
+}
+
+// documents is sequence for the documents of a source.
+func documents(ctx context.Context, produce func(sink[Item]) error) iter.Seq2[Item, error] {
+	return sequence(ctx, func(out sink[Item]) error { return produce(withDoubts(out)) })
 }
 
 var errStopped = errors.New("the caller stopped reading")

@@ -33,6 +33,8 @@ func newReader(t testing.TB, o read.Options) *read.Reader {
 	return r
 }
 
+func ignore(string) {}
+
 func writeFile(t testing.TB, name, data string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
@@ -42,7 +44,7 @@ func writeFile(t testing.TB, name, data string) string {
 	return path
 }
 
-// describe gives each item as "#row text {field=value}", and each error as "error: message".
+// describe gives each item as "#row text {field=value} !warning", and each error as "error: message".
 func describe(items iter.Seq2[read.Item, error]) []string {
 	var all []string
 	for item, err := range items {
@@ -53,6 +55,9 @@ func describe(items iter.Seq2[read.Item, error]) []string {
 		for _, name := range slices.Sorted(maps.Keys(item.Document.Metadata)) {
 			s += fmt.Sprintf(" {%s=%s}", name, item.Document.Metadata[name])
 		}
+		for _, w := range item.Warnings {
+			s += " !" + strings.TrimLeft(w.About(""), ",: ")
+		}
 		if err != nil {
 			s = "error: " + err.Error()
 		}
@@ -61,12 +66,14 @@ func describe(items iter.Seq2[read.Item, error]) []string {
 	return all
 }
 
-// expect compares descriptions. A wanted error is a part of the message.
+// expect compares descriptions. A wanted error is a part of the message, and "…" ends a wanted start.
 func expect(t *testing.T, got []string, want ...string) {
 	t.Helper()
 	if !slices.EqualFunc(got, want, func(got, want string) bool {
 		part, isError := strings.CutPrefix(want, "error: ")
-		return got == want || isError && strings.HasPrefix(got, "error: ") && strings.Contains(got, part)
+		start, isStart := strings.CutSuffix(want, "…")
+		return got == want || isStart && strings.HasPrefix(got, start) ||
+			isError && strings.HasPrefix(got, "error: ") && strings.Contains(got, part)
 	}) {
 		t.Errorf("\n got %.500q\nwant %.500q", got, want)
 	}
@@ -131,12 +138,12 @@ func TestEncodings(t *testing.T) {
 }
 
 func TestUnsupportedFiles(t *testing.T) {
-	for _, name := range []string{"deck.pptx", "README"} {
+	for _, name := range []string{"deck.key", "README"} {
 		var last error
 		for _, last = range newReader(t, read.Options{}).File(t.Context(), writeFile(t, name, "x")) {
 			continue
 		}
-		if read.Supported(name) || !errors.Is(last, read.ErrUnsupported) {
+		if newReader(t, read.Options{}).Supported(name) || !errors.Is(last, read.ErrUnsupported) {
 			t.Errorf("%s: got %v", name, last)
 		}
 	}
@@ -150,7 +157,7 @@ func TestStream(t *testing.T) {
 	expect(t, stream("stdin", "# One"), "# One")
 	expect(t, stream("rows.jsonl", `{"text":"One"}`), "#1 One")
 	expect(t, stream("a.docx", docx(t, para("One"))), "One")
-	expect(t, stream("a.pptx", ""), "error: unsupported")
+	expect(t, stream("a.key", ""), "error: unsupported")
 }
 
 // endless repeats its text for ever.

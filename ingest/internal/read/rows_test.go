@@ -202,7 +202,7 @@ func TestTriples(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var got []string
-			for triple, err := range newReader(t, c.options).Triples(t.Context(), writeFile(t, c.name, c.data)) {
+			for triple, err := range newReader(t, c.options).Triples(t.Context(), writeFile(t, c.name, c.data), ignore) {
 				if err != nil {
 					got = append(got, "error: "+err.Error())
 				} else {

@@ -36,7 +36,7 @@ var tripleFiles = map[string]syntax{
 }
 
 // Triples reads a CSV, TSV, XLSX, JSON or JSONL file of triples. A bad row yields an error, and reading goes on.
-func (r *Reader) Triples(ctx context.Context, path string) iter.Seq2[graph.Triple, error] {
+func (r *Reader) Triples(ctx context.Context, path string, warn func(string)) iter.Seq2[graph.Triple, error] {
 	return sequence(ctx, func(out sink[graph.Triple]) error {
 		f, isWorkbook := tripleFiles[extension(path)], slices.Contains([]string{".xlsx", ".xlsm"}, extension(path))
 		if f == 0 && !isWorkbook {
@@ -44,7 +44,8 @@ func (r *Reader) Triples(ctx context.Context, path string) iter.Seq2[graph.Tripl
 		}
 		return withFile(path, func(file *os.File, size int64) error {
 			if isWorkbook {
-				return withSheets(io.NewSectionReader(file, 0, size), isTripleHeader, func(name string, t table) error {
+				sheets := workbook{known: isTripleHeader, warn: warn}
+				return sheets.each(ctx, io.NewSectionReader(file, 0, size), func(name string, t table) error {
 					return tableTriples(t, sheetRow(name), out)
 				})
 			}

@@ -17,7 +17,7 @@ const downloadTimeout = 5 * time.Minute
 
 // URL downloads one address and reads it in the format that the server names, or else that of its extension.
 func (r *Reader) URL(ctx context.Context, address string) iter.Seq2[Item, error] {
-	return sequence(ctx, func(out sink[Item]) error {
+	return documents(ctx, func(out sink[Item]) error {
 		download, cancel := context.WithTimeoutCause(ctx, downloadTimeout,
 			fmt.Errorf("not downloaded within %v; save it as a file and ingest that", downloadTimeout))
 		defer cancel()

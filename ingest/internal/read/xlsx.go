@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -13,14 +14,23 @@ import (
 )
 
 // workbook makes a document of each row of the sheets with a text column, and one document of all other sheets.
-func (r *Reader) workbook(_ context.Context, data *io.SectionReader, out sink[Item]) error {
+func (r *Reader) workbook(ctx context.Context, data *io.SectionReader, out sink[Item]) error {
 	var b builder
 	perRow := false
-	err := withSheets(data, r.options.hasTextColumn, func(name string, t table) error {
-		w := r.newRowWriter(out, sheetRow(name))
+	// Warnings go with the next document.
+	warning := func(item Item, err error) error {
+		if err == nil {
+			item.Warnings, b.warnings = b.warnings, nil
+		}
+		return out(item, err)
+	}
+	sheets := workbook{known: r.options.hasTextColumn, idField: r.options.IDField}
+	sheets.warn = func(text string) { b.warn(0, "%s", text) }
+	err := sheets.each(ctx, data, func(name string, t table) error {
+		w := r.newRowWriter(warning, sheetRow(name))
 		if !t.Named {
 			b.heading(1, name)
-			return t.writeWhole(&b, w)
+			return t.withListsInCells().writeWhole(&b, w)
 		}
 		if perRow {
 			w.prefix = name + "!"
@@ -28,24 +38,65 @@ func (r *Reader) workbook(_ context.Context, data *io.SectionReader, out sink[It
 		perRow = true
 		return t.writeRows(w)
 	})
-	if err != nil || perRow && b.text.Len() == 0 {
+	if err != nil || perRow && b.text.Len() == 0 && b.warnings == nil {
 		return err
 	}
 	return out.result(b.item(nil))
+}
+
+// withListsInCells keeps the lines of a cell apart, where its row is to be one line.
+func (t table) withListsInCells() table {
+	rows := t.Rows
+	t.Rows = func(yield func(tabular.Row) bool) {
+		for row := range rows {
+			for i, text := range row.Cells {
+				if strings.Contains(text, "\n") {
+					var lines cell
+					lines.paragraph(text)
+					row.Cells[i] = lines.String()
+				}
+			}
+			if !yield(row) {
+				return
+			}
+		}
+	}
+	return t
 }
 
 func sheetRow(sheet string) func(int) string {
 	return func(row int) string { return fmt.Sprintf("sheet %q, row %d", sheet, row) }
 }
 
-// withSheets hands each sheet that is not empty to use. Cells read as Excel shows them.
-func withSheets(data *io.SectionReader, known func([]string) bool, use func(name string, t table) error) error {
-	if _, err := openOffice(data, func(string) bool { return true }); err != nil {
+// workbook reads cells as Excel shows them, but with dates in ISO form.
+type workbook struct {
+	known func(header []string) bool
+	// idField names a column that is never filled from a merged cell under a known header, since ids must differ.
+	idField string
+	warn    func(string)
+}
+
+// each hands each sheet that is not empty to use.
+func (w workbook) each(ctx context.Context, data *io.SectionReader, use func(name string, t table) error) error {
+	a, err := openArchive(ctx, data)
+	if err != nil {
 		return err
 	}
-	// Excel shows its short dates by the viewer's locale. The library's default, 01-02-06, is ambiguous.
-	options := excelize.Options{UnzipSizeLimit: maxUnpacked, ShortDatePattern: "yyyy-mm-dd"}
-	book, err := guarded(func() (*excelize.File, error) { return excelize.OpenReader(data, options) })
+	// The library unpacks every part.
+	var size uint64
+	for _, part := range a.parts {
+		size += min(part.UncompressedSize64, maxUnpacked+1)
+	}
+	if size > a.left.bytes {
+		return a.left.spend(size)
+	}
+	surveyor, err := newSurveyor(a)
+	if err != nil {
+		return err
+	}
+	book, err := guarded(func() (*excelize.File, error) {
+		return excelize.OpenReader(data, excelize.Options{UnzipSizeLimit: maxUnpacked})
+	})
 	if err != nil {
 		return err
 	}
@@ -54,9 +105,19 @@ func withSheets(data *io.SectionReader, known func([]string) bool, use func(name
 	if len(sheets) == 0 {
 		return errDamaged(errors.New("it holds no sheet"))
 	}
+	if err := setFormats(book); err != nil {
+		return errDamaged(err)
+	}
 	for _, name := range sheets {
-		s := sheetRows{book: book, name: name}
-		if err := tabular.With(s.all, known, func(t tabular.Table) error { return use(name, table{t}) }); err != nil {
+		s := sheetRows{workbook: w, book: book, name: name}
+		if s.survey, err = surveyor.survey(name); err != nil {
+			return fmt.Errorf("sheet %q: %w", name, err)
+		}
+		if s.uncalculated > 0 {
+			w.warn(fmt.Sprintf("sheet %q: formulas have no saved result (%d, from %s on), and were read as blank; "+
+				"open the file in Excel or LibreOffice and save it", name, s.uncalculated, s.firstUncalculated))
+		}
+		if err := tabular.With(s.all, w.known, func(t tabular.Table) error { return use(name, table{t}) }); err != nil {
 			return err
 		}
 		if s.err != nil {
@@ -69,6 +130,8 @@ func withSheets(data *io.SectionReader, known func([]string) bool, use func(name
 var cellCleaner = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", " ")
 
 type sheetRows struct {
+	workbook
+	survey
 	book *excelize.File
 	name string
 	err  error // what ended the rows early
@@ -81,20 +144,59 @@ func (s *sheetRows) all(yield func(tabular.Row) bool) {
 			return struct{}{}, err
 		}
 		defer func() { _ = rows.Close() }()
+		merged, headed := mergedCells{waiting: s.merges, unfilled: -1}, false
 		for line := 1; line <= excelize.TotalRows && rows.Next(); line++ {
 			cells, err := rows.Columns()
 			if err != nil {
 				return struct{}{}, err
 			}
 			for i, cell := range cells {
-				cells[i] = cellCleaner.Replace(cell)
+				cells[i] = cellCleaner.Replace(strings.ToValidUTF8(s.text(line, i, cell), "\uFFFD"))
 			}
-			if cells = tabular.Trim(cells); len(cells) > 0 && !yield(tabular.Row{Line: line, Cells: cells}) {
+			if cells = merged.fill(line, tabular.Trim(cells)); len(cells) == 0 {
+				continue
+			}
+			if !headed && s.known(cells) {
+				isID := func(name string) bool { return s.idField != "" && sameName(name, s.idField) }
+				merged.unfilled, headed = slices.IndexFunc(cells, isID), true
+			}
+			if !yield(tabular.Row{Line: line, Cells: cells}) {
 				break
 			}
 		}
 		return struct{}{}, rows.Error()
 	})
+}
+
+// mergedCells repeats a merged cell in each of its rows.
+type mergedCells struct {
+	waiting  []merge // in order of their first row
+	open     map[int]merge
+	unfilled int // a column
+}
+
+func (m *mergedCells) fill(line int, cells []string) []string {
+	for ; len(m.waiting) > 0 && m.waiting[0].top <= line; m.waiting = m.waiting[1:] {
+		if next := m.waiting[0]; next.top == line && next.column < len(cells) && next.column != m.unfilled {
+			if m.open == nil {
+				m.open = map[int]merge{}
+			}
+			next.text = cells[next.column]
+			m.open[next.column] = next
+		}
+	}
+	if len(cells) == 0 {
+		return nil // a row with nothing of its own only makes the one above taller
+	}
+	for column, open := range m.open {
+		if open.bottom < line {
+			delete(m.open, column)
+			continue
+		}
+		cells = append(cells, make([]string, max(0, column+1-len(cells)))...)
+		cells[column] = open.text
+	}
+	return tabular.Trim(cells)
 }
 
 // guarded reports a library's error or panic as damage, so that one bad file does not end a run.

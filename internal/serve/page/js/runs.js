@@ -149,7 +149,7 @@ function uploader() {
     "label.zone",
     picker,
     h("strong", "Drop documents here, or choose files"),
-    h("span.quiet", "Text, Markdown, HTML, PDF, DOCX, CSV, XLSX, JSON and JSONL"),
+    h("span.quiet", "Text, HTML, PDF, Office, mail, EPUB, CSV and JSON"),
   );
   const cap = h("input", {
     type: "number",
