@@ -108,7 +108,8 @@ type AskOptions struct {
 	Listener Listener
 }
 
-// Conversation is the latest questions and answers, oldest first. The zero value starts one. It serves one Ask at a time.
+// Conversation is the latest questions and answers, oldest first. The zero value starts one. It serves one Ask at
+// a time.
 type Conversation struct{ History []graph.Exchange }
 
 // Listener hears of an answer while it is being made.

@@ -28,7 +28,9 @@ func (o QueryOptions) withDefaults(limit int) (QueryOptions, error) {
 	if min(o.Limit, o.Sources, o.Hops) < 0 {
 		return o, usagef("--limit, --sources and --hops cannot be negative")
 	}
-	return QueryOptions{Limit: cmp.Or(o.Limit, limit), Sources: cmp.Or(o.Sources, lookup.DefaultSources), Hops: cmp.Or(o.Hops, 6)}, nil
+	return QueryOptions{
+		Limit: cmp.Or(o.Limit, limit), Sources: cmp.Or(o.Sources, lookup.DefaultSources), Hops: cmp.Or(o.Hops, 6),
+	}, nil
 }
 
 // Profile is an Entity and its Facts, in either direction, those with most sources first. TotalFacts counts them all,

@@ -46,7 +46,8 @@ func (a *app) evalQuestions(ctx context.Context, w *relata.Workspace, questions 
 		return err
 	}
 	if o.predictions+o.save+o.Retrieval+o.Memory != "" || o.minF1 > 0 || o.Checks+len(o.Without)+len(o.Symmetric) > 0 {
-		return usagef("a file of questions goes only with --limit, --votes, --tiny, --concurrency, --max-tokens and --max-cost")
+		return usagef("a file of questions goes only with --limit, --votes, --tiny, --concurrency, " +
+			"--max-tokens and --max-cost")
 	}
 	if o.limit > 0 {
 		questions = questions[:min(len(questions), o.limit)]

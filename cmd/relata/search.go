@@ -31,7 +31,8 @@ func (a *app) search() *cobra.Command {
 					p.line("Passages:")
 				}
 				for _, passage := range hits.Passages {
-					p.line("  %s\n      %s", place(passage.Document, passage.Page, passage.Start, passage.End), excerpt(passage.Text, strings.Join(words, " ")))
+					p.line("  %s\n      %s", place(passage.Document, passage.Page, passage.Start, passage.End),
+						excerpt(passage.Text, strings.Join(words, " ")))
 				}
 			})
 		})

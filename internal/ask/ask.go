@@ -136,7 +136,8 @@ func (q *inquiry) answer(ctx context.Context, question Question, linked *plan.Qu
 	})
 	if _, refused := errors.AsType[objection](err); refused {
 		answer = unanswered(graph.Unplanned)
-		answer.Notes = []string{fmt.Sprintf("the model gave no usable answer in %d replies; the last fault: %v", maxTurns, err)}
+		answer.Notes = []string{fmt.Sprintf("the model gave no usable answer in %d replies; the last fault: %v",
+			maxTurns, err)}
 		return answer, nil
 	}
 	return answer, err

@@ -55,7 +55,8 @@ func TestTheModelSearchesAgainAndReadsOn(t *testing.T) {
 		answering("Malmö", "Oda Wenn started Quill and grew up at Malmö.", "<started by>,<Malmö>"))
 	b.want(answer, graph.FromPassages, "Malmö")
 	b.told(1, "day 159")
-	if strings.Contains(b.prompt(0), "Malmö") || strings.Count(b.prompt(1), "started by") != 1 || len(answer.Evidence) != 2 {
+	if strings.Contains(b.prompt(0), "Malmö") || strings.Count(b.prompt(1), "started by") != 1 ||
+		len(answer.Evidence) != 2 {
 		t.Errorf("cited %+v after\n%s", answer.Evidence, b.prompt(1))
 	}
 }
@@ -70,7 +71,8 @@ func TestInventedCitationsAndNumbersAreRefused(t *testing.T) {
 		computing("calculate('2000 + 150')", "€2,150", "It paid €2,150.", "<Quill paid>"),
 		computing("paid = "+both+"\ntotal(paid)", "€2,250", "It paid €2,250.", "<Quill paid>"),
 		answering("€2,150", "It paid €2,150 in all.", ""))
-	for i, objection := range []string{"there is no source 99", `the answer has "2,150"`, `"2000", which is in no source`, "answer = 2150"} {
+	for i, objection := range []string{"there is no source 99", `the answer has "2,150"`,
+		`"2000", which is in no source`, "answer = 2150"} {
 		b.told(i+1, objection)
 	}
 	if b.want(answer, graph.FromPassages, "€2,150"); answer.Evidence[0].Document != "pay.txt" || answer.Program == "" {
@@ -78,7 +80,8 @@ func TestInventedCitationsAndNumbersAreRefused(t *testing.T) {
 	}
 	answer = b.ask(question, computing("calculate('1200 + 950')", "2150", "It paid €2,150.", "<Quill paid>"))
 	storetest.Equal(t, "a computed number", answer.Value, any(2150.0))
-	b.want(b.ask(question, slices.Repeat([]string{computing("calculate('7')", "7", "It paid 7.", "1")}, 5)...), graph.Unplanned, "")
+	b.want(b.ask(question, slices.Repeat([]string{computing("calculate('7')", "7", "It paid 7.", "1")}, 5)...),
+		graph.Unplanned, "")
 }
 
 func TestAProgramIsMendedAndItsResultShown(t *testing.T) {
@@ -88,8 +91,10 @@ func TestAProgramIsMendedAndItsResultShown(t *testing.T) {
 		files = append(files, fmt.Sprint("Firm ", i, "|supplies|Orlo Mills"))
 	}
 	storetest.Commit(t, b.ledger, programtest.Says("many.txt", files...))
-	answer := b.ask("How many sell to Orlo?", "Sure!\n```json\n"+doing("show", strings.Replace(sellers, "supplies", "suplies", 1))+"\n```",
-		doing("show", strings.Replace(sellers, "'in'", "'out'", 1)+"count(sellers)"), doing("program", sellers+"count(sellers)"),
+	answer := b.ask("How many sell to Orlo?",
+		"Sure!\n```json\n"+doing("show", strings.Replace(sellers, "supplies", "suplies", 1))+"\n```",
+		doing("show", strings.Replace(sellers, "'in'", "'out'", 1)+"count(sellers)"),
+		doing("program", sellers+"count(sellers)"),
 		`{"action":"show"}`)
 	b.told(1, `did you mean "supplies"?`)
 	b.told(2, `direction="in" would find`)
@@ -113,7 +118,8 @@ func TestTheGraphsSilenceIsNoAnswer(t *testing.T) {
 
 func TestSearchingIsBounded(t *testing.T) {
 	b := newBench(t)
-	b.want(b.ask("Who is Zorbo?", slices.Repeat([]string{`{"action":"search","search":["Zorbo"]}`}, 5)...), graph.Unplanned, "")
+	b.want(b.ask("Who is Zorbo?", slices.Repeat([]string{`{"action":"search","search":["Zorbo"]}`}, 5)...),
+		graph.Unplanned, "")
 	b.told(4, "Your next reply is the last")
 }
 
@@ -126,7 +132,8 @@ func (l *listener) Saying(sentence string) { *l = append(*l, sentence) }
 func TestOnlyCheckedSentencesAreStreamed(t *testing.T) {
 	b := newBench(t)
 	var heard listener
-	const start = `{"action":"answer","search":[],"sentences":[{"text":"It is in {Perth}.","sources":[<based in | Perth>]},`
+	const start = `{"action":"answer","search":[],` +
+		`"sentences":[{"text":"It is in {Perth}.","sources":[<based in | Perth>]},`
 	answer := b.put(ask.Question{Text: "Where is Kest Wool?", Listener: &heard},
 		start+`{"text":"It has 77 staff.","sources":[<staff | 9>]}],"answer":["Perth"]}`,
 		start+`{"text":"It has 9 staff.","sources":[<staff | 9>]}],"answer":["Perth"]}`)
@@ -228,7 +235,8 @@ func TestUnusableQuestionsAreRefused(t *testing.T) {
 		}
 	}
 	b.oracle.Model = nil
-	if _, err := b.oracle.Ask(t.Context(), ask.Question{Text: "Who runs Orlo Mills?"}); !errors.Is(err, llm.ErrUnavailable) {
+	_, err := b.oracle.Ask(t.Context(), ask.Question{Text: "Who runs Orlo Mills?"})
+	if !errors.Is(err, llm.ErrUnavailable) {
 		t.Error(err)
 	}
 }

@@ -61,7 +61,8 @@ func (q *inquiry) compute(ctx context.Context, text string) error {
 	}
 	if r.Outcome == graph.Unclear {
 		q.unclear = r.Clarification
-		return objectf("a name in the program fits each of %q. If the question shows which, give that as the name; if not, ask",
+		return objectf("a name in the program fits each of %q. If the question shows which, "+
+			"give that as the name; if not, ask",
 			r.Clarification.Choices)
 	}
 	q.all = append(q.all, r.source())

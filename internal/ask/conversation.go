@@ -48,11 +48,14 @@ func Continue(history []graph.Exchange, question string, in []string, answer gra
 func visible(history []graph.Exchange, in []string) []graph.Exchange {
 	history = slices.Clone(history[max(0, len(history)-maxHistory):])
 	for i, e := range history {
-		wider := len(e.In) == 0 || slices.ContainsFunc(e.In, func(pattern string) bool { return !slices.Contains(in, pattern) })
+		wider := len(e.In) == 0 ||
+			slices.ContainsFunc(e.In, func(pattern string) bool { return !slices.Contains(in, pattern) })
 		if len(in) > 0 && wider {
 			e.Answer = ""
 		}
-		history[i] = graph.Exchange{Question: clip(flat(e.Question), exchangeBytes), Answer: clip(flat(e.Answer), exchangeBytes)}
+		history[i] = graph.Exchange{
+			Question: clip(flat(e.Question), exchangeBytes), Answer: clip(flat(e.Answer), exchangeBytes),
+		}
 	}
 	return history
 }

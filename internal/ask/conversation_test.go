@@ -18,7 +18,8 @@ func TestAFollowUpFindsWhatTheLastAnswerNamed(t *testing.T) {
 	b := newBench(t)
 	b.write("b.txt", "Oda Wenn: Malmö.")
 	history := ask.Continue(nil, "Who started Quill?", nil, graph.Answer{Value: "Oda Wenn", Explanation: "She did. [1]"})
-	answer := b.put(ask.Question{Text: "Where is she from?", History: history}, answering("Malmö", "From Malmö.", "<Malmö>"))
+	answer := b.put(ask.Question{Text: "Where is she from?", History: history},
+		answering("Malmö", "From Malmö.", "<Malmö>"))
 	b.want(answer, graph.FromPassages, "Malmö")
 	b.told(0, "Q: Who started Quill?\nA: Oda Wenn. She did.\n")
 }
@@ -52,7 +53,8 @@ func TestAChoiceCanBeSentBackAsItIs(t *testing.T) {
 func TestNothingFromOtherDocumentsReachesTheModelOrTheAnswer(t *testing.T) {
 	b := newBench(t)
 	storetest.Commit(t, b.ledger, programtest.Says("open/a.txt", "Quill|supplies|Brenna"),
-		programtest.Says("secret.txt", "Quill Ltd|supplies|Brenna|1961", "Quill Ltd|secretly owns|Secretco", "Secretco|supplies|Brenna"))
+		programtest.Says("secret.txt", "Quill Ltd|supplies|Brenna|1961", "Quill Ltd|secretly owns|Secretco",
+			"Secretco|supplies|Brenna"))
 	for i := range 150 {
 		b.write(graph.DocumentID(fmt.Sprint("secret", i)), fmt.Sprint("Who supplies Brenna? Secret ", i))
 	}

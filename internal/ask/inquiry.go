@@ -54,7 +54,9 @@ func (q *inquiry) doing(format string, args ...any) {
 }
 
 // begin gathers the first evidence and writes the first prompt, which ends in the task.
-func (q *inquiry) begin(ctx context.Context, instructions string, linked *plan.Question, queries []string, task string) error {
+func (q *inquiry) begin(
+	ctx context.Context, instructions string, linked *plan.Question, queries []string, task string,
+) error {
 	if q.Model == nil {
 		return errNoModel
 	}

@@ -64,7 +64,8 @@ func insist[T any](ctx context.Context, j *job, request llm.Request, key string,
 		if !is || try == repairs {
 			return reply, err
 		}
-		request.Messages = replying(request.Messages, clip(fault.content, 1000), "That is wrong: "+err.Error()+". Reply again.")
+		request.Messages = replying(request.Messages, clip(fault.content, 1000),
+			"That is wrong: "+err.Error()+". Reply again.")
 	}
 }
 

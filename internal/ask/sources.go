@@ -28,7 +28,7 @@ type source struct {
 type allowance struct{ passages, passageBytes, facts, factBytes int }
 
 var (
-	firstAllowance = allowance{passages: 8, passageBytes: 8500, facts: 20, factBytes: 2400}
+	firstAllowance = allowance{passages: 10, passageBytes: 10500, facts: 20, factBytes: 2400}
 	laterAllowance = allowance{passages: 5, passageBytes: 4000, facts: 10, factBytes: 1200}
 	tinyAllowance  = allowance{passages: 3, passageBytes: 1500, facts: 4, factBytes: 500}
 )
@@ -73,7 +73,8 @@ func (s *sources) gather(ctx context.Context, j *job, queries []string, room all
 	var facts [][]graph.Fact
 	for _, text := range queries {
 		// Some will have been shown, or be imports.
-		found, err := j.Evidence.Find(ctx, search.Query{Text: text, In: j.In, Passages: 2 * room.passages, Facts: 2 * room.facts})
+		found, err := j.Evidence.Find(ctx,
+			search.Query{Text: text, In: j.In, Passages: 2 * room.passages, Facts: 2 * room.facts})
 		if err != nil {
 			return err
 		}

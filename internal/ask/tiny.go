@@ -31,7 +31,8 @@ func (j *job) pickOut(ctx context.Context, question Question, planned *graph.Ans
 	if planned != nil {
 		answer = *planned
 	} else if j.Model == nil {
-		answer.Outcome, answer.Notes = graph.Unplanned, []string{tinyNote + "the wording suggests no program, and no model is set"}
+		answer.Outcome = graph.Unplanned
+		answer.Notes = []string{tinyNote + "the wording suggests no program, and no model is set"}
 		return answer, nil
 	}
 	q, room := &inquiry{job: j}, tinyAllowance
@@ -41,13 +42,13 @@ func (j *job) pickOut(ctx context.Context, question Question, planned *graph.Ans
 	if err := q.gather(ctx, j, queriesFor(question), room); err != nil || len(q.all) == 0 {
 		return answer, err
 	}
-	holder := 0
+	holder, task := 0, describeHistory(question.History)+"Question: "+question.Text
 	reply, err := insist(ctx, j, llm.Request{
 		Messages: []llm.Message{
 			{Role: llm.System, Content: pickInstructions},
 			{Role: llm.User, Content: "Text:\nIda Berg, a chemist, grew up in Malmö.\n\nQuestion: Where did Ida Berg grow up?"},
 			{Role: llm.Assistant, Content: jsonText(pickReply{"Malmö"})},
-			{Role: llm.User, Content: "Text:\n" + q.plainText() + "\n" + describeHistory(question.History) + "Question: " + question.Text},
+			{Role: llm.User, Content: "Text:\n" + q.plainText() + "\n" + task},
 		},
 		Schema: []byte(object("answer", anyText)), MaxTokens: pickTokens,
 	}, "answer", func(r pickReply) (err error) {

@@ -94,13 +94,17 @@ func (q *inquiry) checkVerdicts(r reply, final bool) ([]graph.Finding, error) {
 	c := q.citer()
 	for _, judged := range r.Parts {
 		finding := judged.finding()
+		judged.Reason = flat(ownMarks.ReplaceAllString(judged.Reason, ""))
+		if _, missing, _ := q.bearOut(judged.Reason, judged.Sources, q.asked); missing != nil && final {
+			judged.Reason = "see the quotes; the model's reason had a figure that they lack"
+		}
 		sources, err := q.checkVerdict(judged)
 		if err != nil && !final {
 			return nil, objectf("the part %q: %w", judged.String(), err)
 		} else if err != nil {
 			finding.Reason = "the model's verdict failed a check: " + err.Error()
 		} else {
-			finding.Support, finding.Reason = judged.Verdict, flat(ownMarks.ReplaceAllString(judged.Reason, ""))
+			finding.Support, finding.Reason = judged.Verdict, judged.Reason
 			if numbers := c.cite(sources, judged.String()+" "+finding.Reason); numbers != nil {
 				finding.Evidence = c.evidence(numbers...)
 			}
@@ -117,7 +121,7 @@ func (q *inquiry) checkVerdicts(r reply, final bool) ([]graph.Finding, error) {
 
 // checkVerdict returns the sources that a verdict rests on.
 func (q *inquiry) checkVerdict(judged judgement) ([]int, error) {
-	sources, missing, err := q.bearOut(ownMarks.ReplaceAllString(judged.Reason, ""), judged.Sources, q.asked)
+	sources, missing, err := q.bearOut(judged.Reason, judged.Sources, q.asked)
 	switch {
 	case err != nil:
 		return nil, err

@@ -83,7 +83,8 @@ func judging(parts ...string) string {
 // judged takes a triple as "subject|predicate|object|when", and any further fields.
 func judged(triple string, verdict graph.Support, sources, more string) string {
 	p := append(strings.Split(triple, "|"), "")
-	return fmt.Sprintf(`{"subject":%q,"predicate":%q,"object":%q,"when":%q,"reason":"So it says.","sources":[%s],%s"verdict":%q}`,
+	return fmt.Sprintf(`{"subject":%q,"predicate":%q,"object":%q,"when":%q,`+
+		`"reason":"So it says.","sources":[%s],%s"verdict":%q}`,
 		p[0], p[1], p[2], p[3], sources, more, verdict)
 }
 
@@ -106,7 +107,9 @@ func TestTheModelJudgesMeaningAndCodeTheFigures(t *testing.T) {
 		"Quill got EUR 2,400,000 from Brenna in June 2021.": {
 			wrong("Quill|got EUR 2,400,000 from|Brenna|June 2021", "")[:1], "supported supported [1] " + paid,
 		},
-		"Brenna paid Quill over €2m.": {wrong("Brenna|paid Quill|over €2m", bound(">", "€2m"))[:1], "supported supported [1] " + paid},
+		"Brenna paid Quill over €2m.": {
+			wrong("Brenna|paid Quill|over €2m", bound(">", "€2m"))[:1], "supported supported [1] " + paid,
+		},
 		"Brenna has bought Quill.": {
 			[]string{judging(judged("Brenna|has bought|Quill", graph.Contradicted, "<plans>", ""))},
 			"contradicted contradicted [1] " + plans,
@@ -117,7 +120,10 @@ func TestTheModelJudgesMeaningAndCodeTheFigures(t *testing.T) {
 		"Brenna paid Quill and Zorbo.":    {wrong("Brenna|paid|Quill", ""), "unknown supported [1] " + paid + " unknown"},
 		"Brenna paid Quill in 1999.":      {wrong("Brenna|paid|Quill", ""), "unknown supported [1] " + paid + " unknown"},
 		"Brenna likes Quill.": {
-			[]string{judging(judged("Brenna|likes|Quill", graph.Supported, "", "")), judging(judged("Brenna|likes|Quill", graph.Unknown, "", ""))},
+			[]string{
+				judging(judged("Brenna|likes|Quill", graph.Supported, "", "")),
+				judging(judged("Brenna|likes|Quill", graph.Unknown, "", "")),
+			},
 			"unknown unknown",
 		},
 	} {

@@ -49,7 +49,8 @@ func readQuestion(data []byte, first bool, places map[string]int) (graph.Questio
 	if err := decoder.Decode(&fields); err != nil {
 		return graph.Question{}, err
 	}
-	if first && (fields["spo_list"] != nil || fields["question"] == nil && fields["answers"] == nil && fields["claim"] == nil) {
+	if first && (fields["spo_list"] != nil ||
+		fields["question"] == nil && fields["answers"] == nil && fields["claim"] == nil) {
 		return graph.Question{}, ErrNoQuestions
 	} else if fields["claim"] != nil && fields["question"] == nil {
 		return readClaim(fields)

@@ -270,3 +270,20 @@ func TestProgramsRunAndTheirFaultsAreTheCallers(t *testing.T) {
 
 const suppliers = `firm = entity(name="Orlo Mills")
 sellers = follow(start=firm, relation="supplies", direction="in")`
+
+func TestAConversationKeepsItsScope(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, setup{files: corpus})
+	type answer struct{ History []graph.Exchange }
+	first := fetch[answer](s, "POST /ask", map[string]any{"question": "Who runs Orlo Mills?", "in": []string{"dyes.txt"}})
+	next := fetch[answer](s, "POST /ask", map[string]any{"question": "Since when?", "history": first.History})
+	if len(next.History) != 2 || next.History[1].Question != "Since when?" || len(next.History[1].In) != 1 {
+		t.Errorf("the history is %+v", next.History)
+	}
+	hits := fetch[relata.Hits](s, "GET /search?q=Orlo+Tarn&in=dyes.txt", nil)
+	if len(hits.Passages) != 1 || len(hits.Entities) != 1 || hits.Entities[0].Name != "Tarn Dyes" {
+		t.Errorf("the hits are %+v", hits)
+	}
+	s.refused("POST /verify", map[string]any{"statement": "a | b | c", "in": []string{"nowhere"}},
+		422, "no document matches")
+}

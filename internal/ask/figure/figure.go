@@ -54,7 +54,9 @@ func All(text string) (found []Figure) {
 // but a number in words asserts that.
 func Stated(text string) []Figure {
 	alone := strings.Trim(text, " .")
-	return slices.DeleteFunc(All(text), func(f Figure) bool { return f.coded || f.spelt && f.Text != alone && f.readings[0].number < 1000 })
+	return slices.DeleteFunc(All(text), func(f Figure) bool {
+		return f.coded || f.spelt && f.Text != alone && f.readings[0].number < 1000
+	})
 }
 
 var (

@@ -20,7 +20,8 @@ func CheckPattern(pattern string) error {
 // Matches reports whether a pattern is a document's id, its folder or its file of rows, or a glob that fits it.
 func Matches(pattern string, id graph.DocumentID) bool {
 	pattern = strings.TrimSuffix(pattern, "/")
-	if rest, prefixed := strings.CutPrefix(string(id), pattern); prefixed && (rest == "" || rest[0] == '/' || rest[0] == '#') {
+	rest, prefixed := strings.CutPrefix(string(id), pattern)
+	if prefixed && (rest == "" || rest[0] == '/' || rest[0] == '#') {
 		return true
 	}
 	file, _, _ := strings.Cut(string(id), "#")

@@ -229,9 +229,10 @@ var table = []Function{{
 	Details: "With no columns, every qualifier is shown.",
 }, {
 	Name: "timeline", Stage: Present, run: timeline,
-	Params:  []Param{input("items", Items|Facts), words("when")},
-	Brief:   "a table in order of date; when is a relation or field",
-	Details: "By default an item's earliest date, be it its value or a qualifier. Those with none are left out, with a note.",
+	Params: []Param{input("items", Items|Facts), words("when")},
+	Brief:  "a table in order of date; when is a relation or field",
+	Details: "By default an item's earliest date, be it its value or a qualifier. " +
+		"Those with none are left out, with a note.",
 }, {
 	Name: "report", Stage: Present, Gives: Report, Needs: ModelService, run: report,
 	Params: []Param{input("about", lists), {Name: "also", Takes: lists}, words("topic")},

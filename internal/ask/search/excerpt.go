@@ -71,7 +71,9 @@ func Excerpt(text, query string, size int, skip func(graph.Span) bool) []graph.S
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(worth[b], worth[a]) })
 	taken, used := make([]bool, len(spans)), 0
 	for _, i := range order {
-		wanted := slices.DeleteFunc(withHeading(texts, i), func(n int) bool { return taken[n] || skip != nil && skip(spans[n]) })
+		wanted := slices.DeleteFunc(withHeading(texts, i), func(n int) bool {
+			return taken[n] || skip != nil && skip(spans[n])
+		})
 		cost := 0
 		for _, n := range wanted {
 			cost += len(texts[n]) + 1

@@ -64,7 +64,8 @@ func Facts(ctx context.Context, r store.Reader, text string, limit int) ([]graph
 	var found []graph.Fact
 	seen := map[graph.FactID]bool{}
 	for hop := 0; hop < hops && len(found) < limit && len(frontier) > 0; hop++ {
-		around, err := r.Around(ctx, store.Hop{From: frontier[:min(len(frontier), widest)], Limit: atEach, Among: 10 * atEach})
+		frontier = frontier[:min(len(frontier), widest)]
+		around, err := r.Around(ctx, store.Hop{From: frontier, Limit: atEach, Among: 10 * atEach})
 		if err != nil {
 			return nil, err
 		}
@@ -117,7 +118,9 @@ func rankFacts(around []store.Neighbourhood, text string, seen map[graph.FactID]
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), turns[a]-turns[b]) })
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Or(cmp.Compare(scores[b], scores[a]), turns[a]-turns[b])
+	})
 	ranked := make([]graph.Fact, len(facts))
 	for i, at := range order {
 		ranked[i] = facts[at]

@@ -38,7 +38,8 @@ func Patterns(typed []string, documents []graph.DocumentID) ([]string, error) {
 		}
 		tries := []string{pattern, "**/" + pattern, "**/" + strings.TrimSuffix(pattern, "/") + "/**"}
 		at := slices.IndexFunc(tries, func(try string) bool {
-			return documents == nil || slices.ContainsFunc(documents, func(id graph.DocumentID) bool { return program.Matches(try, id) })
+			return documents == nil ||
+				slices.ContainsFunc(documents, func(id graph.DocumentID) bool { return program.Matches(try, id) })
 		})
 		if at < 0 || pattern == "" {
 			return nil, mark.Usagef("no document matches %q; `relata documents` lists them", typed[i])

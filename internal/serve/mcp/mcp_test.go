@@ -130,6 +130,16 @@ func TestEveryToolGivesEvidence(t *testing.T) {
 			t.Errorf("%s: %+v", tool, a)
 		}
 	}
+	type conversation struct{ History []graph.Exchange }
+	history := call[conversation](c, "ask", args{"question": question}).History
+	history = call[conversation](c, "ask", args{"question": question, "history": history}).History
+	if len(history) != 2 || history[0].Answer != "Tarn Yarns." {
+		t.Errorf("history: %+v", history)
+	}
+	scoped := call[relata.Hits](c, "search", args{"text": "ilse tarn", "in": []string{"a.txt"}})
+	if len(scoped.Passages) != 1 {
+		t.Errorf("search in one document: %+v", scoped)
+	}
 	a := call[graph.Answer](c, "run", args{"saved": "suppliers", "parameters": args{"firm": "Tarn Yarns"}})
 	if !slices.Equal(a.Value.([]any), []any{markup}) {
 		t.Errorf("a saved program: %+v", a)

@@ -129,7 +129,7 @@ func (t tools) run(ctx context.Context, in runInput) (answer, error) {
 }
 
 type askInput struct {
-	Question string           `json:"question" jsonschema:"one question, or one of the choices that the last answer offered"`
+	Question string           `json:"question" jsonschema:"one question, or a choice that the last answer offered"`
 	In       []string         `json:"in,omitempty" jsonschema:"use only these documents: ids, folders or globs"`
 	History  []graph.Exchange `json:"history,omitempty" jsonschema:"the last answer's history, to follow it up"`
 }
