@@ -9,6 +9,7 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest"
 	"github.com/relata/relata/internal/ask/lookup"
+	"github.com/relata/relata/internal/extract"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/remote"
@@ -40,7 +41,7 @@ func (w *Workspace) extract(
 	}
 	return hold(ctx, model, func(s *writer) error {
 		runner := s.runner()
-		runner.Extractor, runner.Judge = s.extractor, s.extractor
+		runner.Extractor, runner.Weigher = s.extractor, extract.Judge(s.extractor)
 		s.callers = []caller{model}
 		if w.Queue != nil && !options.DryRun {
 			workers, err := s.coordinate(budget)
@@ -48,7 +49,7 @@ func (w *Workspace) extract(
 				return err
 			}
 			defer workers.Close(ctx)
-			runner.Extractor, runner.Judge = workers, workers
+			runner.Extractor, runner.Weigher = workers, workers
 			s.callers = append(s.callers, workers)
 		}
 		return job(s, runner, model)
@@ -108,7 +109,8 @@ type Selection struct {
 	Entities []string
 	// Documents are ids, files or folders.
 	Documents []string
-	// Stale selects the chunks that were read under another reader, model, schema or guideline.
+	// Stale selects the chunks that were read under another reader, model, schema or guideline, and has
+	// the stale verdicts asked again.
 	Stale bool
 }
 
@@ -127,6 +129,7 @@ func (w *Workspace) Refresh(ctx context.Context, selection Selection, options Ru
 			return err
 		}
 		diff := new(ledger.Diff)
+		runner.Rejudge = selection.Stale
 		report, err = runner.Refresh(ctx, chunks, w.explainingWaits(options), diff)
 		return errors.Join(err, s.sumUp(ctx, &report, diff))
 	})
@@ -208,6 +211,9 @@ func (s *writer) sumUp(ctx context.Context, report *Report, diff *ledger.Diff) e
 		var stale []graph.ChunkID
 		stale, err = staleChunks(ctx, s.ledger, s.extractor, s.inputs, s.settings)
 		report.Stale = len(stale)
+	}
+	if err == nil {
+		report.StaleVerdicts, err = s.ledger.StaleVerdicts(ctx, s.inputs.model)
 	}
 	return err
 }

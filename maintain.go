@@ -26,6 +26,8 @@ type Status struct {
 	Facts     int `json:"facts"`
 	// Stale counts the chunks that were read under another model, schema or guideline.
 	Stale int `json:"stale"`
+	// StaleVerdicts counts the pairs of names or predicates that another model judged, or that were set aside unjudged.
+	StaleVerdicts int `json:"stale_verdicts"`
 	// Conflicts counts the facts that have a rival, and Decisions those in force.
 	Conflicts int `json:"conflicts"`
 	Decisions int `json:"decisions"`
@@ -54,6 +56,7 @@ func (w *Workspace) Status(ctx context.Context) (_ Status, err error) {
 		return Status{}, err
 	}
 	stale, staleErr := staleChunks(ctx, l, extractor, in, last)
+	verdicts, verdictErr := l.StaleVerdicts(ctx, in.model)
 	entities, facts, sizeErr := l.Size(ctx)
 	state, stateErr := l.Status(ctx)
 	oldest, head, logErr := l.Log(ctx)
@@ -62,9 +65,10 @@ func (w *Workspace) Status(ctx context.Context) (_ Status, err error) {
 	return Status{
 		Workspace: w.config.Workspace, Store: w.storeName(last), Model: in.model,
 		Documents: state.Documents, Chunks: state.Chunks, Entities: entities, Facts: facts,
-		Stale: len(stale), Conflicts: state.Conflicts, Decisions: state.Decisions, Behind: oldest < head,
+		Stale: len(stale), StaleVerdicts: verdicts,
+		Conflicts: state.Conflicts, Decisions: state.Decisions, Behind: oldest < head,
 		Usage: state.Usage, Failures: orEmpty(state.Failures), Refusals: orEmpty(state.Refusals),
-	}, errors.Join(staleErr, sizeErr, stateErr, logErr, askedErr, extractor.Close())
+	}, errors.Join(staleErr, verdictErr, sizeErr, stateErr, logErr, askedErr, extractor.Close())
 }
 
 // RebuildOptions are the choices of a Rebuild.

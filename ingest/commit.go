@@ -27,8 +27,6 @@ const (
 // batch is what has gathered for the next commit. Whatever is put in it adds to its weight.
 type batch struct {
 	ledger.Batch
-	pairs  [][2]graph.Mention
-	same   []bool
 	weight int
 }
 
@@ -40,14 +38,9 @@ func (b *batch) overfull() bool { return b.weight > maxWeight }
 
 func (b *batch) write(ctx context.Context, l *ledger.Ledger) (err error) {
 	began := time.Now()
-	if len(b.pairs) > 0 {
-		err = l.Answer(ctx, b.pairs, b.same, b.Diff)
-	}
-	if err == nil {
-		err = l.Commit(ctx, b.Batch)
-	}
+	err = l.Commit(ctx, b.Batch)
 	slog.DebugContext(ctx, "commit", "readings", len(b.Readings), "documents", len(b.Documents),
-		"removed", len(b.Removed), "verdicts", len(b.pairs), "took", time.Since(began), "ok", err == nil)
+		"removed", len(b.Removed), "verdicts", len(b.Judged.Verdicts), "took", time.Since(began), "ok", err == nil)
 	return err
 }
 

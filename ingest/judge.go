@@ -9,79 +9,151 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/internal/verdict"
 )
 
 const (
 	pairsPerCall = 100
 	// nearMatches is the source under which a failure to judge is listed.
 	nearMatches = "near matches"
+	// Judging may take one token for every readingPerJudging spent on all else, which is a fifth of the whole. Any run
+	// may spend leastAllowance, or a small corpus could not afford one call.
+	readingPerJudging, leastAllowance = 4, 3000
 )
 
 // judging is what a run knows of its near matches.
 type judging struct {
 	unjudged bool // a call failed
-	// These hold the pairs that the provider refused, in this run and in the last, by pairPlace.
-	refused, refusedBefore map[string]bool
+	// passed holds the pairs that this run asked about in vain.
+	passed map[verdict.Pair]bool
+	// refusedBefore holds those that the provider refused in the last run, by pairPlace.
+	refusedBefore map[string]bool
+	tokens        int
 }
 
-func pairPlace(pair [2]graph.Mention) string {
-	return fmt.Sprintf("%q and %q", pair[0].Name, pair[1].Name)
+func pairPlace(q verdict.Question) string {
+	return fmt.Sprintf("%q and %q", q.Sides[0].Name, q.Sides[1].Name)
 }
 
-// judge asks the model about similar names. It waits for the end of a run, when one call can take many pairs.
+// judge asks the model about similar names and predicates. It waits for the end of a run, when one call can take many
+// pairs, and goes round again because verdicts raise new questions.
 func (j *run) judge(ctx context.Context) error {
-	for first := true; j.going(); first = false {
-		var pairs [][2]graph.Mention
-		refused := maps.Clone(j.refused)
-		err := j.phase(ctx, "judge names", func(f feed) (err error) {
+	w := j.weigher()
+	if j.estimate != nil || j.commit.err != nil || ctx.Err() != nil {
+		return nil
+	} else if w == nil || j.Config.Extract.SkipNearMatches {
+		return j.Ledger.Pair(ctx)
+	}
+	judged, other, err := j.Ledger.Spent(ctx)
+	allowance, stale := max(leastAllowance, other/readingPerJudging-judged), ""
+	if j.Rejudge {
+		stale = w.ModelName()
+	}
+	for first := true; err == nil && j.going() && !j.unjudged; first = false {
+		round := asking{j.Runner, w, allowance - j.tokens}
+		passed, pairs := maps.Clone(j.passed), []verdict.Pair(nil)
+		err = j.phase(ctx, "judge names", func(f feed) (err error) {
 			if first {
 				f.retry(nearMatches)
 			}
-			if pairs, err = j.Ledger.Unjudged(ctx, len(refused)+pairsPerCall*j.Config.Extract.Concurrency); err != nil {
+			if err := j.Ledger.Pair(ctx); err != nil {
 				return err
 			}
-			pairs = slices.DeleteFunc(pairs, func(pair [2]graph.Mention) bool { return refused[pairPlace(pair)] })
-			for call := range slices.Chunk(pairs, pairsPerCall) {
-				f.send(judgement(call))
+			if pairs, err = j.Ledger.Unjudged(ctx, stale); err != nil {
+				return err
 			}
-			return nil
+			pairs = slices.DeleteFunc(pairs, func(pair verdict.Pair) bool { return passed[pair] })
+			return round.send(ctx, f, pairs)
 		})
-		if err != nil || len(pairs) == 0 || j.unjudged {
+		if len(pairs) == 0 {
+			break
+		}
+		for _, pair := range pairs {
+			j.passed[pair] = true
+		}
+	}
+	return err
+}
+
+// asking is one round of questions, and the tokens that it may still spend.
+type asking struct {
+	*Runner
+	weigher weigher
+	left    int
+}
+
+// send has the pairs judged in order, and sets aside those that the allowance does not reach.
+func (a asking) send(ctx context.Context, f feed, pairs []verdict.Pair) error {
+	for len(pairs) > 0 && f.going() {
+		n := 1
+		for n < min(len(pairs), pairsPerCall) && (pairs[n].Kind == verdict.Predicates) == (pairs[0].Kind == verdict.Predicates) {
+			n++
+		}
+		questions, err := a.Ledger.Questions(ctx, pairs[:n])
+		if err != nil {
 			return err
 		}
+		afforded := len(questions)
+		for !a.Rejudge && afforded > 0 && a.weigher.Tokens(questions[:afforded]) > a.left {
+			afforded = afforded * 3 / 4
+		}
+		if afforded > 0 {
+			a.left -= a.weigher.Tokens(questions[:afforded])
+			f.send(judgement(questions[:afforded]))
+		}
+		if afforded < len(questions) {
+			f.send(setAside(pairs[slices.Index(pairs, questions[afforded].Pair):]))
+			break
+		}
+		pairs = pairs[n:]
 	}
 	return nil
 }
 
-// judgement is pairs of names to ask about.
-type judgement [][2]graph.Mention
+// setAside is pairs that wait for `refresh --stale`.
+type setAside []verdict.Pair
 
-func (pairs judgement) apply(_ context.Context, j *run) { j.queue = append(j.queue, pairs) }
+func (pairs setAside) apply(_ context.Context, j *run) {
+	for _, pair := range pairs {
+		j.batch.Judged.Verdicts = append(j.batch.Judged.Verdicts, verdict.Verdict{Pair: pair})
+	}
+	j.batch.weight++
+}
 
-func (pairs judgement) do(ctx context.Context, w worker) event {
+// judgement is the questions of one call.
+type judgement []verdict.Question
+
+func (questions judgement) apply(_ context.Context, j *run) { j.queue = append(j.queue, questions) }
+
+func (questions judgement) do(ctx context.Context, w worker) event {
 	if w.running.Err() != nil {
 		return judged{err: errSkipped}
 	}
-	same, usage, err := w.Judge.Judge(ctx, pairs)
-	return judged{pairs, same, usage, err}
+	answers, usage, err := w.weigher().Weigh(ctx, questions)
+	return judged{questions, answers, usage, err}
 }
 
 type judged struct {
-	pairs judgement
-	same  []bool
-	usage graph.Usage
-	err   error
+	questions judgement
+	answers   []verdict.Answer
+	usage     graph.Usage
+	err       error
 }
 
 func (v judged) apply(ctx context.Context, j *run) {
+	tokens, b := v.usage.InputTokens+v.usage.OutputTokens, &j.batch.Judged
+	j.tokens, b.Tokens = j.tokens+tokens, b.Tokens+tokens
 	if j.spend(v.usage); errors.Is(v.err, llm.ErrRefused) {
-		j.refuse(v.pairs, v.err)
+		j.refuse(v.questions, v.err)
 		return
 	}
 	err := j.classify(ctx, v.err, nearMatches)
 	if err == nil {
-		j.batch.pairs, j.batch.same = append(j.batch.pairs, v.pairs...), append(j.batch.same, v.same...)
-		j.batch.weight += len(v.pairs)
+		b.Model = j.weigher().ModelName()
+		for i, q := range v.questions {
+			b.Verdicts = append(b.Verdicts, q.Answered(v.answers[i]))
+		}
+		j.batch.weight += len(v.questions)
 		return
 	}
 	if j.unjudged = true; !errors.Is(err, errSkipped) {
@@ -91,16 +163,16 @@ func (v judged) apply(ctx context.Context, j *run) {
 
 // refuse narrows a refusal down to the pairs that cause it. Those get no verdict, since a refusal is not "different".
 // It fails only the run that first meets it, or no run could ever succeed.
-func (j *run) refuse(pairs judgement, cause error) {
+func (j *run) refuse(questions judgement, cause error) {
 	if j.streak++; j.streak > 2*pairsPerCall {
 		j.stop(fmt.Errorf("the provider refuses to compare any names; set extract.skip_near_matches: %w", cause))
 	}
-	if half := len(pairs) / 2; half > 0 {
-		j.queue = append(j.queue, pairs[:half], pairs[half:])
+	if half := len(questions) / 2; half > 0 {
+		j.queue = append(j.queue, questions[:half], questions[half:])
 		return
 	}
-	f := graph.Failure{Source: nearMatches, Place: pairPlace(pairs[0]), Cause: cause.Error()}
-	j.refused[f.Place], j.batch.Failures = true, append(j.batch.Failures, f)
+	f := graph.Failure{Source: nearMatches, Place: pairPlace(questions[0]), Cause: cause.Error()}
+	j.batch.Failures = append(j.batch.Failures, f)
 	if j.batch.weight++; j.refusedBefore[f.Place] {
 		j.report.Warnings = append(j.report.Warnings, describe([]graph.Failure{f}).Error())
 	} else {

@@ -51,6 +51,8 @@ type Report struct {
 	Entities int    `json:"entities"`
 	Facts    int    `json:"facts"`
 	Stale    int    `json:"stale"`
+	// StaleVerdicts counts the pairs of names or predicates that another model judged, or that were set aside unjudged.
+	StaleVerdicts int `json:"stale_verdicts"`
 }
 
 // Projection is a whole run, sample included, at the sample's rates.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ledger"
+	"github.com/relata/relata/internal/verdict"
 )
 
 var errInterrupted = errors.New("interrupted")
@@ -48,7 +49,7 @@ func (r *Runner) do(ctx context.Context, options Options, diff *ledger.Diff, wor
 	j := &run{
 		Runner: r, options: options, diff: diff, report: newReport(), batch: newBatch(),
 		tasks: map[graph.ChunkID]*task{}, failed: map[string]bool{}, store: storeState{behind: true},
-		judging: judging{refused: map[string]bool{}, refusedBefore: map[string]bool{}},
+		judging: judging{passed: map[verdict.Pair]bool{}, refusedBefore: map[string]bool{}},
 	}
 	j.running, j.stop = context.WithCancelCause(ctx)
 	defer j.stop(nil)
@@ -67,9 +68,7 @@ func (r *Runner) do(ctx context.Context, options Options, diff *ledger.Diff, wor
 	}
 
 	err = work(j)
-	if j.estimate == nil && r.Judge != nil && !r.Config.Extract.SkipNearMatches {
-		j.abort(j.judge(ctx))
-	}
+	j.abort(j.judge(ctx))
 	stopped := context.Cause(j.running)
 	if ctx.Err() != nil {
 		if err = nil; errors.Is(stopped, context.Cause(ctx)) {

@@ -19,17 +19,16 @@ type extractor interface {
 	Estimate(ctx context.Context, chunk graph.Chunk) (graph.Usage, error)
 }
 
-// judge says whether the two names of each pair are one entity. It sets the usage even with an error.
-type judge interface {
-	Judge(ctx context.Context, pairs [][2]graph.Mention) (same []bool, usage graph.Usage, err error)
-}
-
 // Runner runs jobs against one ledger.
 type Runner struct {
 	Ledger    *ledger.Ledger
 	Extractor extractor
-	// Judge is asked about near matches at the end of a run. Without one they wait for a later run.
-	Judge judge
+	// Weigher is asked about similar names and predicates at the end of a run, or failing that Judge about the names
+	// alone. With neither they wait for a later run.
+	Weigher weigher
+	Judge   judge
+	// Rejudge also asks about the pairs that another model judged or that were set aside, whatever that costs.
+	Rejudge bool
 	// CatchUp brings the store up to the ledger. It is nil when the store is the ledger itself.
 	CatchUp func(context.Context) error
 	Config  config.Config

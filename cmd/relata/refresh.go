@@ -22,7 +22,7 @@ func (a *app) refresh() *cobra.Command {
 			return a.report(r, err)
 		}))
 	f := command.Flags()
-	f.BoolVar(&selection.Stale, "stale", false, "the chunks that were read under another model, schema or guideline")
+	f.BoolVar(&selection.Stale, "stale", false, "the chunks that were read under another model, schema or guideline, and the stale verdicts")
 	f.StringArrayVar(&selection.Documents, "document", nil, "the chunks of a `document`, file or folder; may be repeated")
 	a.runFlags(f, &options)
 	a.coordinatorFlags(f, &place)

@@ -61,6 +61,9 @@ func (p printer) summary(r relata.Report) {
 	if r.Stale > 0 {
 		p.line("%s", staleWords(r.Stale))
 	}
+	if r.StaleVerdicts > 0 {
+		p.line("%s", staleVerdictWords(r.StaleVerdicts))
+	}
 	if len(r.Unsupported) > 0 {
 		p.line("Skipped, in formats that Relata does not read:")
 		some(p, r.Unsupported, func(name string) { p.line("  %s", name) })

@@ -29,6 +29,9 @@ func (a *app) showStatus(s relata.Status, err error) error {
 		if s.Stale > 0 {
 			p.line("%s", staleWords(s.Stale))
 		}
+		if s.StaleVerdicts > 0 {
+			p.line("%s", staleVerdictWords(s.StaleVerdicts))
+		}
 		if s.Conflicts > 0 {
 			p.line("Conflicts  %s; `relata facts --conflicts` lists them", count(s.Conflicts, "fact"))
 		}
@@ -44,4 +47,9 @@ const refusedTitle = "Refused by the provider, and not tried again"
 
 func staleWords(chunks int) string {
 	return "Stale      " + count(chunks, "chunk") + " read under other settings; `relata refresh --stale` reads them again"
+}
+
+func staleVerdictWords(pairs int) string {
+	return "Stale      " + count(pairs, "pair") + " of names or predicates that this model has not judged; " +
+		"`relata refresh --stale` asks it"
 }

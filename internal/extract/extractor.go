@@ -14,6 +14,7 @@ import (
 	"github.com/relata/relata/internal/extract/patterns"
 	"github.com/relata/relata/internal/extract/reader"
 	"github.com/relata/relata/internal/extract/retry"
+	"github.com/relata/relata/internal/verdict"
 )
 
 // Extractor reads chunks. It writes nothing, and is safe for concurrent use.
@@ -22,7 +23,7 @@ import (
 type Extractor struct {
 	reader     reader.Reader
 	vocabulary *ground.Vocabulary
-	judge      judge.Judge
+	judge      judge.Model
 	// agent is nil unless it is the reader.
 	agent *agent.Agent
 }
@@ -36,7 +37,7 @@ func NewVariant(o Options, v Variant) (*Extractor, error) {
 		return nil, err
 	}
 	caller := &retry.Caller{Model: o.Model, MaxTokens: cmp.Or(o.MaxReplyTokens, DefaultReplyTokens)}
-	e := &Extractor{vocabulary: ground.NewVocabulary(o.Schema), judge: judge.Model{Caller: caller}}
+	e := &Extractor{vocabulary: ground.NewVocabulary(o.Schema), judge: judge.Model{Caller: caller, Name: o.ModelName}}
 	if o.Reader == Patterns {
 		e.reader = patterns.New(e.vocabulary, o.samples(), v.Unseen.Shared)
 		return e, nil
@@ -113,8 +114,16 @@ func (e *Extractor) Recall(ctx context.Context, text string) []graph.Memory {
 // Judge asks the model whether the two names of each pair are one entity, up to 100 pairs a call. Doubt means false.
 // The usage is set even with an error.
 func (e *Extractor) Judge(ctx context.Context, pairs [][2]graph.Mention) (same []bool, usage graph.Usage, err error) {
-	if same, usage, err = e.judge.Judge(ctx, pairs); err != nil {
-		err = fmt.Errorf("judge similar names: %w", err)
+	questions := make([]verdict.Question, len(pairs))
+	for i, p := range pairs {
+		questions[i].Sides = [2]verdict.Side{{Name: p[0].Name, Type: p[0].Type}, {Name: p[1].Name, Type: p[1].Type}}
+	}
+	answers, usage, err := e.judge.Weigh(ctx, questions)
+	for _, answer := range answers {
+		same = append(same, answer == verdict.Same)
 	}
 	return same, usage, err
 }
+
+// Judge returns the extractor's judge, which also takes evidence.
+func Judge(e *Extractor) judge.Model { return e.judge }

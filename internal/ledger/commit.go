@@ -20,6 +20,7 @@ type Batch struct {
 	Failures []graph.Failure
 	// Stamps records sources whose documents are all current.
 	Stamps map[string]string
+	Judged Judgements
 	// Usage is added to the workspace's total.
 	Usage graph.Usage
 	// Diff, if set, collects the facts that come and go.
@@ -102,6 +103,7 @@ func (d *derivation) apply(b Batch) {
 	for source, stamp := range b.Stamps {
 		d.exec("INSERT OR REPLACE INTO sources VALUES (?, ?)", source, stamp)
 	}
+	d.judge(b.Judged)
 	d.spend(b.Usage)
 }
 

@@ -75,7 +75,12 @@ func (t *tx) putDecision(decision graph.Decision, diff *Diff) {
 	} else {
 		d.queue.add(t.stating(ruling)...)
 	}
-	d.run()
+	// A run that is under way pairs its own stems, which may be very many.
+	var running bool
+	t.query("SELECT EXISTS (SELECT 1 FROM unpaired)").one(&running)
+	if d.run(); !running {
+		t.pairAll()
+	}
 	d.report(diff)
 }
 

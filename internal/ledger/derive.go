@@ -111,7 +111,10 @@ func (d *derivation) logMoved() {
 	}
 }
 
-const insertLink = "INSERT OR IGNORE INTO links VALUES (?, ?, ?)"
+const (
+	insertLink = "INSERT OR IGNORE INTO links VALUES (?, ?, ?)"
+	deleteLink = "DELETE FROM links WHERE stem = ? AND origin = ? AND link = ?"
+)
 
 // link runs a statement for both of a link's rows.
 func (d *derivation) link(statement string, link resolve.Link, origin partID) {
@@ -151,8 +154,10 @@ func (t *tx) deriveAll() {
 	t.query("SELECT (SELECT count(*) FROM documents), (SELECT count(*) FROM placements)").
 		one(&d.totals.Documents, &d.totals.Chunks)
 	var a, b string
-	t.query("SELECT a, b FROM verdicts WHERE same").each(func() { d.link(insertLink, resolve.Verdict(a, b), 0) }, &a, &b)
+	t.query("SELECT a, b FROM verdicts WHERE kind = 0 AND answer = 'same'").
+		each(func() { d.link(insertLink, resolve.Same(a, b), 0) }, &a, &b)
 	d.queue.add(column[partID](t.query("SELECT id FROM parts"))...)
 	d.run()
+	t.pairAll()
 	t.publishSchema()
 }

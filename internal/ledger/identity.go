@@ -14,14 +14,9 @@ type stem struct {
 	text   string
 	names  []*resolve.Name
 	stored string
-	before map[resolve.NameID]storedName
-	blocks []digest.Key
-	done   bool
-}
-
-type storedName struct {
-	entity  digest.Key
-	literal bool
+	before map[resolve.NameID]digest.Key // entities
+	// unpaired is set once a text has begun or ceased to use it.
+	done, unpaired bool
 }
 
 func (r *round) stem(key digest.Key) *stem {
@@ -44,10 +39,10 @@ func (r *round) loadStems(keys []digest.Key) {
 		if !r.ok(decoded(&s.names).Scan(stored)) {
 			return
 		}
-		s.id, s.text, s.stored, s.blocks = id, s.names[0].Stem, stored, resolve.Blocks(s.names)
-		s.before = make(map[resolve.NameID]storedName, len(s.names))
+		s.id, s.text, s.stored = id, s.names[0].Stem, stored
+		s.before = make(map[resolve.NameID]digest.Key, len(s.names))
 		for _, n := range s.names {
-			s.before[n.NameID] = storedName{n.Entity, n.Literal()}
+			s.before[n.NameID] = n.Entity
 		}
 	}, &key, &id, &stored)
 }
@@ -99,24 +94,24 @@ func (r *round) cluster() {
 	clear(r.seeds)
 
 	old := set[digest.Key]{}
-	var renamed []*stem
+	var unpaired []int64
 	inserts := r.inserter("stems", 4)
 	for _, key := range sortedKeys(r.stems) {
 		s := r.stems[key]
 		for _, was := range s.before {
-			old.add(was.entity)
+			old.add(was)
 		}
 		r.writeStem(key, s, inserts)
 		r.watch(s.text)
-		if s.renamed() {
-			renamed = append(renamed, s)
+		if s.unpaired {
+			unpaired = append(unpaired, s.id)
 		}
 		if s.moved() {
 			r.queue.add(r.mentioning([]string{s.text})...)
 		}
 	}
 	inserts.flush()
-	r.pair(renamed)
+	r.exec("INSERT OR IGNORE INTO unpaired SELECT value FROM json_each(?)", list(unpaired))
 	r.writeEntities(old, entities)
 }
 
@@ -154,6 +149,9 @@ func (r *round) component(seed digest.Key, tied ties) (all []*resolve.Name, link
 			queue = append(queue, r.knownWith(key)...)
 		}
 	}
+	if slices.ContainsFunc(links, resolve.Link.Judged) {
+		links = append(links, r.different(all)...)
+	}
 	return all, links, known
 }
 
@@ -171,18 +169,10 @@ func (r *round) writeStem(key digest.Key, s *stem, inserts *inserter) {
 	}
 }
 
-// renamed reports whether the stem's names have changed in a way that bears on its near matches.
-func (s *stem) renamed() bool {
-	return len(s.names) != len(s.before) || slices.ContainsFunc(s.names, func(n *resolve.Name) bool {
-		was, existed := s.before[n.NameID]
-		return !existed || was.literal != n.Literal()
-	})
-}
-
 // moved reports whether one of the stem's names has gone to another entity.
 func (s *stem) moved() bool {
 	return slices.ContainsFunc(s.names, func(n *resolve.Name) bool {
 		was, existed := s.before[n.NameID]
-		return existed && was.entity != n.Entity
+		return existed && was != n.Entity
 	})
 }

@@ -17,6 +17,7 @@ const (
 	keyTypes    = "types"  // entities by type
 	keyTotals   = "totals"
 	keyUsage    = "usage"
+	keyJudging  = "judging" // the tokens that it has taken
 	keyLog      = "log"
 )
 
@@ -104,7 +105,7 @@ func (t *tx) rules() *resolve.Rules {
 	if t.ledger.rules == nil {
 		var schema graph.Schema
 		t.get(keyDeclared, &schema)
-		t.ledger.rules = resolve.New(schema, resolve.Given{Decisions: t.decisions(), Followed: t.followed()})
+		t.ledger.rules = resolve.New(schema, resolve.Given{Decisions: t.decisions(), Followed: t.followed(), Verdicts: t.verdicts()})
 	}
 	return t.ledger.rules
 }

@@ -20,12 +20,12 @@ var (
 	// copied have the same columns as before, which are listed.
 	copied = [][2]string{
 		{"meta", "key, value"}, {"sources", "path, stamp"}, {"failures", "source, place, cause"},
-		{"verdicts", "a, b, same"}, {"decisions", "id, decision"}, {"memories", "id, memory"},
+		{"decisions", "id, decision"}, {"memories", "id, memory"},
 		{"known", "stem, name, type, label, key"}, {"changes", "sequence, documents, entities, facts, dropped"},
 		{"vectors", "chunk, vector"},
 	}
 	// consulted are converted, or compared with what is derived anew.
-	consulted = []string{"documents", "placements", "readings", "unjudged", "entities", "facts"}
+	consulted = []string{"documents", "placements", "readings", "verdicts", "unjudged", "entities", "facts"}
 )
 
 // migrate turns format 1 into the current one. It is one transaction, so a kill leaves format 1 as it was.
@@ -39,6 +39,8 @@ func (t *tx) migrate() {
 		t.script(fmt.Sprintf("INSERT OR REPLACE INTO %s (%s) SELECT * FROM old_%[1]s", table[0], table[1]))
 	}
 	t.exec("DELETE FROM meta WHERE key = 'facts'")
+	// The old "not the same" stood for doubt too. No model was recorded, so these are stale.
+	t.exec("INSERT INTO verdicts (a, b, kind, answer) SELECT a, b, 0, iif(same, 'same', 'unsure') FROM old_verdicts")
 
 	// The log is set aside, so that Neo4j need not start over if the graph comes out the same.
 	log := t.logState()
@@ -48,7 +50,8 @@ func (t *tx) migrate() {
 		t.restartLog(log.On)
 	}
 	// An upgrade must not make an unchanged rerun call the model.
-	t.exec("INSERT OR IGNORE INTO verdicts (a, b) SELECT a, b FROM pairs WHERE NOT EXISTS (SELECT 1 FROM old_unjudged)")
+	t.exec(`INSERT OR IGNORE INTO verdicts (a, b, kind) SELECT a, b, kind FROM pairs
+		WHERE NOT listed OR NOT EXISTS (SELECT 1 FROM old_unjudged)`)
 	for _, table := range column[string](t.query("SELECT name FROM sqlite_schema WHERE type = 'table' AND name GLOB 'old_*'")) {
 		t.script("DROP TABLE " + table)
 	}

@@ -7,106 +7,168 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/resolve"
+	"github.com/relata/relata/internal/verdict"
 )
 
-// maxBlock is the most stems that one is compared with under one key.
-const maxBlock = 1000
+// A block's pairs are a function of its members, and are found again whenever one comes, goes or changes. So they do
+// not depend on the order of arrival. That waits for the end of a run, when many stems share the work.
 
-// member is a stem in a block.
-type member struct {
-	stem  string
-	shape resolve.Shape
+// pairingPage is how many stems one transaction pairs, which bounds how long a decision waits.
+const pairingPage = 4000
+
+// Pair brings the candidates for judging up to date with the graph.
+func (l *Ledger) Pair(ctx context.Context) (err error) {
+	for more := true; more && err == nil; {
+		err = l.write(ctx, func(t *tx) { more = t.pairPage() })
+	}
+	return err
 }
 
-// pair finds again the near matches of stems whose names have changed.
-func (r *round) pair(stems []*stem) {
-	joined := map[digest.Key][]*stem{}
-	for _, s := range stems {
-		for _, block := range s.blocks {
-			r.exec("DELETE FROM blocks WHERE block = ? AND stem = ?", block, s.id)
-		}
-		if len(s.blocks) > 0 {
-			r.exec("DELETE FROM pairs WHERE a = ?1 OR b = ?1", s.text)
-		}
-		for _, block := range resolve.Blocks(s.names) {
-			joined[block] = append(joined[block], s)
+func (t *tx) pairAll() {
+	for t.pairPage() && t.ok(t.ctx.Err()) {
+	}
+}
+
+// pairing is the work on one page of stems.
+type pairing struct {
+	*tx
+	profiles map[int64]*resolve.Profile
+	pairs    *inserter
+}
+
+func (t *tx) pairPage() (more bool) {
+	ids := column[int64](t.query("SELECT stem FROM unpaired LIMIT ?", pairingPage))
+	p := &pairing{tx: t, profiles: map[int64]*resolve.Profile{}, pairs: t.inserter("pairs", 7)}
+	if len(ids) > 0 {
+		t.exec("DELETE FROM unpaired WHERE stem <= ?", ids[len(ids)-1])
+		p.compare(p.reblock(ids))
+	}
+	p.pairs.flush()
+	return len(ids) == pairingPage
+}
+
+func (p *pairing) load(ids []int64) {
+	var id int64
+	var all []*resolve.Name
+	ids = slices.DeleteFunc(slices.Clone(ids), func(id int64) bool { return p.profiles[id] != nil })
+	p.query("SELECT s.id, names FROM json_each(?) j CROSS JOIN stems s ON s.id = j.value", list(ids)).
+		each(func() { p.profiles[id] = resolve.ProfileOf(all) }, &id, decoded(&all))
+}
+
+// reblock puts stems in their blocks, and returns those that they were or are in.
+func (p *pairing) reblock(ids []int64) []resolve.Block {
+	members := map[resolve.Block][]int64{}
+	for _, block := range column[resolve.Block](p.query(
+		"DELETE FROM blocks WHERE stem IN (SELECT value FROM json_each(?)) RETURNING block", list(ids))) {
+		members[block] = nil
+	}
+	same := map[int64][]string{}
+	var id int64
+	var stem string
+	var link resolve.Link
+	p.query(`SELECT s.id, s.stem, link FROM json_each(?) j CROSS JOIN stems s ON s.id = j.value
+		CROSS JOIN links l ON l.stem = s.key AND origin = 0`, list(ids)).
+		each(func() { same[id] = append(same[id], link.Other(stem)) }, &id, &stem, decoded(&link))
+	p.load(ids)
+	for _, id := range ids {
+		if profile := p.profiles[id]; profile != nil {
+			for _, block := range profile.Blocks(same[id]) {
+				members[block] = append(members[block], id)
+			}
 		}
 	}
-	blocks := sortedKeys(joined)
-	members := r.members(blocks)
-	inserts := r.inserter("blocks", 2)
+	blocks, inserts := sortedKeys(members), p.inserter("blocks", 2)
 	for _, block := range blocks {
-		others := members[block]
-		for _, s := range joined[block] {
-			inserts.add(int64(block), s.id)
-			if len(others)+len(joined[block]) == 1 {
-				break
-			}
-			shape := resolve.ShapeOf(s.text)
-			for _, other := range others[:min(len(others), maxBlock)] {
-				// The stems' texts are compared first, so that the names of very few are read.
-				if shape.Like(other.shape, true) {
-					r.addPair(resolve.Verdict(s.text, other.stem))
-				}
-			}
-			others = append(others, member{s.text, shape})
+		for _, id := range members[block] {
+			inserts.add(int64(block), id)
 		}
 	}
 	inserts.flush()
+	return blocks
 }
 
-func (t *tx) members(blocks []digest.Key) map[digest.Key][]member {
-	members := map[digest.Key][]member{}
-	var block digest.Key
-	var text string
-	t.query(`SELECT j.value, s.stem FROM json_each(?1) j
-		CROSS JOIN stems s ON s.id IN (SELECT stem FROM blocks WHERE block = j.value LIMIT ?2)`, list(blocks), maxBlock).
-		each(func() { members[block] = append(members[block], member{text, resolve.ShapeOf(text)}) }, &block, &text)
+// compare finds the blocks' pairs again.
+func (p *pairing) compare(blocks []resolve.Block) {
+	p.exec("DELETE FROM pairs WHERE block IN (SELECT value FROM json_each(?))", list(blocks))
+	members := p.members(blocks)
+	wanted := set[int64]{}
+	for _, ids := range members {
+		wanted.add(ids...)
+	}
+	p.load(sortedKeys(wanted))
+	for _, block := range sortedKeys(members) {
+		var profiles []*resolve.Profile
+		for _, id := range members[block] {
+			// One that is gone or has changed is on a later page, which compares the block again.
+			if p.profiles[id] != nil {
+				profiles = append(profiles, p.profiles[id])
+			}
+		}
+		if block.Own() && len(profiles) == 1 {
+			p.pairWithin(block, profiles[0])
+			continue
+		}
+		for _, c := range block.Candidates(profiles) {
+			if c.Rank == resolve.Spelt || !p.readTogether(c.A, c.B) {
+				p.add(block, verdict.Pair{A: c.A.Stem, B: c.B.Stem}, c)
+			}
+		}
+	}
+}
+
+// members leaves out the blocks that have nothing to compare, or too much.
+func (t *tx) members(blocks []resolve.Block) map[resolve.Block][]int64 {
+	byLimit := map[int][]resolve.Block{}
+	for _, block := range blocks {
+		byLimit[block.Most()] = append(byLimit[block.Most()], block)
+	}
+	members := map[resolve.Block][]int64{}
+	for most, blocks := range byLimit {
+		var block resolve.Block
+		var id int64
+		t.query(`SELECT j.value, b.stem FROM json_each(?1) j CROSS JOIN blocks b ON b.block = j.value
+			WHERE (SELECT count(*) FROM (SELECT 1 FROM blocks WHERE block = j.value LIMIT ?2 + 1)) <= ?2`, list(blocks), most).
+			each(func() { members[block] = append(members[block], id) }, &block, &id)
+	}
+	for block, ids := range members {
+		if len(ids) == 1 && !block.Own() {
+			delete(members, block)
+		}
+	}
 	return members
 }
 
-func (t *tx) addPair(link resolve.Link) {
-	if _, _, near := t.nearNames(link); near {
-		t.exec("INSERT OR IGNORE INTO pairs VALUES (?, ?)", link.A, link.B)
-	}
+// readTogether reports whether two names are only in one document of one chunk, whose reader has had its say.
+func (t *tx) readTogether(a, b *resolve.Name) (together bool) {
+	t.query(`SELECT count(*) = 1 AND (SELECT count(*) FROM (SELECT 1 FROM placements
+			WHERE document = (SELECT document FROM parts WHERE id = part) LIMIT 2)) = 1
+		FROM (SELECT rowid AS part FROM mentions(?) LIMIT 2)`, stemTokens([]string{a.Stem, b.Stem}, " OR ")).one(&together)
+	return together
 }
 
-// nearNames returns the first two names that make a link's stems a near match.
-func (t *tx) nearNames(link resolve.Link) (a, b *resolve.Name, near bool) {
-	others := t.names(link.B)
-	for _, a := range t.names(link.A) {
-		if i := slices.IndexFunc(others, func(b *resolve.Name) bool { return resolve.Near(a, b) }); i >= 0 {
-			return a, others[i], true
+// side is where the evidence on one side of a pair is found.
+type side struct {
+	Name resolve.NameID `json:"name,omitzero"`
+	// Document and Facts are set for a namesake.
+	Document graph.DocumentID `json:"document,omitempty"`
+	Facts    []digest.Key     `json:"facts,omitempty"`
+}
+
+func (p *pairing) add(block resolve.Block, pair verdict.Pair, c resolve.Candidate) {
+	listed := c.Rank == resolve.Spelt && c.A.Shown() && c.B.Shown()
+	p.insertPair(block, pair, c.Rank, listed, [2]side{{Name: c.A.NameID}, {Name: c.B.NameID}})
+}
+
+func (p *pairing) insertPair(block resolve.Block, pair verdict.Pair, rank resolve.Rank, listed bool, sides [2]side) {
+	p.pairs.add(int64(block), pair.A, pair.B, int64(pair.Kind), int64(rank), listed, p.encode(sides))
+}
+
+// nameOf returns nil for a name that is gone.
+func (t *tx) nameOf(id resolve.NameID) *resolve.Name {
+	for _, n := range t.names(id.Stem) {
+		if n.NameID == id {
+			return n
 		}
 	}
-	return nil, nil, false
-}
-
-// Unjudged returns up to limit near matches that have no verdict yet.
-func (l *Ledger) Unjudged(ctx context.Context, limit int) (pairs [][2]graph.Mention, err error) {
-	err = l.read(ctx, func(t *tx) {
-		var link resolve.Link
-		t.query(`SELECT a, b FROM pairs p WHERE NOT EXISTS (SELECT 1 FROM verdicts v WHERE v.a = p.a AND v.b = p.b)
-			ORDER BY a, b LIMIT ?`, limit).each(func() {
-			if a, b, near := t.nearNames(link); near {
-				pairs = append(pairs, [2]graph.Mention{a.Mention(), b.Mention()})
-			}
-		}, &link.A, &link.B)
-	})
-	return pairs, err
-}
-
-// Answer records the model's verdict on each of the pairs, and joins the names that it took for one.
-func (l *Ledger) Answer(ctx context.Context, pairs [][2]graph.Mention, same []bool, diff *Diff) error {
-	return l.write(ctx, func(t *tx) {
-		d := t.derivation()
-		for i, pair := range pairs {
-			link := resolve.Verdict(resolve.StemOf(pair[0].Name), resolve.StemOf(pair[1].Name))
-			if t.exec("INSERT OR IGNORE INTO verdicts VALUES (?, ?, ?)", link.A, link.B, same[i]) > 0 && same[i] {
-				d.link(insertLink, link, 0)
-			}
-		}
-		d.run()
-		d.report(diff)
-	})
+	return nil
 }

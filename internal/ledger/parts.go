@@ -98,6 +98,7 @@ func (d *derivation) loadPart(id partID) *part {
 		if !ok && !d.query("SELECT reading FROM readings WHERE chunk = ?", chunkID).one(unpacked(&reading)) {
 			d.ok(fmt.Errorf("%s has a chunk that was never read", p.doc.ID))
 		}
+		chunk.ID = chunkID
 		chunk.Claims, chunk.Context = reading.Claims, spans(context)
 		p.doc.Chunks, p.placements = append(p.doc.Chunks, chunk), append(p.placements, placement)
 	}, &placement, &chunk.Start, &chunk.Text, &chunkID, decoded(&context))
@@ -121,6 +122,10 @@ func (r *round) recount(p *part) {
 	for _, use := range p.share.Uses {
 		r.name(use.NameID).Count(use.Spelling, 1)
 	}
+	for _, use := range slices.Concat(without(p.old.Uses, p.share.Uses), without(p.share.Uses, p.old.Uses)) {
+		s := r.stem(stemKey(use.Stem))
+		s.unpaired = s.unpaired || !use.Literal
+	}
 	for _, predicate := range p.old.Predicates {
 		r.spellings[predicate]--
 	}
@@ -128,7 +133,7 @@ func (r *round) recount(p *part) {
 		r.spellings[predicate]++
 	}
 	for _, link := range without(p.old.Links, p.share.Links) {
-		r.link("DELETE FROM links WHERE stem = ? AND origin = ? AND link = ?", link, p.id)
+		r.link(deleteLink, link, p.id)
 	}
 	for _, link := range without(p.share.Links, p.old.Links) {
 		r.link(insertLink, link, p.id)

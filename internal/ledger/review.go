@@ -46,7 +46,7 @@ func (f *fact) waitsIn() Queue {
 func (l *Ledger) Backlog(ctx context.Context) (lengths [queues]int, err error) {
 	err = l.read(ctx, func(t *tx) {
 		lengths = t.totals().Waiting
-		t.query("SELECT (SELECT count(*) FROM pairs) - (SELECT count(*) FROM pairs WHERE (a, b) IN "+ruledPairs+")",
+		t.query("SELECT count(*) FROM (SELECT DISTINCT a, b FROM pairs WHERE listed AND (a, b) NOT IN "+ruledPairs+")",
 			t.ruled()).one(&lengths[Similar])
 	})
 	return lengths, err
@@ -74,18 +74,19 @@ type Pair struct {
 // Pairs returns a page of the near matches that no person has merged or split.
 func (l *Ledger) Pairs(ctx context.Context, offset, limit int) (pairs []Pair, err error) {
 	err = l.read(ctx, func(t *tx) {
-		var link resolve.Link
+		var sides [2]side
 		var judged bool
-		t.query(`SELECT a, b, same NOT NULL FROM pairs LEFT JOIN verdicts USING (a, b)
-			WHERE (a, b) NOT IN `+ruledPairs+` ORDER BY a, b LIMIT ? OFFSET ?`, t.ruled(), limit, offset).each(func() {
-			if a, b, near := t.nearNames(link); near {
+		t.query(`SELECT min(sides), coalesce(answer, '') != '' FROM pairs LEFT JOIN verdicts USING (a, b, kind)
+			WHERE listed AND (a, b) NOT IN `+ruledPairs+` GROUP BY a, b ORDER BY a, b LIMIT ? OFFSET ?`,
+			t.ruled(), limit, offset).each(func() {
+			if a, b := t.nameOf(sides[0].Name), t.nameOf(sides[1].Name); a != nil && b != nil {
 				pairs = append(pairs, Pair{
 					Names:    [2]string{a.Mention().Name, b.Mention().Name},
 					Entities: [2]graph.EntityID{graph.EntityID(a.Entity.String()), graph.EntityID(b.Entity.String())},
 					Judged:   judged,
 				})
 			}
-		}, &link.A, &link.B, &judged)
+		}, decoded(&sides), &judged)
 	})
 	return pairs, err
 }

@@ -56,8 +56,18 @@ CREATE INDEX readings_refused ON readings (chunk) WHERE refusal != '';
 
 CREATE TABLE failures (source TEXT NOT NULL, place TEXT NOT NULL, cause TEXT NOT NULL, UNIQUE (source, place, cause));
 
--- The model's answers on pairs of stems, a < b. NULL marks a pair that an upgrade found, and that was not asked about.
-CREATE TABLE verdicts (a TEXT NOT NULL, b TEXT NOT NULL, same INTEGER, PRIMARY KEY (a, b)) WITHOUT ROWID;
+-- A model's answers, each on a verdict.Pair. A pair that was set aside has neither answer nor model.
+CREATE TABLE verdicts (
+    a      TEXT NOT NULL,
+    b      TEXT NOT NULL,
+    kind   INTEGER NOT NULL,
+    answer TEXT NOT NULL DEFAULT '',
+    model  TEXT NOT NULL DEFAULT '',
+    names  TEXT, -- JSON list: the spellings of two predicates
+    PRIMARY KEY (a, b, kind)
+) WITHOUT ROWID;
+CREATE INDEX verdicts_model ON verdicts (model);
+CREATE INDEX verdicts_heeded ON verdicts (kind) WHERE kind > 0 AND answer IN ('same', 'different', 'inverse');
 
 CREATE TABLE decisions (id INTEGER PRIMARY KEY, decision TEXT NOT NULL); -- JSON graph.Decision
 
@@ -98,10 +108,23 @@ CREATE TABLE stems (
 CREATE TABLE links (stem INTEGER NOT NULL, origin INTEGER NOT NULL, link TEXT NOT NULL, PRIMARY KEY (stem, origin, link)) WITHOUT ROWID;
 -- The other names that the entities of an accepted, rejected or added fact have.
 CREATE TABLE followed (decision INTEGER PRIMARY KEY, names TEXT); -- JSON resolve.Followed
--- Stems that share a block are compared, and those in use that are alike are pairs, a < b.
+-- Stems that share a resolve.Block are compared. The unpaired have changed since they were put in theirs.
 CREATE TABLE blocks (block INTEGER NOT NULL, stem INTEGER NOT NULL, PRIMARY KEY (block, stem)) WITHOUT ROWID;
-CREATE TABLE pairs (a TEXT NOT NULL, b TEXT NOT NULL, PRIMARY KEY (a, b)) WITHOUT ROWID;
-CREATE INDEX pairs_b ON pairs (b);
+CREATE INDEX blocks_stem ON blocks (stem);
+CREATE TABLE unpaired (stem INTEGER PRIMARY KEY);
+-- The candidates for judging that each block gives.
+CREATE TABLE pairs (
+    block  INTEGER NOT NULL,
+    a      TEXT NOT NULL,    -- a, b and kind are a verdict.Pair
+    b      TEXT NOT NULL,
+    kind   INTEGER NOT NULL,
+    rank   INTEGER NOT NULL, -- resolve.Rank
+    listed INTEGER NOT NULL, -- it is offered for review
+    sides  TEXT NOT NULL,    -- JSON: where its evidence is
+    PRIMARY KEY (block, a, b)
+) WITHOUT ROWID;
+CREATE INDEX pairs_pair ON pairs (a, b, kind);
+CREATE INDEX pairs_listed ON pairs (a, b) WHERE listed;
 -- When each fact of a single relation holds, at its subject, and for a symmetric one at its object too.
 CREATE TABLE periods (
     entity    INTEGER NOT NULL,

@@ -10,8 +10,10 @@ import (
 	"time"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/extract"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/internal/verdict"
 	"github.com/relata/relata/pipeline"
 )
 
@@ -80,15 +82,23 @@ func (c *Coordinator) Extract(ctx context.Context, chunk graph.Chunk) (graph.Rea
 	return result.Reading, err
 }
 
-// Judge has a worker say whether the two names of each pair are one entity.
-func (c *Coordinator) Judge(ctx context.Context, pairs [][2]graph.Mention) ([]bool, graph.Usage, error) {
-	question, _ := json.Marshal(pairs) // strings always encode
-	guess := graph.Usage{InputTokens: 500 + llm.EstimateTokens(string(question)), OutputTokens: 20 * len(pairs)}
-	result, err := c.do(ctx, hash(question), Task{Pairs: pairs}, guess)
-	if err == nil && len(result.Same) != len(pairs) {
-		err = fmt.Errorf("a worker judged %d pairs of %d", len(result.Same), len(pairs))
+// ModelName says whose the workers' verdicts are.
+func (c *Coordinator) ModelName() string { return c.snapshot.Model }
+
+// Tokens calls no model, so it is done here.
+func (c *Coordinator) Tokens(questions []verdict.Question) int {
+	return extract.Judge(c.local).Tokens(questions)
+}
+
+// Weigh has a worker judge pairs of names or predicates.
+func (c *Coordinator) Weigh(ctx context.Context, questions []verdict.Question) ([]verdict.Answer, graph.Usage, error) {
+	encoded, _ := json.Marshal(questions) // strings always encode
+	guess := graph.Usage{InputTokens: c.Tokens(questions), OutputTokens: 20 * len(questions)}
+	result, err := c.do(ctx, hash(encoded), Task{Questions: questions}, guess)
+	if err == nil && len(result.Answers) != len(questions) {
+		err = fmt.Errorf("a worker judged %d pairs of %d", len(result.Answers), len(questions))
 	}
-	return result.Same, result.Reading.Usage, err
+	return result.Answers, result.Reading.Usage, err
 }
 
 // do sets the result's Usage even with an error.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/internal/verdict"
 )
 
 // Queue is the coordinator's end. It is safe for concurrent use.
@@ -26,10 +27,10 @@ type Fetch func(ctx context.Context, name string) ([]byte, error)
 // Task is a chunk to read, or else pairs of names to judge.
 type Task struct {
 	// Snapshot names the settings to work under.
-	Snapshot string             `json:"snapshot"`
-	Chunk    graph.Chunk        `json:"chunk,omitzero"`
-	Pairs    [][2]graph.Mention `json:"pairs,omitempty"`
-	Reserved llm.Reservation    `json:"loan,omitzero"`
+	Snapshot  string             `json:"snapshot"`
+	Chunk     graph.Chunk        `json:"chunk,omitzero"`
+	Questions []verdict.Question `json:"questions,omitempty"`
+	Reserved  llm.Reservation    `json:"loan,omitzero"`
 	// Again is set for a chunk that has facts. A refusal is then a failure, since it is not kept.
 	Again bool `json:"again,omitempty"`
 }
@@ -39,8 +40,8 @@ func (t Task) Once() bool { return t.Reserved != llm.Reservation{} }
 
 // Result answers a task. Of a judgement's Reading, only the Usage is set.
 type Result struct {
-	Reading graph.Reading `json:"reading"`
-	Same    []bool        `json:"same,omitempty"`
+	Reading graph.Reading    `json:"reading"`
+	Answers []verdict.Answer `json:"answers,omitempty"`
 	// Spent is how much of the reservation is gone.
 	Spent llm.Reservation `json:"spent,omitzero"`
 	// StepDowns says how the worker has had to weaken its requests.

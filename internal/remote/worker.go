@@ -9,6 +9,7 @@ import (
 
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/extract"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/store/neo4j"
@@ -59,8 +60,8 @@ func (w *Worker) Do(ctx context.Context, task Task) (result Result, _ error) {
 	}
 	ctx = context.WithValue(ctx, clientKey{}, client)
 	var err error
-	if len(task.Pairs) > 0 {
-		result.Same, result.Reading.Usage, err = r.extractor.Judge(ctx, task.Pairs)
+	if len(task.Questions) > 0 {
+		result.Answers, result.Reading.Usage, err = extract.Judge(r.extractor).Weigh(ctx, task.Questions)
 	} else {
 		result.Reading, err = r.extractor.Extract(ctx, task.Chunk)
 	}

@@ -21,8 +21,10 @@ type grouping struct {
 	names  []*Name
 	group  []int    // for each name, the index of the first name in its group
 	family []string // by group
-	apart  [][2]int
-	joins  []join
+	byStem map[string][]int
+	// apart are the pairs that no join may unite. Those that the model parted bind only its own verdicts.
+	apart, judgedApart [][2]int
+	joins              []join
 }
 
 type join struct {
@@ -53,8 +55,8 @@ func (g *grouping) join(a, b int, reason string, decided bool) {
 // that no link, merge or known node leads out of.
 func (r *Rules) Cluster(all []*Name, links []Link, known []Known) []graph.Entity {
 	slices.SortFunc(all, func(a, b *Name) int { return a.Compare(b.NameID) })
-	g := &grouping{names: all}
 	byStem := map[string][]int{}
+	g := &grouping{names: all, byStem: byStem}
 	for i, n := range all {
 		g.group, g.family = append(g.group, i), append(g.family, n.Family)
 		byStem[n.Stem] = append(byStem[n.Stem], i)
@@ -75,24 +77,18 @@ func (r *Rules) Cluster(all []*Name, links []Link, known []Known) []graph.Entity
 	for _, n := range all {
 		each(n.Stem, n.Stem, "the same name", func(a, b *Name) bool { return a.Key == b.Key })
 	}
-	for _, n := range all {
-		each(n.Stem, n.Stem, "the same name apart from punctuation or legal form", func(a, b *Name) bool {
-			return inferred(a, b) && variants(a.NameID, b.NameID)
-		})
-	}
+	r.joinForms(g)
 	links = slices.Concat(links, knownLinks(known))
 	slices.SortFunc(links, func(a, b Link) int {
 		return cmp.Or(cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B))
 	})
 	for _, link := range links {
-		if link.Reason == judgedSame {
-			// A verdict covers only names that the model would be asked about today.
-			each(link.A, link.B, link.Reason, Near)
-		} else if link.Stated() {
+		if link.Stated() {
 			each(link.A, link.B, link.Reason, inferred)
 		}
 	}
 
+	g.joinJudged(links)
 	return r.entities(g, decisions, known)
 }
 

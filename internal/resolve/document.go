@@ -31,6 +31,7 @@ func (d Document) notation() value.Notation {
 
 // Chunk is a chunk at its place.
 type Chunk struct {
+	ID    graph.ChunkID
 	Start int
 	Text  string
 	// Context is where the chunk's context lines stand in the document.
@@ -207,7 +208,7 @@ func (r *Rules) meanings(doc Document, literal bool) (map[graph.Mention]meaning,
 		if a, ok := aliases[written]; ok && !r.forbids(r.identify(written), r.identify(a.full), doc.ID) {
 			full, local, m.definition = a.full, a.kind, a.definition
 		}
-		corrected, merged := r.correct(full, doc.ID, 0)
+		corrected, merged := r.correct(r.namesake(full, doc), doc.ID, 0)
 		for _, name := range merged {
 			local, share.Stems = "merged by a person within a document", append(share.Stems, StemOf(name))
 		}

@@ -32,19 +32,23 @@ func FuzzRead(f *testing.F) {
 				}
 			}
 		}
-		var all []*resolve.Name
+		blocks := map[resolve.Block][]*resolve.Profile{}
 		for _, use := range share.Uses {
 			if strings.TrimSpace(use.Text) == "" || !utf8.ValidString(use.Text) {
 				t.Errorf("%q is no name", use.Text)
 			}
 			name := &resolve.Name{NameID: use.NameID}
 			name.Count(use.Spelling, 1)
-			resolve.Blocks([]*resolve.Name{name})
-			all = append(all, name)
+			profile := resolve.ProfileOf([]*resolve.Name{name})
+			for _, block := range profile.Blocks(nil) {
+				blocks[block] = append(blocks[block], profile)
+			}
 		}
-		for _, name := range all {
-			if resolve.Near(all[0], name) != resolve.Near(name, all[0]) {
-				t.Errorf("whether %q and %q are near depends on their order", all[0].Key, name.Key)
+		for block, members := range blocks {
+			for _, c := range block.Candidates(members) {
+				if c.A.Stem > c.B.Stem {
+					t.Errorf("%q and %q are out of order", c.A.Key, c.B.Key)
+				}
 			}
 		}
 	})

@@ -14,7 +14,7 @@ type NameID struct {
 	Stem   string `json:"stem"`
 	Key    string `json:"key"` // the folded name
 	Family string `json:"family,omitempty"`
-	// Scope is the document in which a person split the name off.
+	// Scope is the document within which the name holds, or for a namesake its group of documents.
 	Scope graph.DocumentID `json:"scope,omitempty"`
 }
 
@@ -128,14 +128,7 @@ func (l Link) Other(stem string) string {
 }
 
 // Stated reports whether a document gives the link.
-func (l Link) Stated() bool { return l.Ruling == 0 && l.Reason != judgedSame }
-
-const judgedSame = "a near match that the model judged the same"
-
-// Verdict is the link that the model's "same" makes.
-func Verdict(a, b string) Link {
-	return Link{A: min(a, b), B: max(a, b), Reason: judgedSame}
-}
+func (l Link) Stated() bool { return l.Ruling == 0 && !l.Judged() && l.Reason != judgedDifferent }
 
 // SameForm reports whether two names differ only in ways that never tell things apart, which a legal form may.
 func SameForm(a, b string) bool {

@@ -8,8 +8,6 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/unicode/norm"
-
-	"github.com/relata/relata/internal/digest"
 )
 
 // plainWords splits a stem into words without accents or article. Digits and the symbols of C++ and C# stay.
@@ -35,18 +33,10 @@ func numbers(stem string) []string {
 	return strings.FieldsFunc(stem, func(r rune) bool { return !unicode.IsNumber(r) })
 }
 
-// Blocks returns the keys under which the names of one stem meet their near matches, so that no other pair is ever
-// compared. One is the stem's set of consonants, which survives most typing slips and any order of words; a person
-// also has their initial and surname.
-func Blocks(group []*Name) []digest.Key {
-	if !slices.ContainsFunc(group, func(n *Name) bool { return !n.Literal() }) {
-		return nil
-	}
-	stem := group[0].Stem
-	words := plainWords(stem)
-	if len(words) == 0 {
-		return nil
-	}
+// blocks returns the keys under which a stem meets its near matches. One is its set of consonants, which survives most
+// typing slips and any order of words; a person also has their initial and surname.
+func (a Shape) blocks(isPerson bool) []Block {
+	words := a.words
 	var skeleton []rune
 	for _, word := range words {
 		skeleton = append(skeleton, slices.Compact([]rune(strings.Map(consonant, word)))...)
@@ -56,9 +46,9 @@ func Blocks(group []*Name) []digest.Key {
 		skeleton = letters
 	}
 	slices.Sort(skeleton)
-	blocks := []digest.Key{digest.Of(string(skeleton), strings.Join(numbers(stem), " "))}
-	if len(words) > 1 && slices.ContainsFunc(group, func(n *Name) bool { return n.Family == person }) {
-		blocks = append(blocks, digest.Of(person, words[0][:1], words[len(words)-1]))
+	blocks := []Block{block(bySpelling, string(skeleton), strings.Join(a.numbers, " "))}
+	if len(words) > 1 && isPerson {
+		blocks = append(blocks, block(bySpelling, person, words[0][:1], words[len(words)-1]))
 	}
 	return blocks
 }
@@ -78,12 +68,6 @@ func consonant(r rune) rune {
 	return r
 }
 
-// Near reports whether two names of different stems are alike enough to ask the model about.
-func Near(a, b *Name) bool {
-	return compatible(a.Family, b.Family) && a.Scope == "" && b.Scope == "" && !a.Literal() && !b.Literal() &&
-		ShapeOf(a.Stem).Like(ShapeOf(b.Stem), a.Family == person && b.Family == person)
-}
-
 // Shape is a stem, ready to be compared with many.
 type Shape struct {
 	words, sorted, numbers []string
@@ -96,7 +80,7 @@ func ShapeOf(stem string) Shape {
 	return Shape{words, slices.Sorted(slices.Values(words)), numbers(stem), strings.Join(words, "")}
 }
 
-// Like is the part of Near that the stems decide. Those that differ in a number, a symbol or a short word, such as
+// Like reports whether two stems are spelt alike. Those that differ in a number, a symbol or a short word, such as
 // Plant A and Plant E, are never alike. Persons may also be alike by their initials.
 func (a Shape) Like(b Shape, persons bool) bool {
 	x, y := a.words, b.words

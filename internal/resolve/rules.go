@@ -11,6 +11,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/verdict"
 )
 
 // Rules is a schema and the decisions in force.
@@ -21,6 +22,8 @@ type Rules struct {
 	decisions map[string][]*graph.Decision
 	added     map[graph.DocumentID]*graph.Decision
 	rulings   map[string][]*Ruling // by stem
+	forms     map[verdict.Pair]verdict.Answer
+	namesakes map[string]map[graph.ChunkID]graph.DocumentID // scopes, by stem
 }
 
 // Given is what the rules take from people and from the model. The zero value is nothing.
@@ -29,6 +32,8 @@ type Given struct {
 	Decisions []graph.Decision
 	// Followed is by decision.
 	Followed map[int]Followed
+	// Verdicts are those on forms, namesakes and predicates. Those on names reach Cluster as links.
+	Verdicts []verdict.Verdict
 }
 
 // New prepares the rules.
@@ -65,7 +70,22 @@ func New(schema graph.Schema, given Given) *Rules {
 			r.added[AddedDocument(d.ID)] = &d
 		}
 	}
+	r.heed(given)
 	return r
+}
+
+func (r *Rules) heed(given Given) {
+	r.forms = map[verdict.Pair]verdict.Answer{}
+	var namesakes []verdict.Pair
+	for _, v := range given.Verdicts {
+		switch {
+		case v.Kind == verdict.Forms:
+			r.forms[v.Pair] = v.Answer
+		case v.Kind == verdict.Namesakes && v.Answer == verdict.Different:
+			namesakes = append(namesakes, v.Pair)
+		}
+	}
+	r.namesakes = scopes(namesakes)
 }
 
 // Predicate is a relation as one claim spells it.

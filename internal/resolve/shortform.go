@@ -176,3 +176,13 @@ func (t *text) respelt() map[graph.Mention]alias {
 	}
 	return aliases
 }
+
+// OmitsMiddle reports whether a name is an entity's without its middle initials, or a person's without middle names.
+func OmitsMiddle(short, full, entityType string) bool {
+	x, y := plainWords(StemOf(short)), plainWords(StemOf(full))
+	if len(x) < 2 || len(x) > len(y) || x[0] != y[0] || !personShortens(x, y) {
+		return false
+	}
+	spelt := func(word string) bool { return len([]rune(word)) > 1 && !slices.Contains(x, word) }
+	return commonFamilies[names.Fold(entityType)] == person || !slices.ContainsFunc(y, spelt)
+}

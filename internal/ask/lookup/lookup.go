@@ -17,7 +17,8 @@ import (
 // DefaultSources is how many documents' evidence a fact is shown with.
 const DefaultSources = 3
 
-// Entities finds entities by id, by name, by alias, or by a name with another legal form, in that order.
+// Entities finds entities by id, by name, by alias, by a name with another legal form, or by one without its middle
+// names, in that order.
 func Entities(ctx context.Context, r store.Reader, name string) ([]graph.Entity, error) {
 	if digest.Parse(name) != 0 {
 		if found, err := r.Entities(ctx, []graph.EntityID{graph.EntityID(name)}); err != nil || len(found) > 0 {
@@ -43,6 +44,9 @@ func Entities(ctx context.Context, r store.Reader, name string) ([]graph.Entity,
 		}
 		choices = append(choices, e.Name)
 	}
+	if len(found) == 0 {
+		found = slices.DeleteFunc(similar, func(e graph.Entity) bool { return !hasFuller(e, name) })
+	}
 	if len(found) > 0 {
 		return found, nil
 	}
@@ -51,6 +55,11 @@ func Entities(ctx context.Context, r store.Reader, name string) ([]graph.Entity,
 		hint = fmt.Sprintf("; did you mean %q?", choices[0])
 	}
 	return nil, fmt.Errorf("entity %q: %w%s", name, graph.ErrNotFound, hint)
+}
+
+func hasFuller(e graph.Entity, name string) bool {
+	return resolve.OmitsMiddle(name, e.Name, e.Type) ||
+		slices.ContainsFunc(e.Aliases, func(a graph.Alias) bool { return resolve.OmitsMiddle(name, a.Name, e.Type) })
 }
 
 // IDs lists the entities' ids.

@@ -21,6 +21,7 @@ type model struct {
 	gold     []graph.Sample
 	server   *standin.Server
 	same     func(a, b string) bool
+	judge    func(a, b string) string
 	hook     func(call, http.ResponseWriter) (answered bool)
 	requests []call
 }
@@ -46,7 +47,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	m.mu.Lock()
 	if m.server == nil {
 		m.server = standin.New(m.gold)
-		m.server.Same = m.same
+		m.server.Same, m.server.Judge = m.same, m.judge
 	}
 	c.number = len(m.requests) + 1
 	m.requests = append(m.requests, c)

@@ -83,8 +83,8 @@ func (r request) passage() (passage, bool) {
 	return p, ok
 }
 
-func (r request) pairs() ([][2]graph.Mention, bool) {
-	lines, ok := r.section("Pairs:")
+func (r request) pairs(title string) ([][2]graph.Mention, bool) {
+	lines, ok := r.section(title)
 	pairs := make([][2]graph.Mention, len(lines))
 	for i, line := range lines {
 		if json.Unmarshal([]byte(line[1]), &pairs[i]) != nil {

@@ -3,6 +3,7 @@
 package standin
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"slices"
@@ -20,9 +21,11 @@ const maxRequest = 32 << 20
 type Server struct {
 	// Latency delays each chat reply.
 	Latency time.Duration
-	// Same decides whether two names are one entity. Without it, none are. It is not asked about the first and
+	// Same decides whether two names are one entity. Without it, the answer is "unsure". It is not asked about the first and
 	// last pairs of a request, which test the judge.
 	Same func(a, b string) bool
+	// Judge, if set, gives the answer on two names or predicates, or "" for the usual one.
+	Judge func(a, b string) string
 
 	gold  *gold
 	calls atomic.Int64
@@ -71,20 +74,31 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
 		Choices: []choice{{Message: llm.Message{Role: llm.Assistant, Content: content}, FinishReason: "stop"}}})
 }
 
+func (s *Server) verdicts(pairs [][2]graph.Mention, usual string, same func(a, b string) bool) string {
+	var reply struct {
+		Verdicts []verdict `json:"verdicts"`
+	}
+	for i, pair := range pairs {
+		a, b, answer := pair[0].Name, pair[1].Name, usual
+		switch {
+		case i == 0 || i == len(pairs)-1:
+			answer = "different"
+		case same != nil && same(a, b):
+			answer = "same"
+		case s.Judge != nil:
+			answer = cmp.Or(s.Judge(a, b), usual)
+		}
+		reply.Verdicts = append(reply.Verdicts, verdict{Pair: i + 1, Answer: answer})
+	}
+	return encode(reply)
+}
+
 func (s *Server) answer(req request) string {
-	if pairs, ok := req.pairs(); ok {
-		var reply struct {
-			Verdicts []verdict `json:"verdicts"`
-		}
-		for i, pair := range pairs {
-			v := verdict{Pair: i + 1, Answer: "different"}
-			control := i == 0 || i == len(pairs)-1
-			if !control && s.Same != nil && s.Same(pair[0].Name, pair[1].Name) {
-				v.Answer = "same"
-			}
-			reply.Verdicts = append(reply.Verdicts, v)
-		}
-		return encode(reply)
+	if pairs, ok := req.pairs("Pairs:"); ok {
+		return s.verdicts(pairs, "unsure", s.Same)
+	}
+	if pairs, ok := req.pairs("Pairs of relations:"); ok {
+		return s.verdicts(pairs, "different", nil)
 	}
 	p, ok := req.passage()
 	switch {

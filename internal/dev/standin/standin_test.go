@@ -111,7 +111,7 @@ func TestOtherRequests(t *testing.T) {
 		t.Errorf("a probe got %s", got)
 	}
 	pairs := "Pairs:" + strings.Repeat("\n"+`[1] [{"name":"Orlo"},{"name":"Orlo"}]`, 3)
-	if got := chat(t, server, pairs); strings.Count(got, "different") != 3 {
+	if got := chat(t, server, pairs); strings.Count(got, "different") != 2 || !strings.Contains(got, "unsure") {
 		t.Errorf("three pairs got %s", got)
 	}
 	if got := serve(server, "/v1/models", nil).Body.String(); !strings.Contains(got, `"id":"standin"`) {
