@@ -2,10 +2,12 @@ package relata
 
 import (
 	"context"
+	"log/slog"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/lookup"
 	"github.com/relata/relata/internal/curate"
+	"github.com/relata/relata/internal/teach"
 )
 
 // Correction is a decision as a person gives it. Entities are names, aliases or ids.
@@ -43,8 +45,15 @@ func (w *Workspace) curating(ctx context.Context, adds bool, do func(curate.Cura
 		document := func(ctx context.Context, name string) (graph.DocumentID, error) {
 			return oneDocument(ctx, s.runner(), name)
 		}
+		before, err := teach.Memories(ctx, s.ledger)
+		if err != nil {
+			return err
+		}
 		if o, err = do(curate.Curator{Ledger: s.ledger, Document: document}); err != nil {
 			return err
+		}
+		if err := s.markTaught(ctx, before); err != nil {
+			slog.DebugContext(ctx, "stale chunks are left to be found later", "error", err)
 		}
 		return s.catchUp(ctx)
 	})

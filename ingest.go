@@ -173,11 +173,31 @@ func (s *writer) selected(ctx context.Context, selection Selection) (chunks []gr
 // Remove takes documents, named by id, file or folder, out of the graph. Its report lists the facts lost. The next
 // Ingest brings back any that are still in the corpus, with no model call.
 func (w *Workspace) Remove(ctx context.Context, documents []string) (Report, error) {
+	lost := []graph.Fact{}
+	report, err := w.RemoveEach(ctx, documents, func(f graph.Fact) error {
+		lost = append(lost, f)
+		return nil
+	})
+	if report.Gained != nil {
+		report.Lost = lost
+	}
+	return report, err
+}
+
+// RemoveEach is Remove for more facts than fit in memory. It hands each lost fact to a function, and lists none.
+func (w *Workspace) RemoveEach(ctx context.Context, documents []string, lost func(graph.Fact) error) (Report, error) {
 	var report Report
 	err := w.run(ctx, func(s *writer) (err error) {
 		diff := new(ledger.Diff)
 		report, err = s.runner().Remove(ctx, documents, diff)
-		return errors.Join(err, s.sumUp(ctx, &report, diff))
+		if err = errors.Join(err, s.sumUp(ctx, &report, nil)); report.Store == "" {
+			return err
+		}
+		ctx := context.WithoutCancel(ctx)
+		gained, gainedErr := s.ledger.Gained(ctx, diff)
+		lookup.SortFacts(gained)
+		report.Gained = gained
+		return errors.Join(err, gainedErr, s.ledger.EachLost(ctx, diff, lost))
 	})
 	return report, err
 }

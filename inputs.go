@@ -238,3 +238,27 @@ func (r *remembered) setServer(s config.Server) {
 	}
 	r.Username, r.Database, r.LabelPrefix, r.Known = s.Username, s.Database, s.LabelPrefix, s.Known
 }
+
+// markTaught marks the chunks that a decision has made stale, which spares each status a look at all of them. Before is
+// the memories without the decision.
+func (s *writer) markTaught(ctx context.Context, before []graph.Memory) error {
+	after, err := teach.Memories(ctx, s.ledger)
+	cues := memory.ChangedCues(memory.Corrections(before), memory.Corrections(after))
+	if err != nil || len(cues) == 0 || s.ledger.BesideRun() {
+		return err
+	}
+	in, err := s.loadInputs(ctx, s.ledger, s.last, false)
+	was := in
+	if was.memories = before; err != nil || was.guidance() != s.last.Guidance {
+		return err // the marks were already out of date
+	}
+	extractor, err := newExtractor(s.extracting(in, nil))
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(s.ledger.MarkCued(ctx, cues, extractor.Guidance), extractor.Close()); err != nil {
+		return err
+	}
+	s.settings.Guidance = in.guidance()
+	return s.ledger.Remember(ctx, keySettings, s.settings)
+}

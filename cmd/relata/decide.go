@@ -126,7 +126,7 @@ func (a *app) outcome(o relata.Outcome, err error) error {
 	return errors.Join(err, a.show(o, func(p printer) {
 		p.line("%s", decisionWords(o.Decision))
 		if len(o.Gained)+len(o.Lost) > 0 {
-			p.changes(o.Gained, o.Lost)
+			p.changes(o.Gained, o.Lost, len(o.Lost))
 		}
 	}))
 }

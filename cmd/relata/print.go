@@ -118,19 +118,22 @@ func place(document graph.DocumentID, page, start, end int) string {
 const listed = 20
 
 // some prints the start of a list, and says how to see the rest.
-func some[T any](p printer, items []T, each func(T)) {
+func some[T any](p printer, items []T, each func(T)) { someOf(p, items, len(items), each) }
+
+func someOf[T any](p printer, items []T, all int, each func(T)) {
 	for _, item := range items[:min(len(items), listed)] {
 		each(item)
 	}
-	if len(items) > listed {
-		p.line("  and %s more; --json lists them all", number(len(items)-listed))
+	if all > listed {
+		p.line("  and %s more; --json lists them all", number(all-listed))
 	}
 }
 
-func (p printer) changes(gained, lost []graph.Fact) {
-	p.line("Gained %s and lost %s.", count(len(gained), "fact"), number(len(lost)))
+// changes needs only the first of the facts that were lost.
+func (p printer) changes(gained, lost []graph.Fact, allLost int) {
+	p.line("Gained %s and lost %s.", count(len(gained), "fact"), number(allLost))
 	some(p, gained, func(f graph.Fact) { p.fact("+ ", f) })
-	some(p, lost, func(f graph.Fact) { p.fact("- ", f) })
+	someOf(p, lost, allLost, func(f graph.Fact) { p.fact("- ", f) })
 }
 
 func usageWords(u graph.Usage) string {

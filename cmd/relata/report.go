@@ -15,9 +15,18 @@ import (
 
 // report prints a run's summary, if the run began, and passes its error on.
 func (a *app) report(r relata.Report, err error) error {
+	return a.reportWith(r, err, func(p printer) { p.summary(r) })
+}
+
+func (a *app) reportWith(r relata.Report, err error, text func(printer)) error {
 	if r.Store == "" {
 		return err
 	}
+	a.warnOf(r)
+	return errors.Join(err, a.show(r, text))
+}
+
+func (a *app) warnOf(r relata.Report) {
 	for _, warning := range r.Warnings {
 		a.warn("%s", warning)
 	}
@@ -27,7 +36,6 @@ func (a *app) report(r relata.Report, err error) error {
 			a.warn("%s", failureWords(f))
 		}
 	}
-	return errors.Join(err, a.show(r, func(p printer) { p.summary(r) }))
 }
 
 func (p printer) summary(r relata.Report) {
@@ -70,8 +78,8 @@ func (p printer) summary(r relata.Report) {
 	}
 	p.failures("Failed", r.Failures)
 	p.failures(refusedTitle, r.Refusals)
-	if r.Gained != nil && !r.DryRun {
-		p.changes(r.Gained, r.Lost)
+	if r.Lost != nil && !r.DryRun {
+		p.changes(r.Gained, r.Lost, len(r.Lost))
 	}
 	if r.Sampled != nil {
 		p.line("\nThe sample gave %s:", count(len(r.Sampled), "fact"))

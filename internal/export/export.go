@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -79,13 +80,21 @@ func (format Format) Write(ctx context.Context, w io.Writer, r store.Reader) err
 	return out.w.Flush()
 }
 
+// once skips the entities that it has met. Nearly all come first in order of id, and a list holds those most cheaply.
 func once(write func(graph.Entity)) func(graph.Entity) {
-	written := map[digest.Key]bool{}
+	var ascending []digest.Key
+	others := map[digest.Key]bool{}
 	return func(e graph.Entity) {
-		if key := digest.Parse(e.ID); !written[key] {
-			written[key] = true
-			write(e)
+		key := digest.Parse(e.ID)
+		switch i, listed := slices.BinarySearch(ascending, key); {
+		case listed || others[key]:
+			return
+		case i == len(ascending):
+			ascending = append(ascending, key)
+		default:
+			others[key] = true
 		}
+		write(e)
 	}
 }
 

@@ -138,58 +138,6 @@ func (t *tx) holding(name string, documents set[int64]) (chunks []graph.ChunkID)
 	return chunks
 }
 
-// Guidance tells which guideline passages bear on a chunk today.
-type Guidance func(graph.Chunk) (string, error)
-
-// Stale returns the chunks that were read under another fingerprint or other guidance. A nil guidance trusts the
-// last MarkStale, which is far quicker.
-func (l *Ledger) Stale(ctx context.Context, fingerprint string, guidance Guidance) (chunks []graph.ChunkID, err error) {
-	err = l.read(ctx, func(t *tx) {
-		// Stepping from one fingerprint to the next passes over the many chunks that are not stale.
-		const next = "SELECT fingerprint FROM readings WHERE fingerprint > ? ORDER BY fingerprint LIMIT 1"
-		for then := ""; t.query(next, then).one(&then); {
-			least := 0
-			if then == fingerprint {
-				least = 1
-			}
-			if then != givenFingerprint && (then != fingerprint || guidance == nil) {
-				chunks = append(chunks, column[graph.ChunkID](t.query(`SELECT chunk FROM readings r WHERE fingerprint = ? AND stale >= ?
-					AND EXISTS (SELECT 1 FROM placements p WHERE p.chunk = r.chunk)`, then, least))...)
-			}
-		}
-		if guidance != nil {
-			chunks = append(chunks, t.outdated(guidance)...)
-		}
-	})
-	slices.Sort(chunks)
-	return slices.Compact(chunks), err
-}
-
-// MarkStale records which chunks a change of guidelines bears on.
-func (l *Ledger) MarkStale(ctx context.Context, guidance Guidance) error {
-	return l.write(ctx, func(t *tx) {
-		t.exec("UPDATE readings SET stale = 0 WHERE stale")
-		for _, id := range t.outdated(guidance) {
-			t.exec("UPDATE readings SET stale = 1 WHERE chunk = ?", id)
-		}
-	})
-}
-
-func (t *tx) outdated(guidance Guidance) (chunks []graph.ChunkID) {
-	var (
-		id         graph.ChunkID
-		text, then string
-		lines      []contextLine
-	)
-	t.query("SELECT p.chunk, text, context, guidance FROM "+readable).each(func() {
-		now, err := guidance(graph.Chunk{Text: text, Context: texts(lines)})
-		if t.ok(err) && t.ok(t.ctx.Err()) && now != then {
-			chunks = append(chunks, id)
-		}
-	}, &id, &text, decoded(&lines), &then)
-	return chunks
-}
-
 // LongestUnread drops repeats and puts the chunks in the order in which they were last read, so that a refresh which
 // ran out of budget goes on with those that it had not reached.
 func (l *Ledger) LongestUnread(ctx context.Context, chunks []graph.ChunkID) ([]graph.ChunkID, error) {

@@ -1,12 +1,16 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 )
 
 const (
@@ -19,16 +23,16 @@ const (
 // entities' names are held in memory throughout.
 func Facts(ctx context.Context, r Reader) iter.Seq2[graph.Fact, error] {
 	return func(yield func(graph.Fact, error) bool) {
-		subjects, err := subjectsByName(ctx, r)
+		subjects, text, err := subjectsByName(ctx, r)
 		for err == nil && len(subjects) > 0 {
 			// Namesakes stay in one page, because their facts interleave.
 			n := min(subjectPage, len(subjects))
-			for n < len(subjects) && subjects[n].name == subjects[n-1].name {
+			for n < len(subjects) && bytes.Equal(subjects[n].name(text), subjects[n-1].name(text)) {
 				n++
 			}
 			ids := make([]graph.EntityID, n)
 			for i := range ids {
-				ids[i] = subjects[i].id
+				ids[i] = graph.EntityID(subjects[i].key.String())
 			}
 			subjects = subjects[n:]
 
@@ -55,24 +59,30 @@ func Facts(ctx context.Context, r Reader) iter.Seq2[graph.Fact, error] {
 	}
 }
 
+// subject is an entity whose name lies in a text of all names. That takes a third of the memory of as many strings.
 type subject struct {
-	name string
-	id   graph.EntityID
+	key        digest.Key
+	start, end uint32
 }
 
-func subjectsByName(ctx context.Context, r Reader) ([]subject, error) {
-	var subjects []subject
+func (s subject) name(text []byte) []byte { return text[s.start:s.end] }
+
+func subjectsByName(ctx context.Context, r Reader) (subjects []subject, text []byte, _ error) {
 	for after := graph.EntityID(""); ; {
 		page, err := r.List(ctx, "", after, entityPage)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		for _, e := range page {
-			subjects, after = append(subjects, subject{e.Name, e.ID}), e.ID
+			start := len(text)
+			if text, after = append(text, e.Name...), e.ID; uint64(len(text)) > math.MaxUint32 {
+				return nil, nil, errors.New("the entities' names take more than 4 GB, which is too much to sort")
+			}
+			subjects = append(subjects, subject{digest.Parse(e.ID), uint32(start), uint32(len(text))})
 		}
 		if len(page) < entityPage {
-			slices.SortFunc(subjects, func(a, b subject) int { return cmp.Compare(a.name, b.name) })
-			return subjects, nil
+			slices.SortFunc(subjects, func(a, b subject) int { return bytes.Compare(a.name(text), b.name(text)) })
+			return subjects, text, nil
 		}
 	}
 }

@@ -59,14 +59,31 @@ func timed(command *exec.Cmd) (r result, _ error) {
 	var log bytes.Buffer
 	command.Stderr = &log
 	began := time.Now()
-	out, err := command.Output()
-	if err != nil {
+	var out summary
+	command.Stdout = &out
+	if err := command.Run(); err != nil {
 		return r, fmt.Errorf("%w\n%s", err, &log)
 	}
 	state := command.ProcessState
 	r.seconds, r.cpu = time.Since(began).Seconds(), (state.UserTime() + state.SystemTime()).Seconds()
 	r.megabytes = peakMegabytes(state)
-	return r, json.Unmarshal(out, &r)
+	if out.long {
+		return r, nil
+	}
+	return r, json.Unmarshal(out.start, &r)
+}
+
+// summary keeps a command's output unless that is long, since a child's peak memory starts from its parent's.
+type summary struct {
+	start []byte
+	long  bool
+}
+
+func (s *summary) Write(p []byte) (int, error) {
+	if s.long = s.long || len(s.start)+len(p) > 1<<20; !s.long {
+		s.start = append(s.start, p...)
+	}
+	return len(p), nil
 }
 
 // fresh ingests into a new workspace, and a database without data, indexes or plans.

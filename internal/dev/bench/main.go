@@ -19,7 +19,8 @@ type part struct {
 // Growth is last, because emptying Neo4j of a million facts takes longer than writing them.
 var parts = []part{
 	{"speed", (*bench).speed}, {"latency", (*bench).latency}, {"rerun", (*bench).rerun},
-	{"workers", (*bench).workers}, {"langchain", (*bench).langchain}, {"growth", (*bench).growth},
+	{"workers", (*bench).workers}, {"langchain", (*bench).langchain}, {"level", (*bench).level},
+	{"growth", (*bench).growth},
 }
 
 func main() {

@@ -37,37 +37,6 @@ func (b *bench) latency() error {
 	})
 }
 
-func (b *bench) growth() error {
-	triples := 0
-	for _, sample := range b.samples {
-		triples += len(sample.Triples)
-	}
-	// Some triples repeat, so it takes more of them than there are to be facts.
-	tenth := b.facts / 9 * len(b.samples) / max(1, triples)
-	first := map[string]result{}
-	for _, documents := range []int{tenth, 10 * tenth} {
-		err := b.withCorpus(documents, 0, func() error {
-			return b.eachStore(func(store string) error {
-				r, err := b.fresh(store, corpusFile, "--concurrency", "32")
-				if err != nil {
-					return err
-				}
-				fmt.Printf("growth, %s, %d documents: %s, ledger %.0f MB", store, documents, r, b.ledgerSize())
-				if small, ok := first[store]; ok {
-					fmt.Printf("; %.1f times the time, %.2f times the memory", r.seconds/small.seconds, r.megabytes/small.megabytes)
-				}
-				fmt.Println()
-				first[store] = r
-				return nil
-			})
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (b *bench) rerun() error {
 	const files, folder = 10_000, "files"
 	for i, sample := range copies(b.samples, files) {

@@ -72,26 +72,50 @@ func (b *Bank) Empty() bool { return len(b.memories) == 0 }
 
 func (b *Bank) build() {
 	b.postings = map[string][]int{}
-	add := func(memory int, terms []string) {
-		for _, term := range terms {
-			b.postings[term] = append(b.postings[term], len(b.cues))
-		}
-		b.cues = append(b.cues, cue{memory, len(terms)})
-	}
 	for i, m := range b.memories {
-		triples := m.Wrong
-		if len(triples) == 0 {
-			triples = m.Right
-		}
-		for _, t := range triples[:min(len(triples), maxTriples)] {
-			quote, between := Around(m.Text, t)
-			add(i, terms(between))
-			add(i, terms(t.Subject+" , "+t.Object))
-			for _, span := range sentence.Split(quote) {
-				add(i, terms(quote[span.Start:span.End]))
+		for _, terms := range cuesOf(m) {
+			for _, term := range terms {
+				b.postings[term] = append(b.postings[term], len(b.cues))
 			}
+			b.cues = append(b.cues, cue{i, len(terms)})
 		}
 	}
+}
+
+func cuesOf(m graph.Memory) (cues [][]string) {
+	triples := m.Wrong
+	if len(triples) == 0 {
+		triples = m.Right
+	}
+	for _, t := range triples[:min(len(triples), maxTriples)] {
+		quote, between := Around(m.Text, t)
+		cues = append(cues, terms(between), terms(t.Subject+" , "+t.Object))
+		for _, span := range sentence.Split(quote) {
+			cues = append(cues, terms(quote[span.Start:span.End]))
+		}
+	}
+	return slices.DeleteFunc(cues, func(terms []string) bool { return len(terms) == 0 })
+}
+
+// ChangedCues returns the cues of the memories that only one of two lists has. A passage without more than half of
+// the words of one recalls the same from both. Each word is cut to the letters that all its forms start with.
+func ChangedCues(before, after []graph.Memory) (cues [][]string) {
+	holders := map[string]int{}
+	for _, m := range slices.Concat(before, after) {
+		holders[m.ID]++
+	}
+	for _, m := range slices.Concat(before, after) {
+		if holders[m.ID] == 1 {
+			cues = append(cues, cuesOf(m)...)
+		}
+	}
+	for _, cue := range cues {
+		for i, stem := range cue {
+			// Porter's stemmer may have put these letters in place of others.
+			cue[i] = cmp.Or(strings.TrimRight(stem, "eil"), stem[:1])
+		}
+	}
+	return cues
 }
 
 // Recall returns the memories that bear on a query, which is made while a passage is read.
