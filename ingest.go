@@ -31,6 +31,9 @@ func (w *Workspace) extract(
 	if options.Sample < 0 || options.Sample > 0 && options.DryRun {
 		return usagef("--sample takes a number above 0, and calls the model, so it cannot go with --dry-run")
 	}
+	if options.IndexOnly {
+		return w.indexOnly(ctx, options, job)
+	}
 	budget, err := w.budget(options.MaxTokens, options.MaxCost)
 	if err != nil {
 		return err
@@ -56,6 +59,20 @@ func (w *Workspace) extract(
 	})
 }
 
+// indexOnly is extract for a job that has no reader.
+func (w *Workspace) indexOnly(
+	ctx context.Context, options RunOptions, job func(*writer, *ingest.Runner, provider) error,
+) error {
+	if options.Sample > 0 {
+		return usagef("--index-only reads no chunk, so it cannot go with --sample")
+	}
+	hold := w.runWithInputs
+	if options.DryRun {
+		hold = w.dryRun
+	}
+	return hold(ctx, nil, func(s *writer) error { return job(s, s.runner(), nil) })
+}
+
 // Ingest makes the graph hold the current documents under the paths: files, folders, URLs, or "-" for
 // RunOptions.Stdin. Only chunks that were never read reach the model, and documents that are gone leave the graph.
 //
@@ -70,7 +87,7 @@ func (w *Workspace) Ingest(ctx context.Context, paths []string, options RunOptio
 	var report Report
 	err := w.extract(ctx, options, func(s *writer, runner *ingest.Runner, model provider) (err error) {
 		report, err = runner.Sync(ctx, paths, w.explainingWaits(options))
-		whole := report.Stopped == "" && !options.DryRun && options.Sample == 0
+		whole := report.Stopped == "" && !options.DryRun && options.Sample == 0 && !options.IndexOnly
 		if whole && report.Added+report.Changed+report.Unchanged > 0 {
 			err = errors.Join(err, w.embedNew(ctx, s, model, &report))
 		}
@@ -118,6 +135,8 @@ type Selection struct {
 func (w *Workspace) Refresh(ctx context.Context, selection Selection, options RunOptions) (Report, error) {
 	if len(selection.Entities)+len(selection.Documents) == 0 && !selection.Stale {
 		return Report{}, usagef("name an entity, or pass --stale or --document")
+	} else if options.IndexOnly {
+		return Report{}, usagef("a refresh reads chunks, so it cannot be index-only")
 	}
 	if _, err := w.openLedger(); err != nil {
 		return Report{}, err
@@ -222,6 +241,9 @@ func (s *writer) sumUp(ctx context.Context, report *Report, diff *ledger.Diff) e
 	ctx = context.WithoutCancel(ctx)
 	entities, facts, err := s.ledger.Size(ctx)
 	report.Store, report.Entities, report.Facts = s.settings.Store, entities, facts
+	if err == nil {
+		report.Unread, err = s.ledger.Unread(ctx)
+	}
 	if err == nil && diff != nil {
 		report.Gained, report.Lost, err = s.ledger.Difference(ctx, diff)
 		lookup.SortFacts(report.Gained)

@@ -28,6 +28,8 @@ type Status struct {
 	Stale int `json:"stale"`
 	// StaleVerdicts counts the pairs of names or predicates that another model judged, or that were set aside unjudged.
 	StaleVerdicts int `json:"stale_verdicts"`
+	// Unread counts the chunks that are indexed for search, and not yet read for facts.
+	Unread int `json:"unread"`
 	// Conflicts counts the facts that have a rival, and Decisions those in force.
 	Conflicts int `json:"conflicts"`
 	Decisions int `json:"decisions"`
@@ -64,7 +66,7 @@ func (w *Workspace) Status(ctx context.Context) (_ Status, err error) {
 	state.Usage.Add(asked)
 	return Status{
 		Workspace: w.config.Workspace, Store: w.storeName(last), Model: in.model,
-		Documents: state.Documents, Chunks: state.Chunks, Entities: entities, Facts: facts,
+		Documents: state.Documents, Chunks: state.Chunks, Unread: state.Unread, Entities: entities, Facts: facts,
 		Stale: len(stale), StaleVerdicts: verdicts,
 		Conflicts: state.Conflicts, Decisions: state.Decisions, Behind: oldest < head,
 		Usage: state.Usage, Failures: orEmpty(state.Failures), Refusals: orEmpty(state.Refusals),

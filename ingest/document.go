@@ -100,13 +100,18 @@ type version struct {
 	src      *source
 	size     int64 // its share of the source
 	replaces bool
-	open     int // chunks still out, and one until all have been asked for
+	indexed  bool // it is current already, and only its chunks are to be read
+	open     int  // chunks still out, and one until all have been asked for
 	unread   bool
 }
 
 func (v *version) apply(ctx context.Context, j *run) {
 	v.src.documents++
 	v.src.open++
+	if j.options.IndexOnly {
+		j.index(v)
+		return
+	}
 	v.open = 1 + len(v.Pieces)
 	for position, piece := range v.Pieces {
 		share := v.size * int64(piece.End-piece.Start) / int64(len(v.Text))
@@ -123,12 +128,14 @@ func (j *run) arrive(v *version, read bool) {
 	switch {
 	case v.unread:
 		j.report.Pending++
+	case v.indexed:
+		j.report.Unchanged++
 	case v.replaces:
 		j.report.Changed++
 	default:
 		j.report.Added++
 	}
-	if !v.unread {
+	if !v.unread && !v.indexed {
 		j.batch.Documents = append(j.batch.Documents, v.Document)
 		j.batch.weight += 1 + len(v.Text)/bytesPerClaim
 	}

@@ -46,13 +46,14 @@ type Report struct {
 	Sampled    []graph.Fact `json:"sampled,omitzero"`
 	Projection *Projection  `json:"projection,omitempty"`
 
-	// The graph after the run. Stale counts the chunks read under other settings.
+	// The graph after the run. Stale counts the chunks read under other settings, and Unread those only indexed.
 	Store    string `json:"store"`
 	Entities int    `json:"entities"`
 	Facts    int    `json:"facts"`
 	Stale    int    `json:"stale"`
 	// StaleVerdicts counts the pairs of names or predicates that another model judged, or that were set aside unjudged.
 	StaleVerdicts int `json:"stale_verdicts"`
+	Unread        int `json:"unread"`
 }
 
 // Projection is a whole run, sample included, at the sample's rates.

@@ -38,6 +38,8 @@ type Runner struct {
 type Options struct {
 	// DryRun reports what the run would read and cost. It calls no model and changes nothing.
 	DryRun bool
+	// IndexOnly makes documents current and searchable without reading their chunks for facts. It calls no model.
+	IndexOnly bool
 	// Sample, if above 0, reads only that many chunks, keeps them, and projects the whole run.
 	Sample int
 	// MaxTokens and MaxCost are hard caps on the run; 0 means none. MaxCost needs prices.

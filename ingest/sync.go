@@ -31,6 +31,8 @@ type corpus struct {
 	format string
 	// sources holds each one met: true if it was read to its end without error, so that absence means deletion.
 	sources map[digest.Key]bool
+	// readsUnread is set if the ledger has chunks that are only indexed, and this run reads those that it meets.
+	readsUnread bool
 	// streams lists the sources that are not files.
 	streams []string
 	// documents holds those of the sources that were read: true if one is new to the ledger.
@@ -70,6 +72,13 @@ func (r *Runner) Sync(ctx context.Context, paths []string, options Options) (_ R
 	}
 	if c.root, err = c.findRoot(ctx); err != nil {
 		return Report{}, err
+	}
+
+	if !options.IndexOnly {
+		unread, err := r.Ledger.Unread(ctx)
+		if c.readsUnread = unread > 0; err != nil {
+			return Report{}, err
+		}
 	}
 
 	return r.do(ctx, options, nil, func(j *run) error {
@@ -155,11 +164,15 @@ func (c *corpus) file(ctx context.Context, file scan.File, named bool) error {
 	if err != nil {
 		return err
 	}
+	owes, err := c.owesSource(src.name)
+	if err != nil {
+		return err
+	}
 	src.parser, src.depends = c.reader.Version(file.Path), c.reader.Depends(file.Path)
 	old := parseStamp(stored)
 	current := old.parser == src.parser && old.depends == src.depends
 	// A file that needed an encoding or a text field stays read when a later run names none.
-	if src.stamp != "" && strings.HasPrefix(old.stamp, src.stamp) && (current || old.stamp != src.stamp) {
+	if !owes && src.stamp != "" && strings.HasPrefix(old.stamp, src.stamp) && (current || old.stamp != src.stamp) {
 		if !current {
 			c.warn("%s needs parsing again; ingest it with the encoding or the fields that it was first given", src.name)
 		}
@@ -258,10 +271,14 @@ func (c *corpus) offer(ctx context.Context, src *source, name string, item read.
 	if len(doc.Pieces) == 0 && item.Row == "" {
 		c.warn("%s has no text", doc.ID)
 	}
-	if current.Version == hash && current.Source == doc.Source {
+	owes, err := c.owesDocument(doc.ID)
+	if err != nil {
+		return err
+	}
+	if same := current.Version == hash && current.Source == doc.Source; same && !owes {
 		c.send(unchangedDocument{src, item.Size})
 	} else {
-		c.send(&version{Document: doc, src: src, size: item.Size, replaces: current.Version != 0})
+		c.send(&version{Document: doc, src: src, size: item.Size, replaces: current.Version != 0, indexed: same})
 	}
 	return nil
 }

@@ -37,6 +37,7 @@ func (a *app) ingest() *cobra.Command {
 	a.runFlags(f, &options)
 	a.corpusFlags(f)
 	a.coordinatorFlags(f, &place)
+	f.BoolVar(&options.IndexOnly, "index-only", false, "index the text for search and questions, but read no facts; needs no model")
 	f.IntVar(&options.Sample, "sample", 0, "read only `N` chunks, show their facts, and project the whole run")
 	f.BoolVar(&options.KeepMissing, "keep-missing", false, "keep documents whose files are gone")
 	f.BoolVarP(&options.Yes, "yes", "y", false, "allow most of the corpus to be removed")

@@ -66,6 +66,9 @@ func (p printer) summary(r relata.Report) {
 		p.line("Model      %s", usageWords(r.Usage))
 	}
 	p.line("Graph      %s, %s, on %s (%s)", count(r.Entities, "entity"), count(r.Facts, "fact"), r.Store, seconds(r.Seconds))
+	if r.Unread > 0 {
+		p.line("%s", unreadWords(r.Unread))
+	}
 	if r.Stale > 0 {
 		p.line("%s", staleWords(r.Stale))
 	}

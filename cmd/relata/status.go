@@ -24,6 +24,10 @@ func (a *app) showStatus(s relata.Status, err error) error {
 	return a.show(s, func(p printer) {
 		p.line("Workspace  %s, on %s", s.Workspace, s.Store)
 		p.line("Corpus     %s, %s", count(s.Documents, "document"), count(s.Chunks, "chunk"))
+		if s.Unread > 0 {
+			p.line("Read       %s of %s (%d%%)", number(s.Chunks-s.Unread), count(s.Chunks, "chunk"), 100*(s.Chunks-s.Unread)/s.Chunks)
+			p.line("%s", unreadWords(s.Unread))
+		}
 		p.line("Graph      %s, %s, %s", count(s.Entities, "entity"), count(s.Facts, "fact"), count(s.Decisions, "decision"))
 		p.line("Spent      %s", usageWords(s.Usage))
 		if s.Stale > 0 {
@@ -52,4 +56,8 @@ func staleWords(chunks int) string {
 func staleVerdictWords(pairs int) string {
 	return "Stale      " + count(pairs, "pair") + " of names or predicates that this model has not judged; " +
 		"`relata refresh --stale` asks it"
+}
+
+func unreadWords(chunks int) string {
+	return "Unread     " + count(chunks, "chunk") + " only indexed; `relata ingest PATH` or `relata refresh NAME` reads facts"
 }

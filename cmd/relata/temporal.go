@@ -49,7 +49,7 @@ func (a *app) dial(ctx context.Context, place temporal.Place) (_ *temporal.Queue
 // withWorkers has workers read an action's chunks, if a server was named.
 func (a *app) withWorkers(place *temporal.Place, options *relata.RunOptions, do action) action {
 	return func(ctx context.Context, w *relata.Workspace, args []string) error {
-		if place.Address == "" || options.DryRun {
+		if place.Address == "" || options.DryRun || options.IndexOnly {
 			return do(ctx, w, args)
 		}
 		queue, workers, err := a.dial(ctx, *place)

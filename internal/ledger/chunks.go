@@ -21,7 +21,9 @@ func (l *Ledger) Seen(id graph.ChunkID) (seen bool, refusal string, err error) {
 
 // Revision is Seen with a number that changes whenever the chunk is read again, and is 0 if it has no reading.
 func (l *Ledger) Revision(id graph.ChunkID) (revision int64, refusal string, err error) {
-	err = l.look(func(t *tx) { t.query("SELECT id, refusal FROM readings WHERE chunk = ?", id).one(&revision, &refusal) })
+	err = l.look(func(t *tx) {
+		t.query("SELECT id, refusal FROM readings WHERE chunk = ? AND NOT "+isUnread, id).one(&revision, &refusal)
+	})
 	return revision, refusal, err
 }
 
@@ -51,7 +53,7 @@ func texts(lines []contextLine) (all []string) {
 	return all
 }
 
-// readable is the placements that a model read, as opposed to imports and added facts.
+// readable is the placements that a model may read, as opposed to imports and added facts.
 const readable = "placements p JOIN readings r ON r.chunk = p.chunk AND r.fingerprint != '" + givenFingerprint + "'"
 
 // ChunksOf returns a document's chunks.
@@ -145,7 +147,8 @@ func (l *Ledger) LongestUnread(ctx context.Context, chunks []graph.ChunkID) ([]g
 	err := l.read(ctx, func(t *tx) {
 		var row int64
 		for _, id := range chunks {
-			t.query("SELECT id FROM readings WHERE chunk = ?", id).one(&row)
+			// One that was never read comes first.
+			t.query("SELECT iif("+isUnread+", id - (1 << 62), id) FROM readings WHERE chunk = ?", id).one(&row)
 			order[id] = row
 		}
 	})

@@ -12,8 +12,10 @@ import (
 type Batch struct {
 	// Readings are new, or replace a chunk's old one.
 	Readings map[graph.ChunkID]graph.Reading
-	Removed  []graph.DocumentID
-	// Documents become current. Each of their chunks needs a reading, here or from before.
+	// Unread lists chunks that may stand without a reading.
+	Unread  []graph.ChunkID
+	Removed []graph.DocumentID
+	// Documents become current. Each of their other chunks needs a reading, here or from before.
 	Documents []Document
 	// Retried lists sources whose recorded failures are out of date.
 	Retried  []string
@@ -81,6 +83,7 @@ func (d *derivation) apply(b Batch) {
 	for _, id := range sortedKeys(b.Readings) {
 		d.putReading(id, b.Readings[id])
 	}
+	d.leaveUnread(b.Unread)
 	replaced := set[graph.DocumentID]{}
 	for _, doc := range b.Documents {
 		replaced.add(doc.ID)

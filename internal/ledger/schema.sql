@@ -41,7 +41,8 @@ CREATE INDEX placements_chunk ON placements (chunk);
 -- rowid is the placement's id; terms is names.Terms of its text, joined by spaces.
 CREATE VIRTUAL TABLE passages USING fts5 (terms, content = '', contentless_delete = 1, tokenize = 'ascii');
 
--- Readings outlive their placements, so text that comes back is not paid for again.
+-- Readings outlive their placements, so text that comes back is not paid for again. A chunk that is only indexed has
+-- a row without claims, whose fingerprint is "unread".
 CREATE TABLE readings (
     id          INTEGER PRIMARY KEY AUTOINCREMENT, -- rises with each reading
     chunk       TEXT NOT NULL UNIQUE,

@@ -21,7 +21,7 @@ func (l *Ledger) Stale(ctx context.Context, fingerprint string, guidance Guidanc
 			if then == fingerprint {
 				least = 1
 			}
-			if then != givenFingerprint && (then != fingerprint || guidance == nil) {
+			if then != givenFingerprint && then != unreadFingerprint && (then != fingerprint || guidance == nil) {
 				chunks = append(chunks, column[graph.ChunkID](t.query(`SELECT chunk FROM readings r WHERE fingerprint = ? AND stale >= ?
 					AND EXISTS (SELECT 1 FROM placements p WHERE p.chunk = r.chunk)`, then, least))...)
 			}
@@ -77,7 +77,7 @@ func (t *tx) compareGuidance(guidance Guidance, visit func(id graph.ChunkID, sta
 		text, then string
 		lines      []contextLine
 	)
-	t.query("SELECT p.chunk, text, context, guidance FROM "+readable+where, args...).each(func() {
+	t.query("SELECT p.chunk, text, context, guidance FROM "+readable+" AND NOT "+isUnread+where, args...).each(func() {
 		now, err := guidance(graph.Chunk{Text: text, Context: texts(lines)})
 		if t.ok(err) && t.ok(t.ctx.Err()) {
 			visit(id, now != then)

@@ -10,6 +10,7 @@ import (
 // Status is what the ledger knows beyond the size of the graph.
 type Status struct {
 	Documents, Chunks int
+	Unread            int
 	Usage             graph.Usage
 	Conflicts         int
 	Decisions         int
@@ -55,7 +56,7 @@ func (l *Ledger) Status(ctx context.Context) (s Status, err error) {
 		all := t.totals()
 		s.Documents, s.Chunks, s.Conflicts = all.Documents, all.Chunks, all.Conflicts
 		t.query("SELECT count(*) FROM decisions WHERE decision ->> 'undone' IS NULL").one(&s.Decisions)
-		s.Failures = t.failures()
+		s.Failures, s.Unread = t.failures(), t.countUnread()
 		var f graph.Failure
 		var document graph.DocumentID
 		var position int
