@@ -27,4 +27,6 @@ type Passage struct {
 	End      int        `json:"end"`
 	Text     string     `json:"text"`
 	Page     int        `json:"page,omitempty"`
+	// Why says, for people, how a search found it.
+	Why string `json:"why,omitempty"`
 }

@@ -64,7 +64,7 @@ func (l *Ledger) Census(ctx context.Context, hubs int) (c Census, err error) {
 // whose whole name they are.
 func (l *Ledger) Completions(ctx context.Context, words string, limit int) (found []Degree, err error) {
 	const maxTerms = 16
-	terms := names.Terms(words)
+	terms := names.SearchTerms(words)
 	terms = terms[max(0, len(terms)-maxTerms):]
 	candidates, pattern := "SELECT ?3 LIMIT 0 * ?2", ""
 	if len(terms) > 0 {

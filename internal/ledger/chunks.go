@@ -119,7 +119,7 @@ func (t *tx) holding(name string, documents set[int64]) (chunks []graph.ChunkID)
 	holds := func(text string) bool { return len(names.NewFinder(text).All(name)) > 0 }
 	found := set[int64]{}
 	query, args := "SELECT p.chunk, document, text FROM "+readable, []any(nil)
-	if terms := names.Terms(name); len(terms) > 0 {
+	if terms := names.SearchTerms(name); len(terms) > 0 {
 		query += " WHERE p.id IN (SELECT rowid FROM passages WHERE passages MATCH ?)"
 		args = []any{`"` + strings.Join(terms, `" "`) + `"`}
 	}

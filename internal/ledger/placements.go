@@ -161,7 +161,7 @@ func (d *derivation) indexPassages(after int64) {
 	var id int64
 	var text string
 	d.query("SELECT id, text FROM placements WHERE id > ? ORDER BY id", after).each(func() {
-		d.exec("INSERT INTO passages (rowid, terms) VALUES (?, ?)", id, strings.Join(names.Terms(text), " "))
+		d.exec("INSERT INTO passages (rowid, terms) VALUES (?, ?)", id, strings.Join(names.SearchTerms(text), " "))
 	}, &id, &text)
 }
 

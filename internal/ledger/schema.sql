@@ -38,7 +38,7 @@ CREATE TABLE placements (
 );
 CREATE INDEX placements_document ON placements (document, start);
 CREATE INDEX placements_chunk ON placements (chunk);
--- rowid is the placement's id; terms is names.Terms of its text, joined by spaces.
+-- rowid is the placement's id; terms is names.SearchTerms of its text, joined by spaces.
 CREATE VIRTUAL TABLE passages USING fts5 (terms, content = '', contentless_delete = 1, tokenize = 'ascii');
 
 -- Readings outlive their placements, so text that comes back is not paid for again. A chunk that is only indexed has

@@ -12,7 +12,7 @@ import (
 const (
 	// Lucene cuts longer terms and takes 1,024 clauses at most. Both stores keep to its limits, so that they agree.
 	maxTermBytes    = 200
-	maxPassageTerms = 512
+	maxPassageTerms = 500
 
 	maxSearchTerms = 48
 	minCandidates  = 100
@@ -23,11 +23,20 @@ const (
 type Lookup func(groups [][]string, limit int) ([]graph.Entity, error)
 
 // PassageTerms returns the distinct terms to search passages for.
-func PassageTerms(words string) []string { return queryTerms(words, maxPassageTerms) }
+func PassageTerms(words string) []string { return distinct(names.SearchTerms(words), maxPassageTerms) }
 
-func queryTerms(words string, limit int) []string {
+// PassageSpellings gives each word as PassageTerms does, and also with any accents that it was typed with. A graph of
+// format 1 in Neo4j has only the latter.
+func PassageSpellings(words string) (spellings [][]string) {
+	for _, term := range distinct(names.Terms(words), maxPassageTerms) {
+		spellings = append(spellings, slices.Compact([]string{names.Unaccented(term), term}))
+	}
+	return spellings
+}
+
+func distinct(all []string, limit int) []string {
 	var terms []string
-	for _, term := range names.Terms(words) {
+	for _, term := range all {
 		if len(terms) < limit && len(term) <= maxTermBytes && !slices.Contains(terms, term) {
 			terms = append(terms, term)
 		}
@@ -51,12 +60,13 @@ func Search(words string, limit int, lookup Lookup) ([]graph.Entity, error) {
 	if limit <= 0 {
 		return nil, nil
 	}
-	terms := queryTerms(words, maxSearchTerms)
+	terms := distinct(names.SearchTerms(words), maxSearchTerms)
 	groups := [][]string{{NameTerm(words)}}
 	if len(terms) > 1 {
 		groups = append(groups, terms) // finds a rare combination of common words
 	}
-	for _, term := range terms {
+	// A graph of format 1 in Neo4j has words only with their accents.
+	for _, term := range distinct(slices.Concat(terms, names.Terms(words)), 2*maxSearchTerms) {
 		groups = append(groups, []string{term})
 	}
 	candidates, err := lookup(groups, max(limit, minCandidates))
@@ -108,7 +118,7 @@ func matchEntity(e graph.Entity, folded string, weights map[string]float64) matc
 		if names.Fold(name) == folded {
 			m.exact = exact
 		}
-		terms := names.Terms(name)
+		terms := names.SearchTerms(name)
 		slices.Sort(terms)
 		for _, term := range slices.Compact(terms) {
 			weight, shared := weights[term]

@@ -25,6 +25,8 @@ type Reader interface {
 	Cite(ctx context.Context, facts []graph.Fact, sources int) error
 	// Passages returns the chunks that best match the words, best first.
 	Passages(ctx context.Context, words string, limit int) ([]graph.Passage, error)
+	// Index opens the passages' words for one search. Unless keep is nil, it knows only the documents that keep allows.
+	Index(ctx context.Context, keep func(graph.DocumentID) bool) (Index, error)
 	// Metadata returns the metadata of those of the documents that have any.
 	Metadata(ctx context.Context, ids []graph.DocumentID) (map[graph.DocumentID]map[string]string, error)
 	// Counts returns the graph's exact size.

@@ -23,9 +23,9 @@ func NameKeys(e graph.Entity) []digest.Key {
 
 // Words returns the words of an entity's name and aliases, sorted and distinct.
 func Words(e graph.Entity) []string {
-	words := names.Terms(e.Name)
+	words := names.SearchTerms(e.Name)
 	for _, alias := range e.Aliases {
-		words = append(words, names.Terms(alias.Name)...)
+		words = append(words, names.SearchTerms(alias.Name)...)
 	}
 	slices.Sort(words)
 	return slices.Compact(words)

@@ -30,15 +30,17 @@ func (w *world) search(text string, limit int) (documents []string) {
 
 func TestAnIndexedCorpusIsReadWhereItIsWanted(t *testing.T) {
 	onBothStores(t, func(w *world) {
-		w.write("a.txt", "Ilse Roth works for Orlo Mills.")
-		w.write("b.txt", "Piet Vos works for Tarn Water.")
-		w.write("c.txt", "Ana Pop works for Velm Glass.")
-		w.write("d.txt", "Jon Berg works for Skar Boats.")
+		w.write("a.txt", w.says("Ilse Roth:Person | works for | Orlo Mills:Company"))
+		w.write("b.txt", w.says("Piet Vos:Person | works for | Tarn Water:Company"))
+		w.write("c.txt", w.says("Ana Pop:Person | works for | Velm Glass:Company"))
+		w.write("d.txt", w.says("Jon Berg:Person | works for | Skar Boats:Company"))
 		report := w.index()
 		w.equal("added, unread, calls", []int{report.Added, report.Unread, report.Calls}, []int{4, 4, 0})
 		w.equal("found", w.search("Tarn", 1), []string{"b.txt"})
 		w.equal("unchanged", w.index().Unchanged, 4)
-		get(w, func(s *relata.Workspace) (relata.Status, error) { return s.Rebuild(w.Context(), relata.RebuildOptions{}) })
+		get(w, func(s *relata.Workspace) (relata.Status, error) {
+			return s.Rebuild(w.Context(), relata.RebuildOptions{})
+		})
 		get(w, func(s *relata.Workspace) (relata.Report, error) { return s.Remove(w.Context(), []string{"d.txt"}) })
 		w.remove("d.txt")
 		w.sound()
@@ -65,16 +67,16 @@ func TestAnIndexedCorpusIsReadWhereItIsWanted(t *testing.T) {
 
 func TestIndexingKeepsTheFactsOfUnchangedChunks(t *testing.T) {
 	w := newWorld(t)
-	const first = "# One\n\nIlse Roth works for Orlo Mills, which lies in a town that is known for its many old bridges."
+	first := "# One\n\n" + w.says("Ilse Roth:Person | works for | Orlo Mills:Company") +
+		" It lies in a town that is known for its many old bridges."
 	const filler = "\n\n# Two\n\nnothing much is said here, but it is said at such length that it needs a chunk of its own. "
 	w.config.Corpus.ChunkSize = 200
-	w.write("a.md", first, filler, "Piet Vos works for Tarn Water.")
+	w.write("a.md", first, filler, w.says("Piet Vos:Person | works for | Tarn Water:Company"))
 	w.ingest()
-	before := triples(w.facts())
-	w.write("a.md", first, filler, "Ana Pop works for Tarn Water.")
+	w.write("a.md", first, filler, w.says("Ana Pop:Person | works for | Tarn Water:Company"))
 	report := w.index()
 	w.equal("changed, unread", []int{report.Changed, report.Unread}, []int{1, 1})
-	w.has(before[0])
+	w.has("Ilse Roth | works for | Orlo Mills")
 	w.sound()
 	w.equal("chunks read later", w.ingest().Chunks, 1)
 

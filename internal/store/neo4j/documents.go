@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/digest"
@@ -12,7 +13,7 @@ import (
 
 // Passages implements store.Reader.
 func (s *Store) Passages(ctx context.Context, words string, limit int) ([]graph.Passage, error) {
-	terms := store.PassageTerms(words)
+	terms := slices.Concat(store.PassageSpellings(words)...)
 	if len(terms) == 0 || limit <= 0 {
 		return nil, nil
 	}

@@ -77,6 +77,18 @@ func chunkProperties(c store.Chunk) params {
 	}
 	return params{
 		"text": text(c.Text), "start": c.Start, "end": c.Start + len(c.Text), "page": c.Page,
-		"terms": strings.Join(names.Terms(c.Text), " "), "cited_facts": strings.Join(facts, " "), "cited_spans": spans,
+		"terms": chunkTerms(c.Text), "cited_facts": strings.Join(facts, " "), "cited_spans": spans,
 	}
+}
+
+// chunkTerms ends with the words that have accents as they are written, so that a user's own query may give either form.
+func chunkTerms(text string) string {
+	terms := names.Terms(text)
+	var accented []string
+	for i, term := range terms {
+		if terms[i] = names.Unaccented(term); terms[i] != term {
+			accented = append(accented, term)
+		}
+	}
+	return strings.Join(append(terms, accented...), " ")
 }

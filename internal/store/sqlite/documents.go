@@ -16,18 +16,20 @@ func (s *Store) Passages(ctx context.Context, words string, limit int) ([]graph.
 	if len(terms) == 0 || limit <= 0 {
 		return nil, nil
 	}
-	var passages []graph.Passage
-	err := each(ctx, s.db, `SELECT d.path, p.start, p.page, p.text
+	return passagesOf(ctx, s.db, `SELECT d.path, p.start, p.page, p.text
 		FROM (SELECT rowid, rank FROM passages WHERE passages MATCH ? ORDER BY rank LIMIT ?) m
 		CROSS JOIN placements p ON p.id = m.rowid CROSS JOIN documents d ON d.id = p.document
-		ORDER BY m.rank, d.path, p.start`, []any{`"` + strings.Join(terms, `" OR "`) + `"`, limit},
-		func(rows *sql.Rows) error {
-			var p graph.Passage
-			err := rows.Scan(&p.Document, &p.Start, &p.Page, &p.Text)
-			p.End = p.Start + len(p.Text)
-			passages = append(passages, p)
-			return err
-		})
+		ORDER BY m.rank, d.path, p.start`, `"`+strings.Join(terms, `" OR "`)+`"`, limit)
+}
+
+func passagesOf(ctx context.Context, q querier, query string, args ...any) (passages []graph.Passage, err error) {
+	err = each(ctx, q, query, args, func(rows *sql.Rows) error {
+		var p graph.Passage
+		err := rows.Scan(&p.Document, &p.Start, &p.Page, &p.Text)
+		p.End = p.Start + len(p.Text)
+		passages = append(passages, p)
+		return err
+	})
 	return passages, err
 }
 

@@ -118,3 +118,35 @@ func passages(s *subject) {
 	Equal(s, "a name that left", s.search("茶", 5), nil)
 	Equal(s, "metadata that left", len(got(s.Metadata(ctx, ids))(s)), 0)
 }
+
+func index(s *subject) {
+	ctx := s.Context()
+	s.commit(Says("a.txt", Claim("Orlo Mills", "near", "Mediaș")), Says("b.txt", Claim("Mediaș", "near", "青岚茶厂")),
+		Says("c.txt", Claim("Tarn", "near", "Orlo")))
+	holders := func(x store.Index, phrase store.Phrase) (documents []graph.DocumentID) {
+		postings := got(x.Holding(ctx, []store.Phrase{{Words: "?"}, phrase}, 5))(s)
+		Equal(s, "count", postings[1].Count, len(postings[1].IDs))
+		for _, p := range got(x.Read(ctx, postings[1].IDs))(s) {
+			documents = append(documents, p.Document)
+		}
+		slices.Sort(documents)
+		return documents
+	}
+	all := got(s.Index(ctx, nil))(s)
+	Equal(s, "size", all.Size(), 3)
+	for phrase, want := range map[store.Phrase][]graph.DocumentID{
+		{Words: "MEDIAS"}: {"a.txt", "b.txt"}, {Words: "Mediaş", Opening: true}: {"b.txt"}, {Words: "mills orlo"}: {"a.txt"},
+		{Words: "岚茶"}: {"b.txt"}, {Words: "Orlo", Opening: true}: {"a.txt"}, {Words: `Tarn" OR "Mills`}: nil,
+	} {
+		Equal(s, phrase.Words, holders(all, phrase), want)
+	}
+	common := got(all.Holding(ctx, []store.Phrase{{Words: "near"}}, 2))(s)[0]
+	Equal(s, "ids and count past the limit", []int{len(common.IDs), common.Count}, []int{2, 3})
+	Equal(s, "an entity without its accent", s.search("Medias", 5), []string{"Mediaș"})
+
+	some := got(s.Index(ctx, func(id graph.DocumentID) bool { return id != "b.txt" }))(s)
+	Equal(s, "size of some", some.Size(), 2)
+	Equal(s, "some", holders(some, store.Phrase{Words: "near"}), []graph.DocumentID{"a.txt", "c.txt"})
+	none := got(s.Index(ctx, func(graph.DocumentID) bool { return false }))(s)
+	Equal(s, "none", holders(none, store.Phrase{Words: "near"}), nil)
+}

@@ -27,6 +27,7 @@ func Run(t *testing.T, open Open) {
 		"EvidenceComesFromTheFirstSources":    evidence,
 		"EvidenceMayLieInAnotherChunk":        headings,
 		"PassagesAndMetadataFollowTheirFiles": passages,
+		"TheIndexFindsWordsWithoutAccents":    index,
 		"RandomEditsKeepEveryAnswerRight":     randomEdits,
 	} {
 		t.Run(name, func(t *testing.T) {
