@@ -49,13 +49,13 @@ func (w *Workspace) oracle(ctx context.Context, options AskOptions) (ask.Oracle,
 		o.Model = model
 	}
 	r, err := w.reader(ctx)
-	o.Env.Store, o.Evidence = w.byMeaning(r), w.evidence(r)
+	o.Env.Store, o.Evidence = w.ranked(r), w.evidence(r)
 	return o, err
 }
 
 // evidence is where Search, Ask and Verify get their passages and facts.
 func (w *Workspace) evidence(r store.Reader) search.Source {
-	return search.Plain{Store: w.byMeaning(r)}
+	return search.Plain{Store: w.ranked(r)}
 }
 
 func (w *Workspace) journal() journal.Journal { return journal.Journal(w.config.Workspace) }

@@ -77,17 +77,17 @@ func (w *Workspace) sampleEmbedder(client embed.Client) embed.Func {
 	return w.embeddingModel(client).Samples(w.config.Workspace)
 }
 
-// byMeaning returns the store as it is, if no embedding model is set.
-func (w *Workspace) byMeaning(r store.Reader) store.Reader {
+// ranked returns the store with its passages ranked through the graph, and by meaning if an embedding model is set.
+func (w *Workspace) ranked(r store.Reader) store.Reader {
 	if w.config.Model.Embedding == "" {
-		return r
+		return search.Ranked{Reader: r}
 	}
-	return search.Hybrid{
-		Reader: r, Notice: w.notice, Spend: w.spend,
+	return search.Ranked{Reader: r, Meaning: &search.Meaning{
+		Notice: w.notice, Spend: w.spend,
 		Vectors: func() (store.Vectors, error) { return w.openLedger() },
 		Model: func() (embed.Model, error) {
 			client, err := w.client()
 			return w.embeddingModel(client), err
 		},
-	}
+	}}
 }

@@ -75,7 +75,8 @@ type Hits struct {
 	Passages []graph.Passage `json:"passages"`
 }
 
-// Search finds entities and passages by their words. The text has no syntax.
+// Search finds entities by their words, and passages by their words and the names that lead from one to another. The
+// text has no syntax. Only an embedding model, if one is set, is called.
 func (w *Workspace) Search(ctx context.Context, text string, options QueryOptions) (Hits, error) {
 	return w.In().Search(ctx, text, options)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask"
+	"github.com/relata/relata/internal/ask/search"
 	"github.com/relata/relata/internal/load"
 	"github.com/relata/relata/internal/text/names"
 )
@@ -154,6 +155,9 @@ func (w *Workspace) ForgetQuestions(ctx context.Context) (forgotten int, err err
 // EvalQuestions asks each question, verifies each claim, and marks the results. It never reads their Start, Path or
 // Program, and learns nothing. progress, if not nil, gets the marks so far. If it stops part-way, they are returned
 // with ErrIncomplete.
+//
+// It also scores a search for each question that lists Documents. If there are such, and no model is set or no answer is
+// labelled, that is all it does.
 func (w *Workspace) EvalQuestions(
 	ctx context.Context, questions []graph.Question, options AskOptions, progress func(graph.Marks),
 ) (graph.Marks, error) {
@@ -161,9 +165,18 @@ func (w *Workspace) EvalQuestions(
 	if err != nil {
 		return graph.Marks{}, err
 	}
+	searched := graph.Marks{Misses: []graph.Miss{}}
+	if err := search.Recall(ctx, o.Evidence, questions, &searched); err != nil {
+		return graph.Marks{}, err
+	}
+	answered := func(q graph.Question) bool { return len(q.Answers)+len(q.Accepted)+len(q.Verdict) > 0 }
+	if searched.Searched > 0 && (o.Model == nil || !slices.ContainsFunc(questions, answered)) {
+		return searched, nil
+	}
 	marks, err := o.Evaluate(ctx, ask.Exam{
 		Questions: questions, Votes: options.Votes, Concurrency: w.config.Extract.Concurrency, Progress: progress,
 	})
+	marks.Searched, marks.RecallAt5, marks.AllIn8 = searched.Searched, searched.RecallAt5, searched.AllIn8
 	w.spend(marks.Usage)
 	if err = classify(err); err != nil && marks.Questions > 0 && !errors.Is(err, ErrUsage) {
 		err = fmt.Errorf("%w: question %d of %d: %w", ErrIncomplete, marks.Questions+1, len(questions), err)

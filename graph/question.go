@@ -7,6 +7,8 @@ type Question struct {
 	Answers []string `json:"answers"`
 	// Accepted, if any, are answers of which one is enough, and stand in for Answers.
 	Accepted []string `json:"accepted,omitempty"`
+	// Documents hold the evidence, which a search for the question should find.
+	Documents []string `json:"documents,omitempty"`
 	// After is the place in the list, from 1, of the earlier question that this one follows up.
 	After int `json:"after,omitempty"`
 	// Verdict, if set, makes Question a claim, and is what Verify should say of it.
@@ -40,6 +42,12 @@ type Marks struct {
 	Unfounded int    `json:"unfounded"`
 	Misses    []Miss `json:"misses"`
 	Usage     Usage  `json:"usage"`
+
+	// Searched counts the questions that list their documents. Over those, RecallAt5 is the mean share of the documents
+	// among a search's first five passages, and AllIn8 the share of questions that have them all among the first eight.
+	Searched  int      `json:"searched,omitempty"`
+	RecallAt5 *float64 `json:"recall_at_5,omitempty"`
+	AllIn8    *float64 `json:"all_in_8,omitempty"`
 }
 
 // Miss is a question that was not answered as labelled.

@@ -46,7 +46,7 @@ func (c *corpus) parseAgain(ctx context.Context) error {
 			files++
 		}
 	}
-	if files > 0 {
+	if files > 0 && !c.options.IndexOnly {
 		c.send(notice(fmt.Sprintf("a newer parser gives other text, which will be read (files: %d, chunks: %d)",
 			files, len(unread))))
 	}

@@ -58,10 +58,18 @@ func (a *app) evalQuestions(ctx context.Context, w *relata.Workspace, questions 
 			a.say("%s of %s asked, %s right", number(m.Questions), number(len(questions)), number(m.Correct))
 		}
 	})
-	if marks.Questions == 0 {
+	if marks.Questions+marks.Searched == 0 {
 		return err
 	}
 	return errors.Join(err, a.show(marks, func(p printer) {
+		if marks.Searched > 0 {
+			p.line("Search: recall at 5 is %.3f, and all in 8 is %.3f, over %s", *marks.RecallAt5, *marks.AllIn8,
+				count(marks.Searched, "question"))
+		}
+		if marks.Questions == 0 {
+			p.line("No question was answered; that needs a model and labelled answers.")
+			return
+		}
 		p.line("Accuracy %.3f: %s of %s answered as labelled", marks.Accuracy, number(marks.Correct),
 			count(marks.Questions, "question"))
 		p.line("%s; %s needed no call", usageWords(marks.Usage), count(marks.Recalled, "question"))

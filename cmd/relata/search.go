@@ -13,7 +13,7 @@ import (
 func (a *app) search() *cobra.Command {
 	var options relata.QueryOptions
 	var in []string
-	command := a.command("search TEXT", "Find entities and passages by their words",
+	command := a.command("search TEXT", "Find entities, and passages by their words and the names that link them",
 		cobra.MinimumNArgs(1), func(ctx context.Context, w *relata.Workspace, words []string) error {
 			hits, err := w.In(in...).Search(ctx, strings.Join(words, " "), options)
 			if err != nil {
@@ -31,8 +31,9 @@ func (a *app) search() *cobra.Command {
 					p.line("Passages:")
 				}
 				for _, passage := range hits.Passages {
-					p.line("  %s\n      %s", place(passage.Document, passage.Page, passage.Start, passage.End),
-						excerpt(passage.Text, strings.Join(words, " ")))
+					p.line("  %s", place(passage.Document, passage.Page, passage.Start, passage.End))
+					p.line("      %s", excerpt(passage.Text, strings.Join(words, " ")))
+					p.line("      Why: it %s", flat(passage.Why))
 				}
 			})
 		})

@@ -56,19 +56,20 @@ func readQuestion(data []byte, first bool, places map[string]int) (graph.Questio
 		return readClaim(fields)
 	}
 	var q graph.Question
-	var errs [8]error
+	var errs [9]error
 	q.Question, errs[0] = fields.required("question", fields["question"])
 	q.Start, errs[1] = words("start", fields["start"])
 	q.Program, errs[2] = words("program", fields["program"])
 	q.Answers, errs[3] = wordList("answers", fields["answers"])
 	q.Path, errs[4] = wordList("path", fields["path"])
 	q.Accepted, errs[6] = wordList("accepted", fields["accepted"])
+	q.Documents, errs[8] = wordList("documents", fields["documents"])
 	if after := fields["after"]; after != nil {
 		if q.After = places[fmt.Sprint(after)]; q.After == 0 {
 			errs[7] = errors.New(`"after" must be the line of an earlier question`)
 		}
 	}
-	if _, given := fields["answers"]; !given && len(q.Accepted) == 0 {
+	if _, given := fields["answers"]; !given && len(q.Accepted)+len(q.Documents) == 0 {
 		errs[5] = fmt.Errorf(`"answers" is missing; write [] if there is none%s`, fields.near("answers"))
 	}
 	return q, cmp.Or(errs[:]...)

@@ -15,7 +15,7 @@ import (
 
 // Stems returns a text's distinct search terms, without their endings.
 func Stems(text string) []string {
-	terms := names.Terms(text)
+	terms := names.SearchTerms(text)
 	for i, term := range terms {
 		terms[i] = porter.StemString(term)
 	}

@@ -74,10 +74,26 @@ func widening[T any](limit int, query func(limit int) ([]T, error), keep func([]
 }
 
 func (w within) Passages(ctx context.Context, words string, limit int) ([]graph.Passage, error) {
-	return widening(limit, func(limit int) ([]graph.Passage, error) { return w.Reader.Passages(ctx, words, limit) },
-		func(found []graph.Passage) ([]graph.Passage, error) {
-			return slices.DeleteFunc(found, func(p graph.Passage) bool { return !Matches(w.patterns, p.Document) }), nil
-		})
+	if ranked, is := w.Reader.(Ranked); is {
+		return ranked.passagesIn(ctx, w.patterns, words, limit)
+	}
+	return passagesMatching(w.patterns, limit, func(limit int) ([]graph.Passage, error) {
+		return w.Reader.Passages(ctx, words, limit)
+	})
+}
+
+// passagesMatching returns the first of a ranking's passages that are in the documents, or with no patterns in any.
+func passagesMatching(patterns []string, limit int, rank func(int) ([]graph.Passage, error)) ([]graph.Passage, error) {
+	if len(patterns) == 0 {
+		return rank(limit)
+	}
+	return widening(limit, rank, func(found []graph.Passage) ([]graph.Passage, error) {
+		return slices.DeleteFunc(found, func(p graph.Passage) bool { return !Matches(patterns, p.Document) }), nil
+	})
+}
+
+func (w within) Index(ctx context.Context, keep func(graph.DocumentID) bool) (store.Index, error) {
+	return w.Reader.Index(ctx, func(id graph.DocumentID) bool { return Matches(w.patterns, id) && (keep == nil || keep(id)) })
 }
 
 func (w within) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhood, error) {

@@ -17,17 +17,6 @@ func (w *world) index() relata.Report {
 	return report
 }
 
-func (w *world) search(text string, limit int) (documents []string) {
-	w.Helper()
-	hits := get(w, func(s *relata.Workspace) (relata.Hits, error) {
-		return s.Search(w.Context(), text, relata.QueryOptions{Limit: limit})
-	})
-	for _, p := range hits.Passages {
-		documents = append(documents, string(p.Document))
-	}
-	return documents
-}
-
 func TestAnIndexedCorpusIsReadWhereItIsWanted(t *testing.T) {
 	onBothStores(t, func(w *world) {
 		w.write("a.txt", w.says("Ilse Roth:Person | works for | Orlo Mills:Company"))

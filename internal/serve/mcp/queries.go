@@ -19,7 +19,8 @@ func (t tools) addQueries(server *sdk.Server) {
 	add(server, tool{
 		name: "search", title: "Search the graph and the documents",
 		description: "Find entities by the words in their names, each with its best facts and their quotes, and " +
-			"the passages of the documents that match best. Use it when you do not know an entity's exact name, or " +
+			"the passages that match best or that a shared name leads on to, each with why it was found. A whole " +
+			"question works well. Use it when you do not know an entity's exact name, or " +
 			"need the documents' own words.",
 		rules: map[string]rule{"limit": number(1, 5, 25)},
 	}, t.search)

@@ -146,7 +146,7 @@ export function explore(root) {
         section(
           "Passages",
           hits.passages.map((p) =>
-            h("a.quote", { href: passageLink(p) }, h("q", snippet(p.text, q)), h("span.quiet", place(p))),
+            h("a.quote", { href: passageLink(p), title: p.why }, h("q", snippet(p.text, q)), h("span.quiet", place(p))),
           ),
         ),
     ];
