@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/text/names"
 )
 
 // Guidance tells which guideline passages bear on a chunk today.
@@ -49,7 +50,11 @@ func (l *Ledger) MarkStale(ctx context.Context, guidance Guidance) error {
 func (l *Ledger) MarkCued(ctx context.Context, cues [][]string, guidance Guidance) error {
 	return l.write(ctx, func(t *tx) {
 		cued := set[int64]{}
-		for _, cue := range cues {
+		for _, written := range cues {
+			cue := make([]string, len(written))
+			for i, word := range written {
+				cue[i] = names.Unaccented(word)
+			}
 			cued.add(column[int64](t.query(`SELECT p.rowid FROM json_each(?) j CROSS JOIN passages('"' || j.value || '"*') p
 				GROUP BY p.rowid HAVING 2 * count(*) > ?`, t.encode(cue), len(cue)))...)
 		}
