@@ -102,7 +102,8 @@ func TestWorkStopsGatheringWhileTheLedgerIsHeld(t *testing.T) {
 	p := newProject(t, 2)
 	p.Config.Corpus.ChunkSize = 10_000
 	for i := range files {
-		p.write(fmt.Sprint("docs/", i, ".txt"), strings.Repeat(fmt.Sprintf("Firm%d supplies Hub.\n", i), 50))
+		// Blank text fills a batch, and costs little to commit.
+		p.write(fmt.Sprint("docs/", i, ".txt"), fmt.Sprintf("Firm%d supplies Hub.\n%s", i, strings.Repeat(" ", 8000)))
 	}
 	var edit *ledger.Ledger
 	held, last, changed := 0, ingest.Progress{}, time.Now()
