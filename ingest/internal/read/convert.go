@@ -94,7 +94,8 @@ func (c converter) run(ctx context.Context, work string, data io.Reader) (string
 		return "", err
 	}
 	timeout := cmp.Or(c.Timeout, convertTimeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("did not end within %v; raise its timeout", timeout))
+	late := fmt.Errorf("did not end within %v; raise its timeout", timeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, late)
 	defer cancel()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)

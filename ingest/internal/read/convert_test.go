@@ -12,14 +12,16 @@ import (
 
 func TestConverters(t *testing.T) {
 	by := func(output string, command ...string) read.Options {
-		return read.Options{Converters: []config.Converter{{Extensions: []string{"RTF", ".pdf"}, Command: command, Output: output}}}
+		return read.Options{Converters: []config.Converter{{Extensions: []string{"RTF", ".pdf"}, Command: command,
+			Output: output}}}
 	}
 	slow := by("", "sh", "-c", "sleep 60; true")
 	slow.Converters[0].Timeout = 50 * time.Millisecond
 	runFiles(t, []fileCase{
 		{name: "input.rtf", data: "# one", options: by("", "tr", "a-z", "A-Z"), want: []string{"# ONE"}},
 		{name: "--version $(x) {dir}.rtf", data: "One", options: by("", "cat", "{file}"), want: []string{"One"}},
-		{name: "built in.pdf", data: "<p>One", options: by("html", "cp", "{file}", "{dir}/a.html"), want: []string{"One"}},
+		{name: "built in.pdf", data: "<p>One", options: by("html", "cp", "{file}", "{dir}/a.html"),
+			want: []string{"One"}},
 		{name: "attached.eml", data: withFile("Subject: a\n\n", "a.rtf", "One"), options: by("", "cat"),
 			want: []string{"Subject: a…", "#a.rtf One…"}},
 		{name: "failed.eml", data: withFile("Subject: a\n\n", "a.rtf", "One"), options: by("", "false"),

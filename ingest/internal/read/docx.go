@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -21,6 +23,7 @@ type docx struct {
 	// fields holds, for each open field, whether its instruction is still going on.
 	fields       []bool
 	instructions int
+	stray        string
 }
 
 // readDOCX reads the body in reading order, with tracked changes accepted.
@@ -194,11 +197,24 @@ func (f *docxFlow) writeCells(parent *element, g *grid, shown bool) {
 	}
 }
 
+// strayPart names the part that is likeliest to be an embedded document.
+func (d *docx) strayPart() string {
+	if d.stray == "" {
+		d.stray = "without a part"
+		for _, name := range slices.Sorted(maps.Keys(d.archive.parts)) {
+			if f := d.reader.formatOf(name); f != nil && path.Dir(name) == "word" {
+				d.stray = name
+			}
+		}
+	}
+	return d.stray
+}
+
 // embed reads a page, a text or another document that Word would merge in when it opens the file.
 func (f *docxFlow) embed(id string) {
 	part := f.links.byID[id]
 	if !f.archive.has(part) {
-		f.warn(0, "the embedded document %.40q (an altChunk) is not linked to its text, and was not read", id)
+		f.warn(0, "the embedded document %s (an altChunk) has a broken link, and was not read", f.strayPart())
 		return
 	}
 	data, err := f.archive.bytes(part)

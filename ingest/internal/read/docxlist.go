@@ -59,7 +59,8 @@ func newDOCXNumbering(part *element) docxNumbering {
 			if level := override.child("lvl"); level != nil {
 				list.define(level)
 			}
-			if i, start := override.number("ilvl"), override.child("startOverride"); start != nil && i >= 0 && i < listLevels {
+			i, start := override.number("ilvl"), override.child("startOverride")
+			if start != nil && i >= 0 && i < listLevels {
 				list.levels[i].start, list.restarts[i] = start.number("val"), true
 			}
 		}

@@ -31,7 +31,10 @@ type (
 	binaryParser func(ctx context.Context, data *io.SectionReader, out sink[Item]) error
 )
 
-const officeType = "application/vnd.openxmlformats-officedocument."
+const (
+	officeType = "application/vnd.openxmlformats-officedocument."
+	slidesType = officeType + "presentationml.presentation"
+)
 
 // builtIn lists the formats.
 func (r *Reader) builtIn() []format {
@@ -46,7 +49,7 @@ func (r *Reader) builtIn() []format {
 		{names: ".tsv .tab text/tab-separated-values", version: "1", text: r.delimited(tsvFile), streamed: true},
 		{names: ".docx " + officeType + "wordprocessingml.document", version: "2", binary: oneItem(r.readDOCX)},
 		{names: ".xlsx .xlsm " + officeType + "spreadsheetml.sheet", version: "2", binary: r.workbook},
-		{names: ".pptx .pptm .ppsx " + officeType + "presentationml.presentation", version: "1", binary: oneItem(readPPTX)},
+		{names: ".pptx .pptm .ppsx " + slidesType, version: "1", binary: oneItem(readPPTX)},
 		{names: ".odt application/vnd.oasis.opendocument.text", version: "1", binary: oneItem(readODT)},
 		{names: ".epub application/epub+zip", version: "1", binary: oneItem(readEPUB)},
 		{names: ".mht .mhtml", version: "1", binary: oneItem(r.readMHT)},

@@ -62,7 +62,8 @@ func (all pageContents) add(n *html.Node, before int32, inLink bool) contents {
 }
 
 func (all pageContents) holds(n *html.Node, tags ...atom.Atom) bool {
-	return slices.ContainsFunc(tags, func(tag atom.Atom) bool { return all[n].tags>>slices.Index(landmarks, tag)&1 == 1 })
+	held := all[n].tags
+	return slices.ContainsFunc(tags, func(tag atom.Atom) bool { return held>>slices.Index(landmarks, tag)&1 == 1 })
 }
 
 func isNeverText(n *html.Node) bool {

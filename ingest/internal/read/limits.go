@@ -32,8 +32,8 @@ var (
 	errTooLarge = fmt.Errorf("larger than the limit of %d MiB; split it into smaller files", maxFile>>20)
 	errTooLong  = fmt.Errorf("more text than the limit of %d MiB for one file; split it, or save it as JSONL",
 		maxText>>20)
-	errTooManyElements = fmt.Errorf("a table or part has more than the limit of %d XML nodes; split it", maxElements)
-	errOnlyPictures    = errors.New("holds pictures but no text; export it as PDF and ingest that, to have it read by OCR")
+	errTooManyElements = fmt.Errorf("a table or part is past the limit of %d XML nodes; split it", maxElements)
+	errOnlyPictures    = errors.New("holds pictures but no text; export it as PDF, to have it read by OCR")
 	errTooDeep         = fmt.Errorf("nested deeper than the limit of %d levels", maxDepth)
 )
 

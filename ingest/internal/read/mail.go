@@ -44,7 +44,8 @@ func (r *Reader) readMessage(ctx context.Context, data *io.SectionReader, box *t
 	for _, p := range m.attachments {
 		name := attachmentName(p)
 		row := taken.unique(name)
-		items, err := r.attachment(ctx, p, name, func(err error) { b.warn(0, "the attachment %.80q: %v", name, err) })
+		warn := func(err error) { b.warn(0, "the attachment %.80q: %v", name, err) }
+		items, err := r.attachment(ctx, p, name, warn)
 		if err != nil {
 			return fmt.Errorf("the attachment %.80q: %w", name, err)
 		}

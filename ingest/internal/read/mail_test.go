@@ -59,7 +59,8 @@ func TestPeopleAndDateGoWithEveryChunkOfAMail(t *testing.T) {
 		"{to=Roth, Ilse <i@orlo.example>; p@tarn.example}")
 	long := strings.Repeat("I paid. ", 99)
 	expect(t, lastContext(only(t, r, "a.eml", message+long), 300), header)
-	expect(t, lastContext(only(t, r, "a.eml", message+"At 9:00, Ida wrote:\n> "+long), 300), header, "At 9:00, Ida wrote:")
+	expect(t, lastContext(only(t, r, "a.eml", message+"At 9:00, Ida wrote:\n> "+long), 300), header,
+		"At 9:00, Ida wrote:")
 }
 
 func TestMailBodiesAreDecoded(t *testing.T) {
@@ -68,15 +69,20 @@ func TestMailBodiesAreDecoded(t *testing.T) {
 		"Content-Type: text/plain; charset=iso-8859-1\nContent-Transfer-Encoding: quoted-printable\n\nC=\naf=E9": "Café",
 		"Content-Type: text/plain; format=flowed; delsp=yes\n\nOr \nlo  \nMills\n>50% is paid":                   "Orlo Mills\n>50% is paid",
 	} {
-		got := describe(newReader(t, read.Options{}).Stream(t.Context(), "a.eml", strings.NewReader("Subject: a\n"+message)))
+		got := describe(newReader(t, read.Options{}).Stream(t.Context(), "a.eml",
+			strings.NewReader("Subject: a\n"+message)))
 		expect(t, []string{body(got[0])}, want)
 	}
 	runFiles(t, []fileCase{
-		{name: "undeclared.eml", data: "Subject: a\n\nCaf\xe9", want: []string{"Subject: a\n\nCaf\uFFFD {title=a} !line 1…"}},
+		{name: "undeclared.eml", data: "Subject: a\n\nCaf\xe9",
+			want: []string{"Subject: a\n\nCaf\uFFFD {title=a} !line 1…"}},
+		{name: "old Mac.eml", data: "Subject: a\r\rOne", want: []string{"Subject: a\n\nOne {title=a}"}},
 		{name: "no mail.eml", data: "Dear Ilse\n\nHello", want: []string{"error: damaged"}},
 		{name: "no box.mbox", data: original, want: []string{"error: .eml"}},
-		{name: "cut.eml", data: "Content-Type: multipart/mixed; boundary=b\n\n--b\n\nOrlo pa", want: []string{"Orlo pa !the message is cut…"}},
-		{name: "locked.eml", data: "Content-Type: application/pkcs7-mime\n\nx", want: []string{" !the message is encrypted…"}},
+		{name: "cut.eml", data: "Content-Type: multipart/mixed; boundary=b\n\n--b\n\nOrlo pa",
+			want: []string{"Orlo pa !the message is cut…"}},
+		{name: "locked.eml", data: "Content-Type: application/pkcs7-mime\n\nx",
+			want: []string{" !the message is encrypted…"}},
 	})
 }
 
@@ -111,7 +117,8 @@ func TestAnAnswerKeepsItsQuestion(t *testing.T) {
 func TestAttachmentsAreDocuments(t *testing.T) {
 	const mail = "Subject: Files\n\nHere."
 	inner := withFile("Subject: Old\n\nOld.", "a.docx", docx(t, para("Inner")))
-	message := withFile(withFile(withFile(withFile(mail, "../a.txt", "One"), "a.txt", "Two"), "b.key", "x"), "c.eml", inner)
+	message := withFile(withFile(withFile(withFile(mail, "../a.txt", "One"), "a.txt", "Two"), "b.key", "x"),
+		"c.eml", inner)
 	deep := mail
 	for range 7 {
 		deep = withFile(mail, "a.eml", deep)

@@ -140,10 +140,12 @@ func TestDOCX(t *testing.T) {
 		{
 			name: "text box.docx",
 			data: docx(t, "<w:p><w:r><AlternateContent><Choice><w:txbxContent>"+para("Box")+"</w:txbxContent></Choice>"+
-				"<Fallback><w:txbxContent>"+para("Box")+"</w:txbxContent></Fallback></AlternateContent></w:r>"+run("One")+"</w:p>"),
+				"<Fallback><w:txbxContent>"+para("Box")+"</w:txbxContent></Fallback></AlternateContent></w:r>"+
+				run("One")+"</w:p>"),
 			want: []string{"Box\n\nOne"},
 		},
-		{name: "pictures.docx", data: docx(t, "<w:p><w:r><w:drawing><blip/></w:drawing></w:r></w:p>"), want: []string{"error: OCR"}},
+		{name: "pictures.docx", data: docx(t, "<w:p><w:r><w:drawing><blip/></w:drawing></w:r></w:p>"),
+			want: []string{"error: OCR"}},
 		{name: "broken.docx", data: docx(t, "<w:p>"), want: []string{"error: damaged"}},
 		{name: "renamed.docx", data: xlsx(t), want: []string{"error: no Word document"}},
 		{name: "empty.docx", want: []string{"error: empty"}},

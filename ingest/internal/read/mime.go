@@ -33,6 +33,9 @@ type message struct {
 var beforeHeader = regexp.MustCompile(`^\x{feff}?\s*(?:>?From [^:\s].*\n)?`)
 
 func parseMessage(source []byte) (*message, error) {
+	if !bytes.Contains(source, []byte("\n")) {
+		source = bytes.ReplaceAll(source, []byte("\r"), []byte("\n"))
+	}
 	source = source[len(beforeHeader.Find(source)):]
 	multiparts := 0
 	parser := enmime.NewParser(
@@ -73,7 +76,7 @@ func parseMessage(source []byte) (*message, error) {
 func (m *message) sort(p *enmime.Part, body *[]*enmime.Part) {
 	for _, e := range p.Errors {
 		if e.Severe || e.Name == enmime.ErrorMissingBoundary || e.Name == enmime.ErrorContentEncoding {
-			m.problems = append(m.problems, fmt.Sprintf("the message is cut short or damaged (%s)", strings.ToLower(e.Name)))
+			m.problems = append(m.problems, "the message is cut short or damaged: "+strings.ToLower(e.Name))
 		}
 	}
 	isText := p.ContentType == "text/plain" || p.ContentType == "text/html" || p.ContentType == ""

@@ -110,9 +110,9 @@ func (l odtLists) define(e *element) {
 		if i := level.number("level") - 1; i >= 0 && i < listLevels {
 			first, _, _ := strings.Cut(level.attr("num-format"), ",")
 			style[i] = odtLevel{
-				numbered: true, first: first, prefix: short(level.attr("num-prefix")), suffix: short(level.attr("num-suffix")),
-				pattern: short(level.attr("num-list-format")),
-				start:   cmp.Or(level.number("start-value"), 1), shown: max(level.number("display-levels"), 1),
+				numbered: true, first: first, pattern: short(level.attr("num-list-format")),
+				prefix: short(level.attr("num-prefix")), suffix: short(level.attr("num-suffix")),
+				start: cmp.Or(level.number("start-value"), 1), shown: max(level.number("display-levels"), 1),
 			}
 		}
 	}

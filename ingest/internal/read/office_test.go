@@ -24,7 +24,8 @@ func TestFilesAreReadAsAPersonSeesThem(t *testing.T) {
 		paid    = "Orlo Mills [1] paid €250 [2] for 10^6 m³ of H2O on 3rd May.\n[1] Formerly Orlo Looms.\n"
 		clauses = "7. Delivery\n7.1 Orlo delivers.\n7.2 Tarn insures:\n(a) the goods\nBetween.\n8. Payment\n"
 		owners  = "| Firm | Owners | Town |\n| Orlo | Ilse Roth; Piet Maas | Velm |\n| Orlo |  | Aske |\nIn a box.\nThe end."
-		saved   = "## Article I Supply\n" + paid + "Ilse Roth owns of it.\n" + clauses + "## Article II Owners\n" + owners
+		saved   = "## Article I Supply\n" + paid + "Ilse Roth owns of it.\n" + clauses +
+			"## Article II Owners\n" + owners
 	)
 	for name, want := range map[string]string{
 		"superscript.docx": "Orlo Mills [1] is based in Velm.\nTarn Paper raised €250 [2] in May.\n" +
@@ -33,7 +34,7 @@ func TestFilesAreReadAsAPersonSeesThem(t *testing.T) {
 		"strike.docx":   "The supplier is Orlo Mills, and the fee is €55 a bale.",
 		"marks.docx": "Orlo is in Lyon.\nRaised $5 million in 2019 [3] and 10^6 units.\nPrice 400\nDose 5 µg of TNF-α\n" +
 			"See Clause 4\nIda runs Orlo. !the embedded document…",
-		"alt-chunk.docx": ` !the embedded document "x" (an altChunk)…`,
+		"alt-chunk.docx": " !the embedded document word/afchunk.mht…",
 		"numbering.docx": "Article 7 Delivery\n7.1 Orlo Mills delivers to Velm.\n7.2 Tarn Paper insures the goods.\n" +
 			"Clause 7.2 ends in 2030.",
 		"cell-lines.docx": "| Company | Owners |\n| Orlo Mills | Ilse Roth; Piet Maas; Brenna Glass |\n" +
@@ -61,9 +62,11 @@ func TestFilesAreReadAsAPersonSeesThem(t *testing.T) {
 func TestCellsKeepTheirDatesAndCurrencies(t *testing.T) {
 	const day = "1962-03-04"
 	for name, want := range map[string][]string{
-		"number-formats.xlsx": slices.Concat([]string{day, day, "1962-03", day + " 10:30"}, slices.Repeat([]string{day}, 8),
+		"number-formats.xlsx": slices.Concat([]string{day, day, "1962-03", day + " 10:30"},
+			slices.Repeat([]string{day}, 8),
 			[]string{"$1,235", "$1,234.50", "$1,234.50", "$1,235", "1,234.50 €", "€1,234.50"}),
-		"saved.xlsx": {"1,234.50 €", "-1,234.50 €", "0.00 €", "£12.50", "£(12.50)", "1,234.50 CHF", "USD 1,235", "¥1,235",
+		"saved.xlsx": {"1,234.50 €", "-1,234.50 €", "0.00 €", "£12.50", "£(12.50)", "1,234.50 CHF", "USD 1,235",
+			"¥1,235",
 			"$1,234.50", "1,234.50 zł", "€ 1,234.50", "£1,235", "1.23E+03", "1234 1/2", "1234.5 kg", "1234.5 days",
 			"R$ 1,234.50", "29628:00", "2019-11-11", "2019-11-11 12:00", "2019-11-11", "2019-11", "2019-11-11"},
 	} {
@@ -83,7 +86,8 @@ func TestCellsKeepTheirDatesAndCurrencies(t *testing.T) {
 func TestAMergedSubjectIsImportedInEachRow(t *testing.T) {
 	parts := unzipped(t, "merged.xlsx")
 	for i := range parts {
-		parts[i] = strings.NewReplacer(">Owner<", ">subject<", ">Company<", ">object<", ">Town<", ">type<").Replace(parts[i])
+		parts[i] = strings.NewReplacer(">Owner<", ">subject<", ">Company<", ">object<", ">Town<",
+			">type<").Replace(parts[i])
 	}
 	var subjects []string
 	path := writeFile(t, "a.xlsx", zipped(t, parts...))
@@ -103,7 +107,8 @@ func numbered(id, level int, text string) string {
 }
 
 var (
-	wordBody = `<w:p><w:pPr><w:pStyle w:val="Klausel"/></w:pPr>` + run("Pay") + styled(`<w:rStyle w:val="Intern"/>`, " late") +
+	wordBody = `<w:p><w:pPr><w:pStyle w:val="Klausel"/></w:pPr>` + run("Pay") +
+		styled(`<w:rStyle w:val="Intern"/>`, " late") +
 		styled(`<w:rStyle w:val="Intern"/><w:vanish w:val="0"/>`, " 5 ") + styled(`<w:rFonts w:ascii="Symbol"/>`, "m") +
 		run("g") + `<w:r><w:endnoteReference w:id="2"/></w:r><w:del><w:r><w:endnoteReference w:id="3"/></w:r></w:del></w:p>` +
 		numbered(1, 1, "first") + numbered(1, 1, "second") + numbered(1, 0, "Ship") + numbered(2, 0, "Again") +
@@ -128,9 +133,11 @@ var (
 )
 
 func TestWordStylesNumbersAndEmbeddedDocuments(t *testing.T) {
-	got := describe(newReader(t, read.Options{}).File(t.Context(), writeFile(t, "a.docx", docx(t, wordBody, wordParts...))))
+	got := describe(newReader(t, read.Options{}).File(t.Context(), writeFile(t, "a.docx", docx(t, wordBody,
+		wordParts...))))
 	expect(t, strings.Split(strings.ReplaceAll(got[0], " !", "\n\n"), "\n\n"),
-		"I. Pay 5 µg [i]", "[i] A day.", "I(a) first", "I(b) second", "II. Ship", "I. Again", "2 1/(a+b)[x]\uFFFD", "| a | b |",
+		"I. Pay 5 µg [i]", "[i] A day.", "I(a) first", "I(b) second", "II. Ship", "I. Again",
+		"2 1/(a+b)[x]\uFFFD", "| a | b |",
 		"Café Orlo", `a character of the font "webdings"…`, "the embedded document word/b.rtf was not read…")
 }
 
@@ -170,7 +177,8 @@ func TestLockedAndMisnamedArchivesAreRefused(t *testing.T) {
 			`<e><CipherReference URI="OEBPS/sections/section0001.xhtml"/></e>`)...)},
 		{name: "locked.odt", want: []string{"error: password"},
 			data: zipped(t, "META-INF/manifest.xml", "<m><encryption-data/></m>")},
-		{name: "sheet.odt", data: zipped(t, "content.xml", "<d><spreadsheet/></d>"), want: []string{"error: no OpenDocument"}},
+		{name: "sheet.odt", data: zipped(t, "content.xml", "<d><spreadsheet/></d>"),
+			want: []string{"error: no OpenDocument"}},
 		{name: "renamed.pptx", data: docx(t, ""), want: []string{"error: no PowerPoint"}},
 		{name: "renamed.epub", data: docx(t, ""), want: []string{"error: damaged"}},
 		{name: "deep.odt", data: zipped(t, "content.xml", strings.Repeat("<a>", 1000)), want: []string{"error: 512"}},

@@ -196,13 +196,15 @@ func TestTriples(t *testing.T) {
 			want: []string{"error: no column names the subject"},
 		},
 		{name: "weights.csv", data: "from,relation,to,weight\nIlse,runs,Orlo,0.5\n", want: []string{plain}},
-		{name: "ids.csv", data: "from,relation,to,weight\n1901,cites,1902,1\n", want: []string{"{1901  cites 1902  map[]}"}},
+		{name: "ids.csv", data: "from,relation,to,weight\n1901,cites,1902,1\n",
+			want: []string{"{1901  cites 1902  map[]}"}},
 		{name: "two columns.csv", data: "Ilse,Orlo\n", want: []string{"error: line 1: expected subject"}},
 		{name: "graph.ttl", want: []string{"error: unsupported"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var got []string
-			for triple, err := range newReader(t, c.options).Triples(t.Context(), writeFile(t, c.name, c.data), ignore) {
+			for triple, err := range newReader(t, c.options).Triples(t.Context(), writeFile(t, c.name, c.data),
+				ignore) {
 				if err != nil {
 					got = append(got, "error: "+err.Error())
 				} else {

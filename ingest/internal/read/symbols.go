@@ -5,9 +5,10 @@ import (
 	"unicode"
 )
 
-// symbolFont holds what the font Symbol shows for the codes from 0x20 to 0x7E, and from 0xA1.
+// These hold what the font Symbol shows for the codes from 0x20 to 0x7E, and from 0xA1.
 var (
-	symbolLow  = []rune(" !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλ\u00b5νοπθρστυϖωξψζ{|}∼")
+	symbolLow = []rune(" !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾" +
+		"αβχδεφγηιϕκλ\u00b5νοπθρστυϖωξψζ{|}∼")
 	symbolHigh = []rune("ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…|—↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊〈®©™∑")
 )
 
@@ -16,7 +17,8 @@ var dingbats = map[string]map[rune]string{
 	"wingdings": {
 		0x28: "☎", 0x2a: "✉", 0x4a: "☺", 0x4c: "☹", 0x6c: "•", 0x6e: "■", 0x6f: "[ ]", 0x70: "[ ]", 0x71: "[ ]",
 		0x72: "[ ]", 0x76: "•", 0x78: "[x]", 0x9f: "•", 0xa7: "▪", 0xa8: "[ ]", 0xab: "★", 0xd8: "•", 0xdf: "←",
-		0xe0: "→", 0xe1: "↑", 0xe2: "↓", 0xe7: "←", 0xe8: "→", 0xf0: "⇒", 0xfb: "✗", 0xfc: "✓", 0xfd: "[x]", 0xfe: "[x]",
+		0xe0: "→", 0xe1: "↑", 0xe2: "↓", 0xe7: "←", 0xe8: "→", 0xf0: "⇒", 0xfb: "✗", 0xfc: "✓",
+		0xfd: "[x]", 0xfe: "[x]",
 	},
 	"wingdings 2": {0x4f: "✗", 0x50: "✓", 0x51: "[x]", 0x52: "[x]", 0x53: "[x]", 0x54: "[x]", 0xa3: "[ ]"},
 }

@@ -116,7 +116,8 @@ func dateLayout(code string) string {
 			}
 		}
 	}
-	year, day, clock := strings.ContainsAny(shown, "yeb"), strings.Contains(shown, "d"), strings.ContainsAny(shown, "hs")
+	year, day := strings.ContainsAny(shown, "yeb"), strings.Contains(shown, "d")
+	clock := strings.ContainsAny(shown, "hs")
 	month := strings.Contains(shown, "m") && !clock
 	switch {
 	case (year || day) && strings.Contains(shown, "s"):

@@ -22,7 +22,8 @@ func TestANewerParserCostsOnlyTheTextThatItChanges(t *testing.T) {
 		}
 	}})
 	w.must(err)
-	w.equal("calls before the notice, chunks read, documents changed", [3]int{spent, report.Chunks, report.Changed}, [3]int{0, 1, 1})
+	w.equal("calls before the notice, chunks read, documents changed", [3]int{spent, report.Chunks,
+		report.Changed}, [3]int{0, 1, 1})
 	again := w.ingest()
 	w.equal("calls and warnings in a rerun", [2]int{again.Calls, len(again.Warnings)}, [2]int{})
 

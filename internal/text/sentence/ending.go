@@ -123,7 +123,8 @@ func afterAbbreviation(word, following string) (ends, known bool) {
 		return isUnspaced(first) || unicode.IsUpper(first) && !offices[next], true
 	case beforeNumbers[lower] && unicode.IsDigit(first):
 		return false, true
-	case titles[word], units[lower], isDotted(word), size == len(word) && (unicode.IsUpper(initial) || unicode.IsLower(initial)):
+	case titles[word], units[lower], isDotted(word),
+		size == len(word) && (unicode.IsUpper(initial) || unicode.IsLower(initial)):
 		return openers[next] && !strings.HasPrefix(rest, "."), true
 	}
 	return false, false

@@ -17,7 +17,8 @@ var (
 		`^(?:(?:on|in|am|im|le|el) )?(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?[ ,.]+)?`)
 	dayMonth = regexp.MustCompile(`^(?:(?:the )?(\d\d?)(?:st|nd|rd|th|er|º)?[ ./-]*(?:of |de )?)?(\pL+)[ ,./-]*` +
 		`(?:of |del? )?(\d{4})(?: (?:r|roku|г|года))?$`)
-	timeOfDay = regexp.MustCompile(`(?:t|,? )\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)? ?(?:z|utc|[-+]\d\d(?::?\d\d)?)?$`)
+	timeOfDay = regexp.MustCompile(`(?:t|,? )\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?` +
+		` ?(?:z|utc|[-+]\d\d(?::?\d\d)?)?$`)
 	monthDay  = regexp.MustCompile(`^([a-z]+)[ .]*(?:the )?(\d\d?)(?:st|nd|rd|th)?[ ,]+(\d{4})$`)
 	eastAsian = regexp.MustCompile(
 		`^(公元|西元|西暦|明治|大正|昭和|平成|令和|民国|民國)?([^年]+)年(?:([^月]+)月份?(?:(.+)[日号號])?)?(?:\([日月火水木金土]\))?$`)

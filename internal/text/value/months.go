@@ -16,7 +16,8 @@ var monthNames = [12]string{
 	"september sep sept septembre septiembre setembro settembre wrzesień września сентябрь сентября eylül",
 	"october oct oktober okt octobre octubre outubro ottobre październik października октябрь октября ekim",
 	"november nov novembre noviembre novembro listopada ноябрь ноября kasım",
-	"december dec dezember dez décembre déc diciembre dezembro dicembre desember grudzień grudnia декабрь декабря aralık",
+	"december dec dezember dez décembre déc diciembre dezembro dicembre desember grudzień grudnia " +
+		"декабрь декабря aralık",
 }
 
 var months = func() map[string]int {

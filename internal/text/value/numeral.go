@@ -27,8 +27,8 @@ var magnitudes = map[string]int64{
 	// Other languages' words for 10^12 are missing, since they look like the English for 10^9.
 	"tsd": 1e3, "tausend": 1e3, "tys": 1e3, "тыс": 1e3, "mio": 1e6, "millionen": 1e6, "millón": 1e6, "millones": 1e6,
 	"milhão": 1e6, "milhões": 1e6, "milione": 1e6, "milioni": 1e6, "miljoen": 1e6, "milyon": 1e6, "млн": 1e6,
-	"mrd": 1e9, "milliarde": 1e9, "milliarden": 1e9, "milliard": 1e9, "milliards": 1e9, "miliardo": 1e9, "miliardi": 1e9,
-	"miljard": 1e9, "mld": 1e9, "milyar": 1e9, "млрд": 1e9,
+	"mrd": 1e9, "milliarde": 1e9, "milliarden": 1e9, "milliard": 1e9, "milliards": 1e9, "miliardo": 1e9,
+	"miliardi": 1e9, "miljard": 1e9, "mld": 1e9, "milyar": 1e9, "млрд": 1e9,
 }
 
 // numeral reads digits or number words, with any magnitude that follows them.

@@ -62,7 +62,8 @@ func (s *Survey) scan(text string, isAmount bool) {
 		end := start + len(run)
 		before, after := text[max(0, start-reach):start], text[end:min(len(text), end+reach)]
 		word, _ := takeWord(after)
-		s.number(run, isAmount || magnitudes[word] != 0 || signBefore.MatchString(before) || signAfter.MatchString(after))
+		signed := signBefore.MatchString(before) || signAfter.MatchString(after)
+		s.number(run, isAmount || signed || magnitudes[word] != 0)
 	}
 }
 
@@ -128,7 +129,7 @@ func (s *Survey) Notation() Notation {
 // Doubts says what the signs leave unsettled, with an example of each.
 func (s *Survey) Doubts() (doubts []string) {
 	if s.shortYear != "" {
-		doubts = append(doubts, s.shortYear+" has no century, so such dates are kept as words; write them as 2020-11-25")
+		doubts = append(doubts, s.shortYear+" has no century, so such dates are kept as words; write them in full")
 	}
 	if s.openDate == "" && s.openNumber == "" {
 		return doubts
