@@ -151,6 +151,14 @@ func (w *Workspace) Check(ctx context.Context) ([]string, error) {
 // Export streams the graph, with its evidence, as "jsonl", "csv", "graphml", "turtle" or "cypher". Equal graphs give
 // equal bytes. JSONL has one graph.Fact a line, in the order of Facts; docs/connect.md describes the others.
 func (w *Workspace) Export(ctx context.Context, out io.Writer, format string) error {
+	return w.ExportStatements(ctx, out, format, graph.Asserted)
+}
+
+// ExportStatements is Export for the statements that have one of the stances. Each that is not asserted says so.
+func (w *Workspace) ExportStatements(ctx context.Context, out io.Writer, format string, stances ...graph.Stance) error {
+	if err := checkStances(stances); err != nil {
+		return err
+	}
 	var choices []string
 	for _, f := range export.Formats {
 		if choices = append(choices, f.Name); strings.EqualFold(f.Name, format) {
@@ -158,7 +166,7 @@ func (w *Workspace) Export(ctx context.Context, out io.Writer, format string) er
 			if err != nil {
 				return err
 			}
-			return f.Write(ctx, out, r)
+			return f.Write(ctx, out, r, stances...)
 		}
 	}
 	return usagef("unknown format %q; choose one of %s", format, strings.Join(choices, ", "))

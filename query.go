@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/relata/relata/config"
@@ -136,13 +137,27 @@ func (w *Workspace) Path(ctx context.Context, from, to string, options QueryOpti
 
 // Facts yields every fact with all its evidence, sorted by subject, predicate and object. An error ends it.
 func (w *Workspace) Facts(ctx context.Context) iter.Seq2[graph.Fact, error] {
+	return w.Statements(ctx, graph.Asserted)
+}
+
+func checkStances(stances []graph.Stance) error {
+	for _, stance := range stances {
+		if stance != graph.Asserted && !slices.Contains(graph.Unasserted(), stance) {
+			return usagef("unknown stance %q; choose asserted, denied, planned, conditional or claimed", stance)
+		}
+	}
+	return nil
+}
+
+// Statements is Facts for the statements that have one of the stances.
+func (w *Workspace) Statements(ctx context.Context, stances ...graph.Stance) iter.Seq2[graph.Fact, error] {
 	return func(yield func(graph.Fact, error) bool) {
 		r, err := w.reader(ctx)
-		if err != nil {
+		if err = cmp.Or(checkStances(stances), err); err != nil {
 			yield(graph.Fact{}, err)
 			return
 		}
-		store.Facts(ctx, r)(yield)
+		store.Facts(ctx, r, stances...)(yield)
 	}
 }
 

@@ -28,6 +28,8 @@ type Decision struct {
 	Value *Value `json:"value,omitempty"`
 	// Qualifiers are those of an added fact.
 	Qualifiers []Qualifier `json:"qualifiers,omitempty"`
+	// Stance is set for a ruling on a statement that is not asserted.
+	Stance Stance `json:"stance,omitempty"`
 	// To is the new name or type.
 	To string `json:"to,omitempty"`
 	// Document narrows the decision to one source.

@@ -21,6 +21,10 @@ type Fact struct {
 
 	// Qualifiers are those of all sources, sorted. A name repeats when sources give it different values.
 	Qualifiers []Qualifier `json:"qualifiers,omitempty"`
+	// Occurrences are in order of time. They are left out if no source gives a qualifier, as there is then just one.
+	Occurrences []Occurrence `json:"occurrences,omitempty"`
+	// Stance is set for a statement that is not asserted. Those are returned only when asked for.
+	Stance Stance `json:"stance,omitempty"`
 	// Accepted is set when a person confirmed or added the fact.
 	Accepted bool `json:"accepted,omitempty"`
 	// Conflict is set when the schema allows one object and a rival fact may hold at the same time.
@@ -51,4 +55,6 @@ type Evidence struct {
 	Quote string `json:"quote"`
 	// Page counts from 1, and is 0 in a document without pages.
 	Page int `json:"page,omitempty"`
+	// Naming is set for words that only say who or what is meant. They follow those that make the statement.
+	Naming bool `json:"naming,omitempty"`
 }

@@ -22,3 +22,17 @@ const (
 	ClaimedBy = "claimed_by"
 	Condition = "condition"
 )
+
+// OccurrenceID is 16 hexadecimal digits derived from an occurrence's fact and qualifiers.
+type OccurrenceID string
+
+// Occurrence is one event or period that a fact stands for. Claims that agree, in any document, share one.
+type Occurrence struct {
+	ID         OccurrenceID `json:"id"`
+	Stance     Stance       `json:"stance"`
+	Qualifiers []Qualifier  `json:"qualifiers,omitempty"`
+	Evidence   []Evidence   `json:"evidence,omitempty"`
+}
+
+// Unasserted returns the stances other than Asserted.
+func Unasserted() []Stance { return []Stance{Denied, Planned, Conditional, Claimed} }

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/ingest/internal/read"
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/resolve"
@@ -187,8 +188,12 @@ func claimOf(t graph.Triple, notation value.Notation) graph.Claim {
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.Qualifiers)) {
 		kind := graph.Text
-		if name == graph.From || name == graph.Until {
+		switch name {
+		case graph.From, graph.Until, graph.On, graph.Period:
 			kind = graph.Date
+		case read.Stance:
+			c.Stance = graph.Stance(t.Qualifiers[name])
+			continue
 		}
 		parsed := notation.Parse(kind, t.Qualifiers[name])
 		c.Qualifiers = append(c.Qualifiers, graph.Qualifier{Name: name, Value: parsed})

@@ -50,5 +50,8 @@ func (p printer) profiles(profiles []relata.Profile, more string) {
 		if len(e.Facts) < e.TotalFacts {
 			p.line("  Showing %s of %s; %s for more.", number(len(e.Facts)), count(e.TotalFacts, "fact"), more)
 		}
+		for _, f := range e.Unasserted {
+			p.fact("  ", f)
+		}
 	}
 }

@@ -10,11 +10,13 @@ import (
 
 func (a *app) export() *cobra.Command {
 	var format string
+	var stances stanceFlag
 	command := a.command("export", "Write every fact, with its evidence, to standard output",
 		cobra.NoArgs, func(ctx context.Context, w *relata.Workspace, _ []string) error {
-			return w.Export(ctx, a.out, format)
+			return w.ExportStatements(ctx, a.out, format, stances.chosen()...)
 		})
 	command.Example = "  relata export --format graphml > graph.graphml"
 	command.Flags().StringVar(&format, "format", "jsonl", "the `format`: jsonl, csv, graphml, turtle or cypher")
+	stances.declare(command)
 	return command
 }

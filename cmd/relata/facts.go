@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -12,12 +13,13 @@ import (
 func (a *app) facts() *cobra.Command {
 	var limit int
 	var conflicts bool
+	var stances stanceFlag
 	command := a.command("facts", "List facts with their evidence",
 		cobra.NoArgs, func(ctx context.Context, w *relata.Workspace, _ []string) error {
 			if limit < 1 {
 				return usagef("--limit must be at least 1; `relata export` gives every fact")
 			}
-			facts, err := firstFacts(ctx, w, conflicts, limit+1)
+			facts, err := firstFacts(ctx, w, conflicts, stances, limit+1)
 			if err != nil {
 				return err
 			}
@@ -38,15 +40,16 @@ func (a *app) facts() *cobra.Command {
 		})
 	command.Flags().IntVar(&limit, "limit", 50, "show at most `N` facts")
 	command.Flags().BoolVar(&conflicts, "conflicts", false, "only facts that have a rival where the schema allows one object")
+	stances.declare(command)
 	return command
 }
 
-func firstFacts(ctx context.Context, w *relata.Workspace, conflicts bool, n int) ([]graph.Fact, error) {
+func firstFacts(ctx context.Context, w *relata.Workspace, conflicts bool, stances stanceFlag, n int) ([]graph.Fact, error) {
 	if conflicts {
 		return w.Conflicts(ctx)
 	}
 	facts := []graph.Fact{}
-	for f, err := range w.Facts(ctx) {
+	for f, err := range w.Statements(ctx, stances.chosen()...) {
 		if err != nil {
 			return nil, err
 		}
@@ -55,4 +58,21 @@ func firstFacts(ctx context.Context, w *relata.Workspace, conflicts bool, n int)
 		}
 	}
 	return facts, nil
+}
+
+type stanceFlag []string
+
+func (s *stanceFlag) declare(command *cobra.Command) {
+	command.Flags().StringSliceVar((*[]string)(s), "stance", nil,
+		"the `stances` wanted: asserted (the default), denied, planned, conditional, claimed, or all")
+}
+
+func (s stanceFlag) chosen() (stances []graph.Stance) {
+	for _, word := range s {
+		if word = strings.ToLower(strings.TrimSpace(word)); word == "all" {
+			return append(graph.Unasserted(), graph.Asserted)
+		}
+		stances = append(stances, graph.Stance(word))
+	}
+	return stances
 }

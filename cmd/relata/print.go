@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -79,8 +80,8 @@ func (p printer) fact(indent string, f graph.Fact) {
 			notes = append(notes, plain)
 		}
 	}
-	for _, q := range f.Qualifiers {
-		notes = append(notes, q.Name+" "+flat(q.Value.Text))
+	if len(f.Occurrences) < 2 {
+		notes = append(notes, qualifierWords(f.Qualifiers)...)
 	}
 	if f.Accepted {
 		notes = append(notes, "accepted")
@@ -89,6 +90,9 @@ func (p printer) fact(indent string, f graph.Fact) {
 		notes = append(notes, "CONFLICT")
 	}
 	head := triple(f)
+	if f.Stance != "" {
+		head = strings.ToUpper(string(f.Stance)) + ": " + head
+	}
 	if len(notes) > 0 {
 		head += "  (" + strings.Join(notes, ", ") + ")"
 	}
@@ -98,13 +102,36 @@ func (p printer) fact(indent string, f graph.Fact) {
 	p.line("%s%s", indent, head)
 	indent = strings.Repeat(" ", len(indent)+4)
 	shown := map[graph.DocumentID]bool{}
-	for _, e := range f.Evidence {
-		shown[e.Document] = true
-		p.line("%s\"%s\"  %s", indent, flat(e.Quote), place(e.Document, e.Page, e.Start, e.End))
+	quote := func(indent string, evidence []graph.Evidence) {
+		for _, e := range evidence {
+			shown[e.Document] = true
+			p.line("%s\"%s\"  %s", indent, flat(e.Quote), place(e.Document, e.Page, e.Start, e.End))
+		}
 	}
+	rest := f.Evidence
+	for i := 0; i < len(f.Occurrences) && len(f.Occurrences) > 1; i++ {
+		o := f.Occurrences[i]
+		p.line("%s%s:", indent, strings.Join(qualifierWords(o.Qualifiers), ", "))
+		quote(indent+"  ", o.Evidence)
+		rest = slices.DeleteFunc(slices.Clone(rest), func(e graph.Evidence) bool { return slices.Contains(o.Evidence, e) })
+	}
+	quote(indent, rest)
 	if more := f.Sources - len(shown); more > 0 {
 		p.line("%sand %s", indent, count(more, "more source"))
 	}
+}
+
+func qualifierWords(qualifiers []graph.Qualifier) (words []string) {
+	for _, q := range qualifiers {
+		text := q.Name + " " + flat(q.Value.Text)
+		if v := q.Value; v.Inferred && v.Date != "" && v.Date != v.Text {
+			text += " (inferred: " + v.Date + ")"
+		} else if v.Inferred {
+			text += " (inferred)"
+		}
+		words = append(words, text)
+	}
+	return words
 }
 
 func place(document graph.DocumentID, page, start, end int) string {

@@ -81,7 +81,7 @@ func (c *citer) cite(cited []int, statement string) (numbers []int) {
 	for _, n := range cited {
 		switch s := c.all[n-1]; {
 		case s.fact != nil:
-			number, _ := c.enter(string(s.fact.ID), &entry{citations: program.Citations(0, *s.fact, s.fact.Evidence)})
+			number, _ := c.enter(program.Key(s.fact), &entry{citations: program.Citations(0, *s.fact, s.fact.Evidence)})
 			numbers = append(numbers, number)
 		case s.passage != nil:
 			number, e := c.enter(fmt.Sprint(s.passage.Start, ":", s.passage.Document), &entry{passage: s.passage})

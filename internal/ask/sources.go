@@ -8,6 +8,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/figure"
+	"github.com/relata/relata/internal/ask/program"
 	"github.com/relata/relata/internal/ask/search"
 )
 
@@ -132,11 +133,22 @@ func (s *sources) addPassage(p graph.Passage, query string, size int) int {
 	return len(text)
 }
 
-// addFact shows a fact with the sentence that states it, unless it has been shown, and returns the bytes used.
-func (s *sources) addFact(f graph.Fact) int {
+// addFact shows a fact's first occurrences, and returns the bytes used.
+func (s *sources) addFact(f graph.Fact) (used int) {
+	const most = 8
+	all := program.Split(f)
+	for _, one := range all[:min(len(all), most)] {
+		used += s.addOccurrence(one)
+	}
+	return used
+}
+
+// addOccurrence shows one with the sentence that states it, unless it has been shown.
+func (s *sources) addOccurrence(f graph.Fact) int {
 	const quoteBytes = 400
-	if len(f.Evidence) == 0 ||
-		slices.ContainsFunc(s.all, func(other source) bool { return other.fact != nil && other.fact.ID == f.ID }) {
+	if len(f.Evidence) == 0 || slices.ContainsFunc(s.all, func(other source) bool {
+		return other.fact != nil && program.Key(other.fact) == program.Key(&f)
+	}) {
 		return 0
 	}
 	f.Evidence = statingFirst(f)

@@ -9,6 +9,7 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/plan"
 	"github.com/relata/relata/internal/ask/program"
+	"github.com/relata/relata/internal/occurrence"
 	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/internal/text/names"
 	"github.com/relata/relata/internal/text/value"
@@ -150,7 +151,11 @@ type bearing struct {
 
 func sortFacts(facts []graph.Fact, p part, subject graph.EntityID, objects []graph.Entity) (b bearing) {
 	when := value.Parse(graph.Date, p.When).Date
+	var occurrences []graph.Fact
 	for _, fact := range facts {
+		occurrences = append(occurrences, program.Split(fact)...)
+	}
+	for _, fact := range occurrences {
 		other := fact.ObjectID
 		if other == subject {
 			other = fact.SubjectID
@@ -161,8 +166,8 @@ func sortFacts(facts []graph.Fact, p part, subject graph.EntityID, objects []gra
 		}
 		held, dated := true, true
 		if p.When != "" && (fact.Value == nil || fact.Value.Kind != graph.Date) {
-			held, dated = program.Held(fact, when, when)
-			dated = dated && when != ""
+			certainty := program.Held(fact, when, when)
+			held, dated = certainty == occurrence.Yes, certainty != occurrence.Possibly && when != ""
 		}
 		switch {
 		case same && !dated:

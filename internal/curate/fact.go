@@ -38,7 +38,7 @@ func (k Curator) ruleOnFact(ctx context.Context, c Correction, d *graph.Decision
 	if err != nil {
 		return err
 	}
-	d.Predicate, d.Value = fact.Predicate, fact.Value
+	d.Predicate, d.Value, d.Stance = fact.Predicate, fact.Value, fact.Stance
 	if d.Quote, err = k.quote(ctx, fact, d.Document); err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ type table struct {
 
 func beginCSV(out *output) encoder {
 	e := table{out, csv.NewWriter(out.w)}
-	e.row(csvHeader...)
+	e.row(append(slices.Clip(csvHeader), "stance", "occurrences")...)
 	return e
 }
 
@@ -54,15 +54,27 @@ func (e table) fact(f graph.Fact) {
 	e.row(f.Subject, f.SubjectType, f.Predicate, f.Object, f.ObjectType, v.Date, decimal(v.Number), v.Unit, from, until,
 		jsonList(e.out, f.Qualifiers), strconv.FormatBool(f.Accepted), strconv.FormatBool(f.Conflict),
 		strconv.Itoa(f.Sources), document, start, end, page, quote, strconv.Itoa(len(f.Evidence)),
-		e.evidence(f.Evidence), string(f.ID), string(f.SubjectID), string(f.ObjectID))
+		fitting(e.out, f.Evidence), string(f.ID), string(f.SubjectID), string(f.ObjectID), string(f.Stance),
+		e.occurrences(several(f)))
 }
 
-// evidence lists as many quotes as fit in a cell. More would spill into the rows below.
-func (e table) evidence(all []graph.Evidence) string {
+// occurrences leaves out their quotes, and then the last of them, until they fit in a cell.
+func (e table) occurrences(all []graph.Occurrence) string {
+	if cell := jsonList(e.out, all); len(cell) <= maxCell {
+		return cell
+	}
+	return fitting(e.out, each(all, func(o graph.Occurrence) graph.Occurrence {
+		o.Evidence = nil
+		return o
+	}))
+}
+
+// fitting lists as many items as fit in a cell. More would spill into the rows below.
+func fitting[T any](out *output, all []T) string {
 	var items []string
 	size := len("[]")
-	for _, evidence := range all {
-		item := e.out.json(evidence)
+	for _, one := range all {
+		item := out.json(one)
 		if size += len(item) + len(","); size > maxCell {
 			break
 		}

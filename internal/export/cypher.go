@@ -36,9 +36,10 @@ const (
 		`o.date_text = c[6], o.number = toFloat(c[7]), o.unit = c[8] `
 	setEdge = `SET r.predicate = c[2], r.from = date(c[9]), r.until = date(c[10]), r.qualifiers = c[11], ` +
 		`r.accepted = toBoolean(c[12]), r.conflict = toBoolean(c[13]), r.sources = toInteger(c[14]), ` +
-		`r.evidence = [i IN range(15, size(c) - 1, 5) | c[i]], ` +
-		`r.evidence_documents = [i IN range(16, size(c) - 1, 5) | c[i]], ` +
-		`r.evidence_spans = [i IN range(15, size(c) - 1) WHERE i % 5 > 1 | toInteger(c[i])]`
+		`r.stance = c[15], r.occurrences = c[16], ` +
+		`r.evidence = [i IN range(17, size(c) - 1, 5) | c[i]], ` +
+		`r.evidence_documents = [i IN range(18, size(c) - 1, 5) | c[i]], ` +
+		`r.evidence_spans = [i IN range(17, size(c) - 1) WHERE (i - 17) % 5 > 1 | toInteger(c[i])]`
 )
 
 var escapeCell = strings.NewReplacer("%", "%25", "\t", "%09", "\n", "%0A").Replace
@@ -71,12 +72,14 @@ func (e *cypher) fact(f graph.Fact) {
 		string(f.ID), string(f.SubjectID), f.Predicate, string(f.ObjectID), v.Text,
 		string(v.Kind), v.Date, decimal(v.Number), v.Unit, from,
 		until, jsonList(e.out, f.Qualifiers), mark(f.Accepted), mark(f.Conflict), strconv.Itoa(f.Sources),
+		string(f.Stance), jsonList(e.out, several(f)),
 	}
 	for _, q := range f.Evidence {
 		cells = append(cells, q.Quote, string(q.Document),
 			strconv.Itoa(q.Start), strconv.Itoa(q.End), strconv.Itoa(q.Page))
 	}
-	e.add(mergeSubject+object+"MERGE (s)-[r:`"+store.RelationshipType(f.Predicate)+"` {id: c[0]}]->(o) "+setEdge, cells)
+	kind := store.RelationshipType(string(f.Stance) + " " + f.Predicate)
+	e.add(mergeSubject+object+"MERGE (s)-[r:`"+kind+"` {id: c[0]}]->(o) "+setEdge, cells)
 }
 
 // mark is empty for false, which the Neo4j store leaves out too.
@@ -114,7 +117,7 @@ func (e *cypher) end() {
 
 // reservedLabel matches the labels of this script, of Relata under any prefix, and of GraphRAG tools.
 var reservedLabel = regexp.MustCompile(
-	`^(Exported(Entity|Value)|Document|Chunk|__Entity__|.*Relata(Graph|Document|Chunk|Entity|Value))$`)
+	`^(Exported(Entity|Value)|Document|Chunk|__Entity__|.*Relata(Graph|Document|Chunk|Entity|Value|Statement))$`)
 
 func setLabel(entityType string) string {
 	label := store.Token(entityType)

@@ -41,7 +41,7 @@ type nodeEncoder interface {
 }
 
 // Write streams the graph to w: entities in order of id, then facts in the order of store.Facts.
-func (format Format) Write(ctx context.Context, w io.Writer, r store.Reader) error {
+func (format Format) Write(ctx context.Context, w io.Writer, r store.Reader, stances ...graph.Stance) error {
 	out := &output{w: bufio.NewWriterSize(w, 64<<10)}
 	e := format.begin(out)
 	declare := func(graph.Entity) {}
@@ -61,7 +61,7 @@ func (format Format) Write(ctx context.Context, w io.Writer, r store.Reader) err
 			}
 		}
 	}
-	for f, err := range store.Facts(ctx, r) {
+	for f, err := range store.Facts(ctx, r, stances...) {
 		if err != nil {
 			return err
 		}
@@ -135,8 +135,20 @@ type jsonl struct{ out *output }
 
 func beginJSONL(out *output) encoder { return jsonl{out} }
 
-func (e jsonl) fact(f graph.Fact) { e.out.print(e.out.json(f), "\n") }
-func (jsonl) end()                {}
+func (e jsonl) fact(f graph.Fact) {
+	f.Occurrences = store.Occurrences(f)
+	e.out.print(e.out.json(f), "\n")
+}
+
+func (jsonl) end() {}
+
+// several returns a fact's occurrences if its qualifiers and evidence alone do not give them.
+func several(f graph.Fact) []graph.Occurrence {
+	if len(f.Occurrences) < 2 {
+		return nil
+	}
+	return f.Occurrences
+}
 
 // period returns a fact's earliest start and latest end, where they are clear dates.
 func period(f graph.Fact) (from, until string) {
@@ -164,8 +176,8 @@ func aliasNames(e graph.Entity) []string {
 	return each(e.Aliases, func(a graph.Alias) string { return a.Name })
 }
 
-func each[T any](list []T, f func(T) string) []string {
-	all := make([]string, len(list))
+func each[T, R any](list []T, f func(T) R) []R {
+	all := make([]R, len(list))
 	for i, item := range list {
 		all[i] = f(item)
 	}

@@ -3,6 +3,7 @@ package export
 import (
 	"encoding/xml"
 	"strconv"
+	"strings"
 
 	"github.com/relata/relata/graph"
 )
@@ -21,6 +22,8 @@ const graphMLHead = xml.Header + `<graphml xmlns="http://graphml.graphdrawing.or
 <key id="from" for="edge" attr.name="from" attr.type="string"/>
 <key id="until" for="edge" attr.name="until" attr.type="string"/>
 <key id="qualifiers" for="edge" attr.name="qualifiers" attr.type="string"/>
+<key id="stance" for="edge" attr.name="stance" attr.type="string"/>
+<key id="occurrences" for="edge" attr.name="occurrences" attr.type="string"/>
 <key id="accepted" for="edge" attr.name="accepted" attr.type="boolean"/>
 <key id="conflict" for="edge" attr.name="conflict" attr.type="boolean"/>
 <key id="sources" for="edge" attr.name="sources" attr.type="int"/>
@@ -54,12 +57,14 @@ func (e graphML) fact(f graph.Fact) {
 		e.out.print("</node>\n")
 	}
 	e.out.print(`<edge id="`, string(f.ID), `" source="`, string(f.SubjectID), `" target="`, target, `">`)
-	e.data("edge_label", f.Predicate)
+	e.data("edge_label", strings.TrimSpace(string(f.Stance)+" "+f.Predicate))
 	e.data("predicate", f.Predicate)
 	from, until := period(f)
 	e.data("from", from)
 	e.data("until", until)
 	e.data("qualifiers", jsonList(e.out, f.Qualifiers))
+	e.data("stance", string(f.Stance))
+	e.data("occurrences", jsonList(e.out, several(f)))
 	e.data("accepted", strconv.FormatBool(f.Accepted))
 	e.data("conflict", strconv.FormatBool(f.Conflict))
 	e.data("sources", strconv.Itoa(f.Sources))

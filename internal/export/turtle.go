@@ -54,7 +54,9 @@ func (e turtle) fact(f graph.Fact) {
 	} else if v != nil {
 		object = literal(*v)
 	}
-	e.describe(subject, predicate+" "+object)
+	if f.Stance == "" {
+		e.describe(subject, predicate+" "+object)
+	}
 
 	about := []string{
 		"a rdf:Statement", "rdf:subject " + subject, "rdf:predicate " + predicate, "rdf:object " + object,
@@ -69,11 +71,22 @@ func (e turtle) fact(f graph.Fact) {
 	if f.Conflict {
 		about = append(about, "relata:conflict true")
 	}
-	for _, q := range f.Qualifiers {
+	if f.Stance != "" {
+		about = append(about, "relata:stance "+turtleString(string(f.Stance)))
+	}
+	about = append(about, particulars(f.Qualifiers, f.Evidence)...)
+	for _, o := range several(f) {
+		about = append(about, "relata:occurrence "+blank(particulars(o.Qualifiers, o.Evidence)))
+	}
+	e.describe("fact:"+string(f.ID), about...)
+}
+
+func particulars(qualifiers []graph.Qualifier, quotes []graph.Evidence) (about []string) {
+	for _, q := range qualifiers {
 		named := append(valueProperties(q.Value), "relata:name "+turtleString(q.Name))
 		about = append(about, "relata:qualifier "+blank(named))
 	}
-	for _, evidence := range f.Evidence {
+	for _, evidence := range quotes {
 		where := []string{
 			"relata:document " + turtleString(string(evidence.Document)),
 			"relata:quote " + turtleString(evidence.Quote),
@@ -84,7 +97,7 @@ func (e turtle) fact(f graph.Fact) {
 		}
 		about = append(about, "relata:evidence "+blank(where))
 	}
-	e.describe("fact:"+string(f.ID), about...)
+	return about
 }
 
 func (turtle) end() {}

@@ -36,8 +36,8 @@ func degrees(r result) (all []Degree) {
 }
 
 // degreeOf counts the facts at the entity e.id.
-const degreeOf = `(SELECT count(*) FROM facts WHERE subject = e.id) +
-	(SELECT count(*) FROM facts WHERE object = e.id AND subject != e.id)`
+const degreeOf = `(SELECT count(*) FROM facts WHERE subject = e.id AND stance = '') +
+	(SELECT count(*) FROM facts WHERE object = e.id AND subject != e.id AND stance = '')`
 
 // Census is what a graph is made of, the most frequent first.
 type Census struct {
@@ -50,7 +50,7 @@ type Census struct {
 func (l *Ledger) Census(ctx context.Context, hubs int) (c Census, err error) {
 	err = l.read(ctx, func(t *tx) {
 		c.Types = tallies(t.query("SELECT type, count(*) n FROM entities GROUP BY type ORDER BY n DESC, type"))
-		c.Relations = tallies(t.query(`SELECT name, n FROM (SELECT predicate, count(*) n FROM facts GROUP BY predicate)
+		c.Relations = tallies(t.query(`SELECT name, n FROM (SELECT predicate, count(*) n FROM facts WHERE stance = '' GROUP BY predicate)
 			JOIN predicates p ON p.id = predicate ORDER BY n DESC, name`))
 		c.Hubs = degrees(t.query(`SELECT key, `+degreeOf+` n FROM entities e WHERE id IN (
 			SELECT * FROM (SELECT subject FROM facts GROUP BY subject ORDER BY count(*) DESC LIMIT ?1) UNION
@@ -95,10 +95,10 @@ type Vicinity struct {
 // turns, so that the first page of a hub shows them all.
 func (l *Ledger) Vicinity(ctx context.Context, entity digest.Key, s Selection) (v Vicinity, err error) {
 	const around = `WITH around AS (
-		SELECT f.key, f.sources, p.name relation, coalesce(o.type, f.details ->> '$[0].value.kind', '') type
+		SELECT f.key, f.sources, p.name relation, coalesce(o.type, f.details ->> '$.accounts[0].value.kind', '') type
 		FROM entities e CROSS JOIN facts f ON f.subject = e.id OR f.object = e.id
 		CROSS JOIN predicates p ON p.id = f.predicate
-		LEFT JOIN entities o ON o.id = iif(f.subject = e.id, f.object, f.subject) WHERE e.key = ?1) `
+		LEFT JOIN entities o ON o.id = iif(f.subject = e.id, f.object, f.subject) WHERE e.key = ?1 AND f.stance = '') `
 	type ranked struct {
 		key           digest.Key
 		sources, turn int

@@ -56,7 +56,9 @@ func (d *derivation) report(diff *Diff) {
 		facts, err := d.ledger.graph.Facts(d.ctx, keys, diffSources)
 		d.ok(err)
 		for _, f := range facts {
-			inserts.add(int64(digest.Parse(f.ID)), f.Subject, f.Predicate, f.Object, d.encode(f).String)
+			if f.Stance == "" {
+				inserts.add(int64(digest.Parse(f.ID)), f.Subject, f.Predicate, f.Object, d.encode(f).String)
+			}
 		}
 	}
 	inserts.flush()
@@ -71,7 +73,7 @@ func (l *Ledger) Gained(ctx context.Context, diff *Diff) ([]graph.Fact, error) {
 	if len(diff.written) > 0 {
 		err := l.aside(ctx, func(t *tx) {
 			keys = column[digest.Key](t.query(`SELECT f.key FROM json_each(?) j
-				CROSS JOIN facts f ON f.id >= j.value ->> 0 AND f.id < j.value ->> 1
+				CROSS JOIN facts f ON f.id >= j.value ->> 0 AND f.id < j.value ->> 1 AND f.stance = ''
 				EXCEPT SELECT key FROM lost ORDER BY 1`, t.encode(diff.written)))
 		})
 		if err != nil {

@@ -3,13 +3,16 @@ package ledger
 import (
 	"database/sql"
 
+	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/digest"
-	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store"
 )
 
-// triple is the ids of a fact's subject, predicate and object.
-type triple struct{ subject, predicate, object int64 }
+// triple is the ids of a fact's subject, predicate and object, and its stance.
+type triple struct {
+	subject, predicate, object int64
+	stance                     graph.Stance
+}
 
 // factState is the columns of facts that change.
 type factState struct {
@@ -29,9 +32,8 @@ type fact struct {
 	turn int64 // set in a new fact
 	factState
 	details store.Details
-	// stored is zero for a new fact, and period is that of the stored details.
+	// stored is zero for a new fact.
 	stored factState
-	period resolve.Period
 	// touched is set when a support came or went.
 	touched bool
 }
@@ -43,8 +45,8 @@ func (f *fact) count(s *support, n int) {
 	f.read += n * number(s.read)
 	f.accepted += n * number(s.accepted)
 	f.direct += n * number(s.direct)
-	for _, detail := range s.details {
-		f.details = f.details.Count(detail.Qualifier, n*detail.Sources)
+	for _, account := range s.details.Accounts {
+		f.details.Count(account, n)
 	}
 }
 
@@ -65,19 +67,16 @@ type factSet struct {
 // load adds the stored facts that a join of the list j to the facts f selects, and returns them.
 func (s *factSet) load(on, list string) (found []*fact) {
 	var f fact
-	s.query(`SELECT f.id, f.key, subject, predicate, object, sources, read, accepted, direct, reversed, conflict, queue,
-		details FROM json_each(?) j CROSS JOIN facts f ON `+on, list).each(func() {
+	s.query(`SELECT f.id, f.key, subject, predicate, object, stance, sources, read, accepted, direct, reversed, conflict,
+		queue, details FROM json_each(?) j CROSS JOIN facts f ON `+on, list).each(func() {
 		if s.byKey[f.key] == nil {
 			row := f
-			if row.stored = row.factState; row.encoded.Valid {
-				s.ok(decoded(&row.details).Scan(row.encoded.String))
-				row.period = periodOf(row.details)
-			}
+			row.stored, row.details = row.factState, s.decodeDetails(row.encoded)
 			s.add(&row)
 		}
 		found = append(found, s.byKey[f.key])
-	}, &f.id, &f.key, &f.subject, &f.predicate, &f.object, &f.sources, &f.read, &f.accepted, &f.direct, &f.reversed,
-		&f.conflict, &f.queue, &f.encoded)
+	}, &f.id, &f.key, &f.subject, &f.predicate, &f.object, &f.stance, &f.sources, &f.read, &f.accepted, &f.direct,
+		&f.reversed, &f.conflict, &f.queue, &f.encoded)
 	return found
 }
 
@@ -106,7 +105,7 @@ func (s *factSet) markReversed() {
 	var turned []*fact
 	var stored [][3]int64
 	for _, f := range s.all {
-		if f.object == 0 || f.object == f.subject || !f.isNew() && (f.read > 0) == (f.stored.read > 0) {
+		if f.object == 0 || f.object == f.subject || f.stance != "" || !f.isNew() && (f.read > 0) == (f.stored.read > 0) {
 			continue
 		}
 		turned = append(turned, f)
@@ -122,27 +121,29 @@ func (s *factSet) markReversed() {
 		byTriple[f.triple] = f
 	}
 	for _, f := range turned {
-		if reverse := byTriple[triple{f.object, f.predicate, f.subject}]; reverse != nil {
+		if reverse := byTriple[triple{f.object, f.predicate, f.subject, ""}]; reverse != nil {
 			f.reversed, reverse.reversed = reverse.read > 0, f.read > 0
 		}
 	}
 }
 
 func (s *factSet) write() {
-	inserts := s.inserter("facts", 14)
+	inserts := s.inserter("facts", 15)
 	var gone []int64
 	for _, f := range s.all {
 		if f.queue = f.waitsIn(); f.touched {
 			f.encoded = s.encodeDetails(f.details)
 		}
-		s.totals.count(f.stored, -1)
-		s.totals.count(f.factState, 1)
+		if f.stance == "" {
+			s.totals.count(f.stored, -1)
+			s.totals.count(f.factState, 1)
+		}
 		switch {
 		case f.sources == 0:
 			gone, s.dropped = append(gone, f.id), append(s.dropped, droppedFact{f.id, f.key})
 			continue
 		case f.isNew():
-			inserts.add(f.id, int64(f.key), f.subject, f.predicate, f.object, int64(f.sources), int64(f.read),
+			inserts.add(f.id, int64(f.key), f.subject, f.predicate, f.object, string(f.stance), int64(f.sources), int64(f.read),
 				int64(f.accepted), int64(f.direct), f.reversed, int64(f.conflict), int64(f.queue), f.turn, f.encoded)
 		case f.factState != f.stored:
 			s.exec(`UPDATE facts SET sources = ?, read = ?, accepted = ?, direct = ?, reversed = ?, conflict = ?,
@@ -174,8 +175,15 @@ func (r *round) logDropped(where string, arg any) (keys []digest.Key) {
 }
 
 func (t *tx) encodeDetails(details store.Details) (encoded sql.NullString) {
-	if len(details) > 0 {
+	if len(details.Accounts) > 0 {
 		encoded = t.encode(details)
 	}
 	return encoded
+}
+
+func (t *tx) decodeDetails(encoded sql.NullString) (details store.Details) {
+	if encoded.Valid {
+		t.ok(decoded(&details).Scan(encoded.String))
+	}
+	return details
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/relata/relata/internal/digest"
+	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/store/sqlite"
 )
 
 // errOutdated marks a ledger of an earlier format.
@@ -104,6 +106,15 @@ func (t *tx) graphDiffers() (differs bool) {
 			WHERE (e.name, e.type, e.extra) IS NOT (o.name, o.type, o.extra))
 		OR EXISTS (SELECT 1 FROM facts f LEFT JOIN old_facts o ON o.id = f.key
 			WHERE (f.sources, f.accepted > 0, f.conflict > 0) IS NOT (o.sources, o.accepted > 0, o.conflict))`).one(&differs)
+	// Format 1 had no occurrences, and did not mark the quotes that only name.
+	var details store.Details
+	t.query("SELECT details FROM facts WHERE details NOT NULL").each(func() {
+		differs = differs || len(details.Groups()) > 1 || len(details.Ends) > 0
+	}, decoded(&details))
+	var cited sqlite.Citations
+	t.query("SELECT citations FROM supports").each(func() {
+		differs = differs || slices.ContainsFunc(cited, func(c sqlite.Citation) bool { return c.Naming })
+	}, &cited)
 	return differs
 }
 

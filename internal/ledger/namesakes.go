@@ -61,7 +61,7 @@ func (t *tx) accounts(stem string, entities []digest.Key) []*account {
 	)
 	t.query(`SELECT s.document, f.key, f.id, f.predicate, f.subject = e.id, coalesce(o.id, 0), coalesce(o.type, ''), citations
 		FROM json_each(?1) j CROSS JOIN entities e ON e.key = j.value
-		CROSS JOIN facts f ON f.subject = e.id OR f.object = e.id
+		CROSS JOIN facts f ON (f.subject = e.id OR f.object = e.id) AND f.stance = ''
 		CROSS JOIN supports s ON s.fact = f.id AND s.read AND +s.part IN (SELECT rowid FROM mentions(?2))
 		LEFT JOIN entities o ON o.id = iif(f.subject = e.id, f.object, f.subject)`,
 		list(entities), stemKey(stem).String()).each(func() {

@@ -28,7 +28,7 @@ const (
 
 func (f *fact) waitsIn() Queue {
 	switch {
-	case f.accepted > 0:
+	case f.accepted > 0 || f.stance != "":
 		return settled
 	case f.conflict > 0:
 		return Conflicting
@@ -122,7 +122,7 @@ func (l *Ledger) Rivals(ctx context.Context, f graph.Fact, symmetric bool, limit
 	}
 	err = l.read(ctx, func(t *tx) {
 		keys = column[digest.Key](t.query(`SELECT r.key FROM facts f CROSS JOIN facts r
-			WHERE f.key = ? AND r.predicate = f.predicate AND r.id != f.id AND `+condition+`
+			WHERE f.key = ? AND r.predicate = f.predicate AND r.id != f.id AND r.stance = '' AND `+condition+`
 			ORDER BY r.sources DESC, r.key LIMIT ?`, digest.Parse(f.ID), limit))
 	})
 	return keys, err

@@ -126,16 +126,18 @@ CREATE TABLE pairs (
 ) WITHOUT ROWID;
 CREATE INDEX pairs_pair ON pairs (a, b, kind);
 CREATE INDEX pairs_listed ON pairs (a, b) WHERE listed;
--- When each fact of a single relation holds, at its subject, and for a symmetric one at its object too.
+-- When each occurrence of a single relation holds, at its subject, and for a symmetric one at its object too.
 CREATE TABLE periods (
     entity    INTEGER NOT NULL,
     predicate INTEGER NOT NULL,
-    last      TEXT NOT NULL, -- first and last are resolve.Bounds
-    first     TEXT NOT NULL,
+    first     TEXT NOT NULL,    -- first and last are resolve.Bounds
     fact      INTEGER NOT NULL,
+    last      TEXT NOT NULL,
+    open      INTEGER NOT NULL, -- no text ends it, so last is where the next period starts
     rivalled  INTEGER NOT NULL,
-    PRIMARY KEY (entity, predicate, last, first, fact)
+    PRIMARY KEY (entity, predicate, first, fact)
 ) WITHOUT ROWID;
+CREATE INDEX periods_last ON periods (entity, predicate, last);
 
 -- The graph, which the embedded store reads.
 
@@ -164,6 +166,7 @@ CREATE TABLE facts (
     subject   INTEGER NOT NULL,
     predicate INTEGER NOT NULL,
     object    INTEGER NOT NULL, -- 0 for a value
+    stance    TEXT NOT NULL,    -- '' if asserted; any other row is a statement that queries skip unless asked
     sources   INTEGER NOT NULL, -- how many documents state it
     read      INTEGER NOT NULL, -- read, accepted and direct count the supports that have that flag
     accepted  INTEGER NOT NULL,
@@ -174,8 +177,8 @@ CREATE TABLE facts (
     turn      INTEGER NOT NULL, -- its place there among equals
     details   TEXT              -- JSON store.Details
 );
-CREATE INDEX facts_subject ON facts (subject, predicate, object);
-CREATE INDEX facts_object ON facts (object, predicate);
+CREATE INDEX facts_subject ON facts (subject, predicate, object, stance);
+CREATE INDEX facts_object ON facts (object, predicate, stance);
 CREATE INDEX facts_conflict ON facts (predicate, subject, sources) WHERE conflict;
 CREATE INDEX facts_queue ON facts (queue, sources, turn) WHERE queue > 1;
 

@@ -4,7 +4,6 @@ import (
 	"database/sql"
 	"sort"
 
-	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store"
@@ -52,9 +51,7 @@ func (r *round) compareSupports(p *part) supportChange {
 				p.changed = true
 			}
 			lost := old
-			if lost.encoded.Valid {
-				r.ok(decoded(&lost.details).Scan(lost.encoded.String))
-			}
+			lost.details = r.decodeDetails(lost.encoded)
 			c.lost = append(c.lost, &lost)
 		}, &id, &old.fact, &old.read, &old.accepted, &old.direct, &old.citations, &old.encoded)
 	}
@@ -82,7 +79,7 @@ func (r *round) supportsOf(p *part) (supports []*support, byFact map[digest.Key]
 		if s == nil {
 			s = &support{
 				fact: key, supportRow: supportRow{read: !given(p.doc.ID)},
-				triple: triple{r.entities[subject], r.predicates[statement.Predicate.Key], r.entities[object]},
+				triple: triple{r.entities[subject], r.predicates[statement.Predicate.Key], r.entities[object], statement.Stance},
 			}
 			// Review goes chunk by chunk, and a fact that leaves and comes back has its old place.
 			if len(statement.Citations) > 0 {
@@ -90,9 +87,11 @@ func (r *round) supportsOf(p *part) (supports []*support, byFact map[digest.Key]
 			}
 			supports, byFact[key] = append(supports, s), s
 		}
-		s.add(statement)
+		s.accepted, s.direct = s.accepted || statement.Accepted, s.direct || statement.Direct
+		account := store.NewAccount(statement.Value, statement.Qualifiers)
+		s.details.Count(account, 1)
 		for _, citation := range statement.Citations {
-			s.cited = append(s.cited, r.cite(p, citation))
+			s.cited = append(s.cited, r.cite(p, citation, account.Tag()))
 		}
 	}
 	p.statements = nil
@@ -102,18 +101,8 @@ func (r *round) supportsOf(p *part) (supports []*support, byFact map[digest.Key]
 	return supports, byFact
 }
 
-func (s *support) add(statement resolve.Statement) {
-	s.accepted, s.direct = s.accepted || statement.Accepted, s.direct || statement.Direct
-	if statement.Value != nil {
-		s.details = s.details.Count(graph.Qualifier{Value: *statement.Value}, 1)
-	}
-	for _, q := range statement.Qualifiers {
-		s.details = s.details.Count(q, 1)
-	}
-}
-
 // cite ties a span of the document to the placement that covers it, so that it holds wherever that moves.
-func (t *tx) cite(p *part, c resolve.Citation) sqlite.Citation {
+func (t *tx) cite(p *part, c resolve.Citation, tag store.Tag) sqlite.Citation {
 	chunks := p.doc.Chunks
 	var placement int64
 	var start int
@@ -127,6 +116,7 @@ func (t *tx) cite(p *part, c resolve.Citation) sqlite.Citation {
 	}
 	return sqlite.Citation{
 		Placement: placement, Start: c.Start - start, End: c.End - start, Page: c.Page, Claimant: p.placements[c.Chunk],
+		Tag: tag, Naming: c.Naming,
 	}
 }
 

@@ -67,19 +67,19 @@ type Statement struct {
 // Fact returns the key of the fact that a statement supports, and that fact's ends, given the entities of its names.
 func (r *Rules) Fact(s Statement, subject, object digest.Key) (fact, from, to digest.Key) {
 	if s.Value != nil {
-		return factKey(subject, s.Predicate.Key, value.Key(*s.Value)), subject, 0
+		return factKey(subject, s, value.Key(*s.Value)), subject, 0
 	}
 	if object < subject && r.Relation(s.Predicate.Key).Symmetric {
 		subject, object = object, subject
 	}
-	return factKey(subject, s.Predicate.Key, object.String()), subject, object
+	return factKey(subject, s, object.String()), subject, object
 }
 
 // factKey starts with the first 14 bits of its subject's key, so that an entity's facts are stored side by side and
 // are written a page at a time. The 49 bits left keep apart a million facts of one subject, 999 times in 1,000.
-func factKey(subject digest.Key, predicate, object string) digest.Key {
+func factKey(subject digest.Key, s Statement, object string) digest.Key {
 	const own = 1<<49 - 1
-	return max(1, subject&^own|digest.Of("fact", subject.String(), predicate, object)&own)
+	return max(1, subject&^own|digest.Of(cmp.Or(string(s.Stance), "fact"), subject.String(), s.Predicate.Key, object)&own)
 }
 
 // Share is the names that a document puts into the graph. Each list is sorted and distinct.

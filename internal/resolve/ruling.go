@@ -98,7 +98,7 @@ func (r *Rules) ruling(s worded, share *Share) (latest graph.Action) {
 
 // concerns checks all but the names.
 func (r *Rules) concerns(d *graph.Decision, s worded) bool {
-	if d.Document != "" && d.Document != s.document || (d.Value == nil) != (s.Value == nil) {
+	if d.Document != "" && d.Document != s.document || (d.Value == nil) != (s.Value == nil) || d.Stance != s.Stance {
 		return false
 	}
 	return r.Predicate(d.Predicate, false).Key == r.Predicate(s.Predicate.Spelling, false).Key &&

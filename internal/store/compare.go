@@ -98,7 +98,7 @@ func (c *comparison) page(ctx context.Context, after graph.EntityID) (last graph
 
 func (c *comparison) facts(ctx context.Context, subjects []graph.EntityID) error {
 	want, got, err := both(c, func(r Reader) (map[graph.FactID]graph.Fact, error) {
-		facts, err := factsOf(ctx, r, subjects)
+		facts, err := factsOf(ctx, r, subjects, append(graph.Unasserted(), graph.Asserted))
 		byID := make(map[graph.FactID]graph.Fact, len(facts))
 		for _, f := range facts {
 			byID[f.ID] = f
@@ -143,7 +143,7 @@ func (c *comparison) evidence(ctx context.Context, facts []graph.Fact) error {
 		return err
 	}
 	for i, f := range facts {
-		if !slices.Equal(want[i].Evidence, got[i].Evidence) {
+		if !slices.Equal(want[i].Evidence, got[i].Evidence) || !reflect.DeepEqual(want[i].Occurrences, got[i].Occurrences) {
 			c.note("fact %s has other evidence", describe(f))
 		}
 	}

@@ -26,4 +26,6 @@ type Chunk struct {
 type Citation struct {
 	Fact             digest.Key
 	Start, End, Page int
+	Tag              Tag
+	Naming           bool
 }

@@ -19,9 +19,10 @@ const (
 	citedPage   = 2000 // sources, so that a page of much-stated facts is no larger than any other
 )
 
-// Facts yields every fact with all of its evidence, sorted by subject, predicate, object and then ids. Only the
+// Facts yields every asserted fact, or every statement with one of the stances,
+// with all of its evidence, sorted by subject, predicate, object and then ids. Only the
 // entities' names are held in memory throughout.
-func Facts(ctx context.Context, r Reader) iter.Seq2[graph.Fact, error] {
+func Facts(ctx context.Context, r Reader, stances ...graph.Stance) iter.Seq2[graph.Fact, error] {
 	return func(yield func(graph.Fact, error) bool) {
 		subjects, text, err := subjectsByName(ctx, r)
 		for err == nil && len(subjects) > 0 {
@@ -37,7 +38,7 @@ func Facts(ctx context.Context, r Reader) iter.Seq2[graph.Fact, error] {
 			subjects = subjects[n:]
 
 			var facts []graph.Fact
-			if facts, err = factsOf(ctx, r, ids); err != nil {
+			if facts, err = factsOf(ctx, r, ids, stances); err != nil {
 				break
 			}
 			for len(facts) > 0 {
@@ -88,8 +89,8 @@ func subjectsByName(ctx context.Context, r Reader) (subjects []subject, text []b
 }
 
 // factsOf returns the subjects' facts in the order of Facts, without evidence.
-func factsOf(ctx context.Context, r Reader, subjects []graph.EntityID) ([]graph.Fact, error) {
-	around, err := r.Around(ctx, Hop{From: subjects, Direction: Out})
+func factsOf(ctx context.Context, r Reader, subjects []graph.EntityID, stances []graph.Stance) ([]graph.Fact, error) {
+	around, err := r.Around(ctx, Hop{From: subjects, Direction: Out, Stances: stances})
 	var facts []graph.Fact
 	for _, n := range around {
 		facts = append(facts, n.Facts...)

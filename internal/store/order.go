@@ -14,12 +14,25 @@ func SortEntities(entities []graph.Entity) []graph.Entity {
 	return slices.CompactFunc(entities, func(a, b graph.Entity) bool { return a.ID == b.ID })
 }
 
-// SortEvidence sorts by document and offset and drops repeats.
+// SortEvidence sorts by document, with the words that make a statement before those that only name, and then by offset.
+// It drops repeats.
 func SortEvidence(evidence []graph.Evidence) []graph.Evidence {
+	naming := func(e graph.Evidence) int {
+		if e.Naming {
+			return 1
+		}
+		return 0
+	}
 	slices.SortFunc(evidence, func(a, b graph.Evidence) int {
-		return cmp.Or(cmp.Compare(a.Document, b.Document), cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
+		return cmp.Or(cmp.Compare(a.Document, b.Document), a.Start-b.Start, a.End-b.End, naming(a)-naming(b))
 	})
-	return slices.Compact(evidence)
+	evidence = slices.CompactFunc(evidence, func(a, b graph.Evidence) bool {
+		return a.Document == b.Document && a.Start == b.Start && a.End == b.End
+	})
+	slices.SortStableFunc(evidence, func(a, b graph.Evidence) int {
+		return cmp.Or(cmp.Compare(a.Document, b.Document), naming(a)-naming(b))
+	})
+	return evidence
 }
 
 // FirstSources keeps the evidence from the first n documents in order of digest.Document; 0 means all.

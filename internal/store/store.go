@@ -20,8 +20,8 @@ type Reader interface {
 	List(ctx context.Context, entityType string, after graph.EntityID, limit int) ([]graph.Entity, error)
 	// Around returns the facts at each entity of a frontier, in the frontier's order and without their evidence.
 	Around(ctx context.Context, hop Hop) ([]Neighbourhood, error)
-	// Cite fills in the facts' Evidence, sorted by document and offset, from at most the given number of sources
-	// each; 0 means all. Sources are taken in order of digest.Document.
+	// Cite fills in the facts' Evidence, and their occurrences', from at most the given number of sources each;
+	// 0 means all. Sources are taken in order of digest.Document.
 	Cite(ctx context.Context, facts []graph.Fact, sources int) error
 	// Passages returns the chunks that best match the words, best first.
 	Passages(ctx context.Context, words string, limit int) ([]graph.Passage, error)
@@ -51,6 +51,8 @@ type Hop struct {
 	Direction Direction
 	// Predicates, if any, are the only ones followed.
 	Predicates []string
+	// Stances, if any, are those of the statements wanted. Otherwise only asserted facts are.
+	Stances []graph.Stance
 	// Limit caps the facts at each entity; 0 means all.
 	Limit int
 	// Among, if above 0, makes a hub cost no more than any entity: only that many of its facts are ranked, which ones

@@ -28,11 +28,16 @@ func (w *tripleWriter) write(rec record) error {
 		}
 		return w.flush()
 	}
-	triple, err := rec.triple()
+	triples, err := rec.occurrences()
 	if err != nil {
 		return w.out.badRow(w.place(rec.line), err)
 	}
-	return w.out(triple, nil)
+	for _, triple := range triples {
+		if err := w.out(triple, nil); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // flush must follow the last write.

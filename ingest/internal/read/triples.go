@@ -25,6 +25,7 @@ var (
 	objectNames      = []string{"object", "tail", "obj", "o", "t", "target", "dst", "entity2", "to"}
 	subjectTypeNames = []string{"subjecttype", "headtype", "sourcetype"}
 	objectTypeNames  = []string{"objecttype", "tailtype", "targettype"}
+	onNames          = []string{"on", "eventdate"}
 	fromNames        = []string{"from", "since", "validfrom", "startdate"}
 	untilNames       = []string{"until", "validuntil", "validto", "enddate", "to"}
 )
@@ -136,7 +137,7 @@ func tableTriples(t table, place func(int) string, out sink[graph.Triple]) error
 func (r record) unguard() {
 	for i, f := range r.fields {
 		r.fields[i].value = export.Unguard(f.value)
-		r.fields[i].nested = f.name == "qualifiers" && !isBlank(f.value)
+		r.fields[i].nested = (f.name == "qualifiers" || f.name == "occurrences") && !isBlank(f.value)
 	}
 }
 
@@ -170,6 +171,8 @@ func (r record) triple() (graph.Triple, error) {
 	}
 	t.Qualifiers = withField(t.Qualifiers, graph.From, take(fromNames, false))
 	t.Qualifiers = withField(t.Qualifiers, graph.Until, take(untilNames, false))
+	t.Qualifiers = withField(t.Qualifiers, graph.On, take(onNames, false))
+	t.Qualifiers = withField(t.Qualifiers, graph.Period, take([]string{graph.Period}, false))
 	if f, _ := r.get("qualifiers"); f.nested && err == nil {
 		err = addQualifiers(&t, []byte(f.value))
 	}
@@ -185,7 +188,7 @@ func addQualifiers(t *graph.Triple, source []byte) error {
 			return errors.New(`"qualifiers" is neither an object nor a list as export writes it`)
 		}
 		for _, q := range exported {
-			fields = append(fields, field{name: q.Name, value: q.Value.Text})
+			fields = append(fields, field{name: q.Name, value: wordsOf(q.Value)})
 		}
 	}
 	for _, f := range fields {

@@ -83,6 +83,8 @@ type Profile struct {
 	Facts []graph.Fact `json:"facts"`
 	// TotalFacts counts them all, which is more than len(Facts) when the list was cut.
 	TotalFacts int `json:"total_facts"`
+	// Unasserted is what documents deny, plan, make conditional or only report of the entity. These are not facts.
+	Unasserted []graph.Fact `json:"unasserted,omitempty"`
 }
 
 // Profiles gives each entity up to limit facts, each with the evidence of up to the given number of sources.
@@ -91,12 +93,18 @@ func Profiles(ctx context.Context, r store.Reader, entities []graph.Entity, limi
 	if err != nil {
 		return nil, err
 	}
+	others, err := r.Around(ctx, store.Hop{From: IDs(entities), Limit: limit, Stances: graph.Unasserted()})
+	if err != nil {
+		return nil, err
+	}
 	all := make([]Profile, len(around))
 	for i, n := range around {
-		if err := r.Cite(ctx, n.Facts, sources); err != nil {
+		facts := slices.Concat(n.Facts, others[i].Facts)
+		if err := r.Cite(ctx, facts, sources); err != nil {
 			return nil, err
 		}
-		all[i] = Profile{Entity: entities[i], Facts: append([]graph.Fact{}, n.Facts...), TotalFacts: n.Total}
+		all[i] = Profile{Entity: entities[i], Facts: append([]graph.Fact{}, facts[:len(n.Facts)]...), TotalFacts: n.Total}
+		all[i].Unasserted = append(all[i].Unasserted, facts[len(n.Facts):]...)
 	}
 	return all, nil
 }

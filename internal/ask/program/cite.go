@@ -40,7 +40,7 @@ func sourcesOf(items []*item, limit int) (sources []source, cut bool) {
 		visited[i] = true
 		for _, l := range i.links {
 			visit(l.from)
-			add(source{key: string(l.fact.ID), fact: l.fact})
+			add(source{key: Key(l.fact), fact: l.fact})
 		}
 		if i.passage != nil {
 			add(source{key: i.key, passage: i.passage})

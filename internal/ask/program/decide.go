@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-
-	"github.com/relata/relata/graph"
 )
 
 func count(_ context.Context, c *call) (*value, error) {
@@ -63,7 +61,7 @@ func (i *item) weight() int {
 	if i.measure != nil {
 		return 1
 	}
-	return max(1, len(once(i.links, func(l link) graph.FactID { return l.fact.ID })))
+	return max(1, len(once(i.links, func(l link) string { return Key(l.fact) })))
 }
 
 func group(ctx context.Context, c *call) (*value, error) {

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ const (
 	subjectField   = "subject"
 	predicateField = "predicate"
 	objectField    = "object"
+	stanceField    = "stance"
 )
 
 // field returns a field's values on the facts that led to the item. Each keeps the one fact that it is from.
@@ -29,6 +31,8 @@ func (i *item) field(name string) (found []*item) {
 			own = append(own, subjectOf(l.fact))
 		case predicateField:
 			own = append(own, textItem(l.fact.Predicate))
+		case stanceField:
+			own = append(own, textItem(string(cmp.Or(l.fact.Stance, graph.Asserted))))
 		case objectField:
 			own = append(own, objectOf(l.fact))
 		}

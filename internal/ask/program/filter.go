@@ -8,6 +8,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/geo"
+	"github.com/relata/relata/internal/occurrence"
 	"github.com/relata/relata/internal/text/names"
 )
 
@@ -92,28 +93,6 @@ func (c *call) linked(ctx context.Context, v *value) (*value, error) {
 	}), err
 }
 
-// Held reports whether a fact's dates allow it to hold at some time from start to end, and whether it has any.
-func Held(fact graph.Fact, start, end string) (held, dated bool) {
-	var from, until []string
-	for _, q := range fact.Qualifiers {
-		if q.Name == graph.From && q.Value.Date != "" {
-			from = append(from, q.Value.Date)
-		} else if q.Name == graph.Until && q.Value.Date != "" {
-			until = append(until, q.Value.Date)
-		}
-	}
-	if from == nil {
-		return until == nil || compareDates(slices.Max(until), start) >= 0, until != nil
-	}
-	// A fact may have held several times. Each spell lasts to the first end that is not before it.
-	slices.Sort(until)
-	for _, began := range from {
-		i := slices.IndexFunc(until, func(ended string) bool { return compareDates(ended, began) >= 0 })
-		held = held || compareDates(began, end) <= 0 && (i < 0 || compareDates(until[i], start) >= 0)
-	}
-	return held, true
-}
-
 func during(ctx context.Context, c *call) (*value, error) {
 	start, end := c.text("date"), cmp.Or(c.text("until"), c.text("date"))
 	if compareDates(start, end) > 0 {
@@ -123,16 +102,16 @@ func during(ctx context.Context, c *call) (*value, error) {
 	if err != nil {
 		return nil, err
 	}
-	undated := 0
+	unsure := 0
 	kept := items.keepLinks(func(l link) (link, bool) {
-		held, dated := Held(*l.fact, start, end)
-		if !dated {
-			undated++
+		held := Held(*l.fact, start, end)
+		if held == occurrence.Possibly {
+			unsure++
 		}
-		return l, held
+		return l, held != occurrence.No
 	})
-	if undated > 0 {
-		c.notef("facts kept although they have no dates: %d", undated)
+	if unsure > 0 {
+		c.notef("facts kept that only possibly held then, as their dates do not say: %d", unsure)
 	}
 	return kept, nil
 }
@@ -143,14 +122,14 @@ func fromSource(ctx context.Context, c *call) (*value, error) {
 		return nil, err
 	}
 	var facts []graph.Fact
-	at, documents := map[graph.FactID]int{}, map[graph.DocumentID]bool{}
+	at, documents := map[string]int{}, map[graph.DocumentID]bool{}
 	for _, i := range items.items {
 		if i.passage != nil {
 			documents[i.passage.Document] = true
 		}
 		for _, l := range i.links {
-			if _, seen := at[l.fact.ID]; !seen {
-				at[l.fact.ID], facts = len(facts), append(facts, *l.fact)
+			if _, seen := at[Key(l.fact)]; !seen {
+				at[Key(l.fact)], facts = len(facts), append(facts, *l.fact)
 			}
 		}
 	}
@@ -174,7 +153,7 @@ func fromSource(ctx context.Context, c *call) (*value, error) {
 		// An earlier from_source may have narrowed the evidence already.
 		fact := *l.fact
 		if fact.Evidence == nil {
-			fact = facts[at[fact.ID]]
+			fact = facts[at[Key(&fact)]]
 		}
 		fact.Evidence = slices.DeleteFunc(slices.Clone(fact.Evidence), func(e graph.Evidence) bool {
 			return !documents[e.Document]

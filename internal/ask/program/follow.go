@@ -21,7 +21,7 @@ type hop struct {
 
 // hop reads the facts at the items. An empty relation means any.
 func (c *call) hop(ctx context.Context, from *value, relation, direction string, limit int) (hop, error) {
-	query := store.Hop{Direction: directions[direction], Limit: limit}
+	query := store.Hop{Direction: directions[direction], Limit: limit, Stances: c.stances()}
 	var symmetric []string
 	for _, r := range c.schema.Relations {
 		if r.Symmetric {
@@ -54,8 +54,10 @@ func (c *call) hop(ctx context.Context, from *value, relation, direction string,
 			for _, n := range around {
 				key := string(n.Entity)
 				read, c.read, result.total = read+len(n.Facts), c.read+len(n.Facts), result.total+n.Total
-				for i := range n.Facts {
-					result.links[key] = append(result.links[key], link{&n.Facts[i], items[key]})
+				for _, fact := range n.Facts {
+					for _, one := range Split(fact) {
+						result.links[key] = append(result.links[key], link{&one, items[key]})
+					}
 				}
 			}
 		}
@@ -113,7 +115,7 @@ func facts(ctx context.Context, c *call) (*value, error) {
 	}
 	v := &value{items: merged(items)}
 	if len(of.items) == 1 && !of.cut {
-		v.size = found.total
+		v.size = max(found.total, len(v.items))
 	}
 	if found.total == 0 {
 		err = c.explainEmpty(ctx, of)
@@ -122,7 +124,7 @@ func facts(ctx context.Context, c *call) (*value, error) {
 }
 
 func factItem(l link) *item {
-	return &item{key: string(l.fact.ID), label: statement(l.fact), fact: l.fact, value: l.fact.Value, links: []link{l}}
+	return &item{key: Key(l.fact), label: statement(l.fact), fact: l.fact, value: l.fact.Value, links: []link{l}}
 }
 
 func (c *call) explainEmpty(ctx context.Context, start *value) error {

@@ -23,6 +23,7 @@ func whole(name string, usual, most int) Param {
 var (
 	entityType = Param{Name: "type", Literal: TypeName}
 	outward    = choice("direction", "out", "in", "both")
+	stance     = choice("stance", "asserted", "denied", "planned", "conditional", "claimed", anyStance)
 	operator   = choice("op", "=", "!=", "<", "<=", ">", ">=", "contains")
 	field      = words("field")
 	timeUnit   = choice("unit", "days", "months", "years")
@@ -74,15 +75,15 @@ var table = []Function{{
 	Details: "A model reads the first 10. A name that is not in its passage is dropped; it need not be in the graph.",
 }, {
 	Name: "follow", Stage: Gather, Gives: Items, run: follow,
-	Params: []Param{input("start", Items), relation("relation"), outward, entityType},
+	Params: []Param{input("start", Items), relation("relation"), outward, entityType, stance},
 	Brief:  "go along a relation: out from subject to object, in from object to subject",
 	Details: "With no relation, any. A symmetric relation is followed both ways. A walk may come back to its start. " +
 		"`type` keeps only the entities of that type.",
 }, {
 	Name: "facts", Stage: Gather, Gives: Facts, run: facts,
-	Params:  []Param{input("of", Items), relation("relation"), choice("direction", "both", "out", "in")},
+	Params:  []Param{input("of", Items), relation("relation"), choice("direction", "both", "out", "in"), stance},
 	Brief:   "what is known about entities",
-	Details: "Each fact comes once, the way round that it was stated.",
+	Details: "Each occurrence comes once, the way round that it was stated. `stance` asks for what is not asserted.",
 }, {
 	Name: "ends", Stage: Gather, Gives: Items, run: ends,
 	Params: []Param{input("facts", Facts), choice("end", "both", "subject", "object")},
@@ -120,8 +121,8 @@ var table = []Function{{
 		input("items", Items|Facts), {Name: "date", Literal: Day, Required: true}, {Name: "until", Literal: Day},
 	},
 	Brief: "keep what held at a date",
-	Details: "Or at any time from `date` to `until`. It reads `from` and `until` on the facts just followed. " +
-		"A fact with neither is kept, with a note.",
+	Details: "Or at any time from `date` to `until`. It keeps the occurrences of the facts just followed whose " +
+		"dates match, and later steps see only those. One whose dates leave it open is kept, with a note.",
 }, {
 	Name: "from_source", run: fromSource,
 	Params: []Param{input("items", Items|Facts|Passages), words("document"), words("key"), words("value")},

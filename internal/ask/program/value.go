@@ -82,7 +82,13 @@ func (l link) target() *item {
 	return far
 }
 
-func statement(f *graph.Fact) string { return f.Subject + " --" + f.Predicate + "--> " + f.Object }
+func statement(f *graph.Fact) string {
+	words := f.Subject + " --" + f.Predicate + "--> " + f.Object
+	if f.Stance != "" {
+		return string(f.Stance) + ": " + words
+	}
+	return words
+}
 
 // because returns a copy of the item that also rests on others.
 func (i *item) because(reasons ...*item) *item {
@@ -106,11 +112,11 @@ func merged(items []*item) []*item {
 	}
 	// Without this, each union of a list with itself would double what it rests on.
 	type step struct {
-		fact graph.FactID
+		fact string
 		from *item
 	}
 	for _, i := range distinct {
-		i.links = once(i.links, func(l link) step { return step{l.fact.ID, l.from} })
+		i.links = once(i.links, func(l link) step { return step{Key(l.fact), l.from} })
 		i.reasons = once(i.reasons, func(reason *item) *item { return reason })
 	}
 	return distinct

@@ -131,9 +131,14 @@ func rankFacts(around []store.Neighbourhood, text string, seen map[graph.FactID]
 // Describe words a fact and its qualifiers on one line.
 func Describe(f graph.Fact) string {
 	text := f.Subject + " | " + f.Predicate + " | " + f.Object
+	if f.Stance != "" {
+		text = string(f.Stance) + ": " + text
+	}
 	var details []string
 	for _, q := range f.Qualifiers {
-		details = append(details, q.Name+": "+q.Value.Text)
+		if details = append(details, q.Name+": "+q.Value.Text); q.Value.Inferred && q.Value.Date != "" {
+			details[len(details)-1] += ", inferred to be " + q.Value.Date
+		}
 	}
 	if f.Conflict {
 		details = append(details, "another source disagrees")

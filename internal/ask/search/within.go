@@ -108,6 +108,9 @@ func (w within) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhoo
 		}
 		for f := range n.Facts {
 			n.Facts[f].Evidence = nil
+			for o := range n.Facts[f].Occurrences {
+				n.Facts[f].Occurrences[o].Evidence = nil
+			}
 		}
 	}
 	return around, err
@@ -125,10 +128,8 @@ func (w within) stated(ctx context.Context, facts []graph.Fact) (kept []graph.Fa
 			if sources == 0 {
 				continue
 			}
-			if sources < f.Sources {
-				f.Qualifiers = slices.DeleteFunc(slices.Clone(f.Qualifiers), func(q graph.Qualifier) bool {
-					return !quoted(f.Evidence, q.Value.Text)
-				})
+			if sources < f.Sources || f.Occurrences != nil {
+				keepStated(&f, sources < f.Sources)
 			}
 			// A rival may be another document's.
 			f.Sources, f.Conflict = sources, false
@@ -136,6 +137,21 @@ func (w within) stated(ctx context.Context, facts []graph.Fact) (kept []graph.Fa
 		}
 	}
 	return kept, w.rename(ctx, kept)
+}
+
+// keepStated drops the occurrences without a quote, and the qualifiers that may be another document's: an end that a
+// rival gave, and in a fact that others share, whatever the quotes do not say.
+func keepStated(f *graph.Fact, shared bool) {
+	stated := func(qualifiers []graph.Qualifier, evidence []graph.Evidence) []graph.Qualifier {
+		return slices.DeleteFunc(slices.Clone(qualifiers), func(q graph.Qualifier) bool {
+			return (shared || q.Name == graph.Until && q.Value.Inferred) && !quoted(evidence, q.Value.Text)
+		})
+	}
+	f.Qualifiers = stated(f.Qualifiers, f.Evidence)
+	f.Occurrences = slices.DeleteFunc(f.Occurrences, func(o graph.Occurrence) bool { return len(o.Evidence) == 0 })
+	for i, o := range f.Occurrences {
+		f.Occurrences[i].Qualifiers = stated(o.Qualifiers, o.Evidence)
+	}
 }
 
 // rename gives an entity a name that the fact's quotes use, where they do not use its own.
@@ -193,13 +209,15 @@ func (w within) Cite(ctx context.Context, facts []graph.Fact, sources int) error
 	if err := w.Reader.Cite(ctx, facts, 0); err != nil {
 		return err
 	}
-	for i := range facts {
-		f := &facts[i]
-		f.Evidence = slices.DeleteFunc(f.Evidence, func(e graph.Evidence) bool { return !Matches(w.patterns, e.Document) })
-		if documents := documentsOf(f.Evidence); sources > 0 && len(documents) > sources {
-			f.Evidence = f.Evidence[:slices.IndexFunc(f.Evidence, func(e graph.Evidence) bool {
-				return e.Document == documents[sources]
-			})]
+	own := func(evidence []graph.Evidence) []graph.Evidence {
+		return store.FirstSources(slices.DeleteFunc(evidence, func(e graph.Evidence) bool {
+			return !Matches(w.patterns, e.Document)
+		}), sources)
+	}
+	for i, f := range facts {
+		facts[i].Evidence = own(f.Evidence)
+		for o := range f.Occurrences {
+			f.Occurrences[o].Evidence = own(f.Occurrences[o].Evidence)
 		}
 	}
 	return nil

@@ -14,7 +14,7 @@ func Taught(decisions []graph.Decision) []graph.Memory {
 	var memories []graph.Memory
 	ruled := map[[4]string]bool{}
 	for _, d := range slices.Backward(decisions) {
-		if d.Undone || d.Predicate == "" {
+		if d.Undone || d.Predicate == "" || d.Stance != "" {
 			continue
 		}
 		subjects, objects := sides(d)

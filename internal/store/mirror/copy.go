@@ -104,7 +104,7 @@ func (c copier) entities(keys []digest.Key) error {
 // facts passes over absent facts: the change that dropped one knows its ends.
 func (c copier) facts(keys []digest.Key) error {
 	for keys := range slices.Chunk(keys, pageKeys) {
-		facts, err := c.from.Facts(c.ctx, keys, neo4j.QuotedSources)
+		facts, err := c.from.Edges(c.ctx, keys, neo4j.QuotedSources)
 		if err == nil {
 			err = c.send(func(ctx context.Context, w *neo4j.Writer) error { return w.PutFacts(ctx, facts) })
 		}

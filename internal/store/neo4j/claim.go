@@ -23,9 +23,9 @@ func (s *Store) Claim(ctx context.Context, owner Owner, replace bool) error {
 	// The unique constraint lets one of two rivals win. This also shows, early, whether we may write.
 	_, err := s.run(ctx, neo4j.AccessModeWrite, `MERGE (g:RelataGraph {relata_id: 'graph'})
 		WITH g, g.workspace IS NULL OR $replace AS fresh WHERE fresh OR g.workspace = $workspace
-		SET g.host = $host, g.folder = $folder
+		SET g.host = $host, g.folder = $folder, g.format = $format
 		WITH g WHERE fresh
-		SET g.format = $format, g.workspace = $workspace, g.applied = $unfilled, g.begun = $unfilled`,
+		SET g.workspace = $workspace, g.applied = $unfilled, g.begun = $unfilled`,
 		params{
 			"workspace": owner.Workspace, "host": owner.Host, "folder": owner.Folder,
 			"replace": replace, "format": format, "unfilled": Unfilled,
@@ -78,7 +78,7 @@ func fullText(on string) string {
 // written lists the properties of nodes that may carry a label of the user's.
 var written = []string{
 	"name", "type", "aliases", "alias_reasons", "match_labels", "match_keys", "terms", "path", "metadata",
-	"text", "index", "start", "end", "page", "document", "document_id", "cited_facts", "cited_spans",
+	"text", "index", "start", "end", "page", "document", "document_id", "cited_facts", "cited_spans", "cited_marks",
 }
 
 // guardedLabels returns the labels on which a constraint of the user's could refuse our nodes, or refuse theirs because

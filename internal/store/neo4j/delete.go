@@ -7,8 +7,23 @@ import (
 	"github.com/relata/relata/internal/digest"
 )
 
-// DeleteFacts deletes edges, each given as its fact, its subject, and its object or 0 for a value.
+// DeleteFacts deletes edges and statements, each given as its fact, its subject, and its object or 0 for a value.
 func (w *Writer) DeleteFacts(ctx context.Context, facts [][3]digest.Key) error {
+	keys := make([]digest.Key, len(facts))
+	for i, f := range facts {
+		keys[i] = f[0]
+	}
+	if err := w.deleteStatements(ctx, keys); err != nil {
+		return err
+	}
+	return w.deleteEdges(ctx, facts)
+}
+
+func (w *Writer) deleteStatements(ctx context.Context, keys []digest.Key) error {
+	return w.deleteEach(ctx, "RelataStatement", seek("n", "RelataStatement", "id"), keys)
+}
+
+func (w *Writer) deleteEdges(ctx context.Context, facts [][3]digest.Key) error {
 	var edges [][]string
 	var values []digest.Key
 	for _, f := range facts {
@@ -55,7 +70,7 @@ func (w *Writer) Clear(ctx context.Context) error {
 	if w.applied = w.begun; err != nil || asInt(state[0][2]) == 0 {
 		return err
 	}
-	for _, label := range []string{"RelataChunk", "RelataDocument", "RelataValue", "RelataEntity"} {
+	for _, label := range []string{"RelataChunk", "RelataDocument", "RelataStatement", "RelataValue", "RelataEntity"} {
 		if err := w.deleteNodes(ctx, label, `MATCH (n:`+label+`)`, params{}); err != nil {
 			return err
 		}

@@ -16,6 +16,9 @@ const QuotedSources = 3
 
 const maxQuotes = 12
 
+const returnQuotes = `RETURN i, r.sources, r.quoted_sources, r.evidence, r.evidence_documents, r.evidence_spans,
+	r.evidence_naming, r.occurrences`
+
 // Cite implements store.Reader.
 func (s *Store) Cite(ctx context.Context, facts []graph.Fact, sources int) error {
 	if len(facts) == 0 {
@@ -24,7 +27,6 @@ func (s *Store) Cite(ctx context.Context, facts []graph.Fact, sources int) error
 	// A value's node has the id of its fact.
 	edges := make([][]string, len(facts))
 	for i, f := range facts {
-		facts[i].Evidence = nil
 		edges[i] = printed([]string{string(f.ID), string(f.SubjectID), string(f.ObjectID)})
 	}
 	rows, err := s.read(ctx, `UNWIND range(0, size($edges) - 1) AS i WITH i, $edges[i] AS edge
@@ -34,26 +36,36 @@ func (s *Store) Cite(ctx context.Context, facts []graph.Fact, sources int) error
 			UNION ALL `+seekWith("v", "RelataValue", "edge[0]", "<-[r]-()")+` RETURN r
 		}
 		WITH i, r WHERE r.relata_id = edge[0]
-		RETURN i, r.sources, r.quoted_sources, r.evidence, r.evidence_documents, r.evidence_spans`,
-		params{"edges": edges})
+		`+returnQuotes, params{"edges": edges})
+	if err == nil && slices.ContainsFunc(facts, func(f graph.Fact) bool { return f.Stance != "" }) {
+		var more [][]any
+		more, err = s.read(ctx, `UNWIND range(0, size($edges) - 1) AS i`+seek("r", "RelataStatement", "$edges[i][0]")+
+			returnQuotes, params{"edges": edges})
+		rows = append(rows, more...)
+	}
 	if err != nil {
 		return err
 	}
+	quotes, tags := make([][]store.Tagged, len(facts)), make([]store.Tags, len(facts))
 
 	var all, some []string // facts whose edges quote too little, by whether all of their sources are wanted
 	places := map[string][]int{}
 	for _, row := range rows {
 		i, stated, quoted := asInt(row[0]), asInt(row[1]), asInt(row[2])
 		id := edges[i][0]
-		if quoted >= min(stated, orAll(sources)) {
-			facts[i].Evidence = store.FirstSources(edgeEvidence(row[3], row[4], row[5]), sources)
-		} else if places[id] = append(places[id], i); stated <= orAll(sources) {
+		if len(facts[i].Occurrences) > 0 {
+			tags[i] = tagsOf(row[7])
+		}
+		// Only the chunks say which occurrence a quote belongs to.
+		if tags[i] == nil && quoted >= min(stated, orAll(sources)) {
+			quotes[i] = edgeEvidence(row[3], row[4], row[5], row[6])
+		} else if places[id] = append(places[id], i); tags[i] != nil || stated <= orAll(sources) {
 			all = append(all, id)
 		} else {
 			some = append(some, id)
 		}
 	}
-	found := map[string][]graph.Evidence{}
+	found := map[string][]store.Tagged{}
 	for ids := range slices.Chunk(all, maxClauses) {
 		if err := s.citeChunks(ctx, ids, found, `CALL db.index.fulltext.queryNodes($index, $query) YIELD node AS c
 			WITH c, $facts AS facts`, params{"query": anyOf("cited_facts", ids)}); err != nil {
@@ -71,20 +83,34 @@ func (s *Store) Cite(ctx context.Context, facts []graph.Fact, sources int) error
 			WITH c, [fact] AS facts WHERE c.document_id <= last`, params{"sources": orAll(sources)})
 	}
 	for id, indexes := range places {
-		evidence := store.SortEvidence(found[id])
 		for _, i := range indexes {
-			facts[i].Evidence = slices.Clone(evidence)
+			quotes[i] = found[id]
 		}
+	}
+	for i := range facts {
+		store.Attach(&facts[i], quotes[i], tags[i], sources)
 	}
 	return err
 }
 
-func edgeEvidence(quotes, documents, spans any) []graph.Evidence {
-	var evidence []graph.Evidence
+// tagsOf is nil for an edge with one occurrence. Around has reported any damage.
+func tagsOf(occurrences any) (tags store.Tags) {
+	stored, _ := storedOccurrences(occurrences)
+	for _, o := range stored {
+		if tags == nil {
+			tags = store.Tags{}
+		}
+		tags[o.ID] = o.Tags
+	}
+	return tags
+}
+
+func edgeEvidence(quotes, documents, spans, naming any) (evidence []store.Tagged) {
 	for i, quote := range as[[]any](quotes) {
 		e := spanAt(spans, i)
 		e.Document, e.Quote = graph.DocumentID(at[string](documents, i)), as[string](quote)
-		evidence = append(evidence, e)
+		e.Naming = slices.Contains(as[[]any](naming), any(int64(i)))
+		evidence = append(evidence, store.Tagged{Evidence: e})
 	}
 	return evidence
 }
@@ -97,7 +123,7 @@ func spanAt(spans any, i int) graph.Evidence {
 }
 
 // citeChunks adds to found the evidence for the facts in the chunks c that match selects.
-func (s *Store) citeChunks(ctx context.Context, ids []string, found map[string][]graph.Evidence, match string,
+func (s *Store) citeChunks(ctx context.Context, ids []string, found map[string][]store.Tagged, match string,
 	p params) error {
 	wanted := make(map[string]bool, len(ids))
 	for _, id := range ids {
@@ -105,7 +131,8 @@ func (s *Store) citeChunks(ctx context.Context, ids []string, found map[string][
 	}
 	p["facts"] = ids
 	rows, err := s.search(ctx, chunkIndex, match+`
-		RETURN c.document, c.start, c.text, c.cited_facts, c.cited_spans, CASE size(facts) WHEN 1 THEN facts[0] END`, p)
+		RETURN c.document, c.start, c.text, c.cited_facts, c.cited_spans, CASE size(facts) WHEN 1 THEN facts[0] END,
+			c.cited_marks`, p)
 	for _, row := range rows {
 		document, start, text, only := as[string](row[0]), asInt(row[1]), as[string](row[2]), as[string](row[5])
 		for i, id := range strings.Fields(as[string](row[3])) {
@@ -117,7 +144,9 @@ func (s *Store) citeChunks(ctx context.Context, ids []string, found map[string][
 				return fmt.Errorf("a chunk of %s was changed in Neo4j; run `relata rebuild`", document)
 			}
 			e.Document, e.Quote = graph.DocumentID(document), strings.Clone(text[e.Start-start:e.End-start])
-			found[id] = append(found[id], e)
+			quote := store.Tagged{Evidence: e}
+			quote.Tag, quote.Naming = store.Unmark(at[int64](row[6], i))
+			found[id] = append(found[id], quote)
 		}
 	}
 	return err

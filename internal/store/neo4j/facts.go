@@ -1,6 +1,7 @@
 package neo4j
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -15,7 +16,8 @@ const (
 	isFact     = ` WHERE r.relata_id IS NOT NULL`
 	returnFact = ` RETURN i, r.relata_id, r.predicate, r.sources, r.accepted, r.conflict, r.qualifiers,
 		s.relata_id, s.name, s.type, o.relata_id, o.name, o.type,
-		CASE WHEN o:RelataValue THEN [o.date_text, o.number, o.unit] END`
+		CASE WHEN NOT o:RelataEntity THEN [o.date_text, o.number, o.unit, o.date_end, o.inferred] END,
+		r.stance, r.occurrences`
 )
 
 // Around implements store.Reader.
@@ -41,12 +43,24 @@ func (s *Store) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhoo
 	if hop.Limit > 0 {
 		chosen += ` ORDER BY r.sources DESC, r.relata_id LIMIT $limit`
 	}
-	rows, err := s.read(ctx, frontier+`CALL (i) { `+edges+chosen+` }
-		WITH i, r, startNode(r) AS s, endNode(r) AS o`+returnFact, p)
+	var rows, statements [][]any
+	var err error
+	asserted, stances := hop.Wanted()
+	if asserted {
+		rows, err = s.read(ctx, frontier+`CALL (i) { `+edges+chosen+` }
+			WITH i, r, startNode(r) AS s, endNode(r) AS o`+returnFact, p)
+	}
+	if err == nil && len(stances) > 0 {
+		statements, err = s.statements(ctx, hop, stances)
+	}
 	if err != nil {
 		return nil, err
 	}
-	for _, row := range rows {
+	stated := make([]int, len(around))
+	for _, row := range statements {
+		stated[asInt(row[0])]++
+	}
+	for _, row := range append(rows, statements...) {
 		f, err := fact(row[1:])
 		if err != nil {
 			return nil, err
@@ -61,9 +75,10 @@ func (s *Store) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhoo
 	for i := range around {
 		store.SortFacts(around[i].Facts)
 		around[i].Entity, around[i].Total = hop.From[i], len(around[i].Facts)
-		if hop.Limit > 0 && hop.Among == 0 && around[i].Total == hop.Limit {
+		if hop.Limit > 0 && hop.Among == 0 && around[i].Total-stated[i] == hop.Limit {
 			full, places = append(full, hop.From[i]), append(places, i)
 		}
+		around[i].Facts = around[i].Facts[:min(around[i].Total, orAll(hop.Limit))]
 	}
 	if len(full) == 0 {
 		return around, nil
@@ -71,8 +86,8 @@ func (s *Store) Around(ctx context.Context, hop store.Hop) ([]store.Neighbourhoo
 	p["from"] = printed(full)
 	rows, err = s.read(ctx, frontier+edges+` RETURN i, count(*)`, p)
 	for _, row := range rows {
-		n := &around[places[asInt(row[0])]]
-		n.Total = max(n.Total, asInt(row[1]))
+		i := places[asInt(row[0])]
+		around[i].Total = max(around[i].Total, asInt(row[1])+stated[i])
 	}
 	return around, err
 }
@@ -93,22 +108,36 @@ func fact(row []any) (graph.Fact, error) {
 		ID: graph.FactID(as[string](row[0])), Predicate: as[string](row[1]), Sources: asInt(row[2]),
 		Accepted: as[bool](row[3]), Conflict: as[bool](row[4]),
 		SubjectID: graph.EntityID(as[string](row[6])), Subject: as[string](row[7]), SubjectType: as[string](row[8]),
-		Object: as[string](row[10]), ObjectType: as[string](row[11]),
+		Object: as[string](row[10]), ObjectType: as[string](row[11]), Stance: graph.Stance(as[string](row[13])),
 	}
 	if value := row[12]; value == nil {
 		f.ObjectID = graph.EntityID(as[string](row[9]))
 	} else {
 		f.Value = &graph.Value{
 			Kind: graph.Kind(f.ObjectType), Text: f.Object, Date: at[string](value, 0), Unit: at[string](value, 2),
+			End: at[string](value, 3), Inferred: at[bool](value, 4),
 		}
 		if number, ok := at[any](value, 1).(float64); ok {
 			f.Value.Number = &number
 		}
 	}
-	if row[5] != nil {
-		if err := json.Unmarshal([]byte(as[string](row[5])), &f.Qualifiers); err != nil {
-			return f, fmt.Errorf("the qualifiers of fact %s in Neo4j are damaged; run `relata rebuild`: %w", f.ID, err)
-		}
+	if row[5] == nil {
+		return f, nil
 	}
+	stored, err := storedOccurrences(row[14])
+	if err = cmp.Or(err, json.Unmarshal([]byte(as[string](row[5])), &f.Qualifiers)); err != nil {
+		return f, fmt.Errorf("the qualifiers of fact %s in Neo4j are damaged; run `relata rebuild`: %w", f.ID, err)
+	}
+	for _, o := range stored {
+		f.Occurrences = append(f.Occurrences, store.Occurrence(f, o.Qualifiers))
+	}
+	f.Occurrences = store.Occurrences(f)
 	return f, nil
+}
+
+func storedOccurrences(cell any) (stored []storedOccurrence, err error) {
+	if cell != nil {
+		err = json.Unmarshal([]byte(as[string](cell)), &stored)
+	}
+	return stored, err
 }

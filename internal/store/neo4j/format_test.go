@@ -33,6 +33,7 @@ func TestFormatOneReadsWhole(t *testing.T) {
 	for _, id := range []graph.DocumentID{"a.pdf", "b.pdf", "c.pdf", "d.pdf"} {
 		runs.Evidence = append(runs.Evidence, graph.Evidence{Document: id, End: 15, Quote: "Ilse runs Orlo.", Page: 1})
 	}
+	runs.Occurrences = store.Occurrences(runs)
 	ofOrlo := func(id graph.FactID, predicate string, v graph.Value, start int, quote string) graph.Fact {
 		return graph.Fact{
 			ID: id, SubjectID: orlo.ID, Subject: "Orlo Ltd", SubjectType: "Company", Predicate: predicate,
@@ -73,9 +74,9 @@ func TestFormatOneReadsWhole(t *testing.T) {
 
 func TestANewerFormatIsRefused(t *testing.T) {
 	server := neo4jtest.Settings(t)
-	neo4jtest.Run(t, server, `CREATE (:RelataGraph {relata_id: 'graph', format: 2})`)
+	neo4jtest.Run(t, server, `CREATE (:RelataGraph {relata_id: 'graph', format: 3})`)
 	_, err := neo4j.Open(t.Context(), server)
-	wantError(t, err, "has format 2; upgrade")
+	wantError(t, err, "has format 3; upgrade")
 }
 
 func TestPlainCypherSeesTheDocumentedModel(t *testing.T) {

@@ -69,11 +69,17 @@ func (w *Writer) shared(label, own string) string {
 
 // PutFacts replaces the facts' edges. Their Evidence must be that of their first QuotedSources. A fact whose entities
 // are absent is left out. One Write may put a fact only once.
-func (w *Writer) PutFacts(ctx context.Context, facts []graph.Fact) error {
+func (w *Writer) PutFacts(ctx context.Context, facts []store.Edge) error {
+	var statements []store.Edge
+	var restated []digest.Key
 	var edges, values []row
 	var old [][3]digest.Key
 	types := map[string]any{} // by predicate
 	for _, f := range facts {
+		if f.Stance != "" {
+			statements, restated = append(statements, f), append(restated, digest.Parse(f.ID))
+			continue
+		}
 		if types[f.Predicate] == nil {
 			types[f.Predicate] = store.RelationshipType(f.Predicate)
 		}
@@ -91,7 +97,13 @@ func (w *Writer) PutFacts(ctx context.Context, facts []graph.Fact) error {
 		values = append(values, row{cells, bytes + bytesPerRow + len(f.Value.Text)})
 	}
 	// An edge cannot change its type, so a new one takes its place.
-	if err := w.DeleteFacts(ctx, old); err != nil {
+	if err := w.deleteEdges(ctx, old); err != nil {
+		return err
+	}
+	if err := w.deleteStatements(ctx, restated); err != nil {
+		return err
+	}
+	if err := w.putStatements(ctx, statements); err != nil {
 		return err
 	}
 	subject := seek("s", "RelataEntity", "row[1]")
@@ -104,7 +116,14 @@ func (w *Writer) PutFacts(ctx context.Context, facts []graph.Fact) error {
 	return err
 }
 
-func edgeProperties(f graph.Fact) (properties params, bytes int) {
+// storedOccurrence is an item of an edge's occurrences.
+type storedOccurrence struct {
+	ID         graph.OccurrenceID `json:"id"`
+	Qualifiers []graph.Qualifier  `json:"qualifiers"`
+	Tags       []store.Tag        `json:"tags"`
+}
+
+func edgeProperties(f store.Edge) (properties params, bytes int) {
 	quoted := min(f.Sources, QuotedSources)
 	evidence := f.Evidence
 	for ; len(evidence) > maxQuotes && quoted > 1; quoted-- {
@@ -115,7 +134,11 @@ func edgeProperties(f graph.Fact) (properties params, bytes int) {
 	}
 	quotes, documents := make([]string, len(evidence)), make([]string, len(evidence))
 	spans := make([]int64, 0, 3*len(evidence))
+	var naming []int
 	for i, e := range evidence {
+		if e.Naming {
+			naming = append(naming, i)
+		}
 		quotes[i], documents[i] = text(e.Quote), text(e.Document)
 		spans = append(spans, int64(e.Start), int64(e.End), int64(e.Page))
 		bytes += len(e.Quote) + len(e.Document)
@@ -123,6 +146,18 @@ func edgeProperties(f graph.Fact) (properties params, bytes int) {
 	properties = params{
 		"relata_id": string(f.ID), "predicate": text(f.Predicate), "sources": f.Sources, "quoted_sources": quoted,
 		"evidence": quotes, "evidence_documents": documents, "evidence_spans": spans,
+	}
+	if len(naming) > 0 {
+		properties["evidence_naming"] = naming
+	}
+	// A single occurrence follows from the qualifiers.
+	if len(f.Occurrences) > 1 {
+		var occurrences []storedOccurrence
+		for _, o := range f.Occurrences {
+			occurrences = append(occurrences, storedOccurrence{o.ID, o.Qualifiers, f.Tags[o.ID]})
+		}
+		encoded, _ := json.Marshal(occurrences) // they came from JSON
+		properties["occurrences"], bytes = string(encoded), bytes+len(encoded)
 	}
 	if f.Accepted {
 		properties["accepted"] = true
@@ -150,6 +185,12 @@ func valueProperties(fact graph.FactID, v graph.Value) params {
 	}
 	if v.Date != "" {
 		properties["date_text"] = v.Date
+	}
+	if v.End != "" {
+		properties["date_end"] = v.End
+	}
+	if v.Inferred {
+		properties["inferred"] = true
 	}
 	if v.Number != nil {
 		properties["number"] = *v.Number

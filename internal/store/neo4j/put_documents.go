@@ -72,13 +72,19 @@ func (w *Writer) PutDocuments(ctx context.Context, documents []*store.Document) 
 
 func chunkProperties(c store.Chunk) params {
 	facts, spans := make([]string, len(c.Citations)), make([]int64, 0, 3*len(c.Citations))
+	marks := make([]int64, len(c.Citations))
 	for i, cited := range c.Citations {
+		marks[i] = store.Mark(cited.Tag, cited.Naming)
 		facts[i], spans = cited.Fact.String(), append(spans, int64(cited.Start), int64(cited.End), int64(cited.Page))
 	}
-	return params{
+	properties := params{
 		"text": text(c.Text), "start": c.Start, "end": c.Start + len(c.Text), "page": c.Page,
 		"terms": chunkTerms(c.Text), "cited_facts": strings.Join(facts, " "), "cited_spans": spans,
 	}
+	if slices.ContainsFunc(marks, func(mark int64) bool { return mark != 0 }) {
+		properties["cited_marks"] = marks
+	}
+	return properties
 }
 
 // chunkTerms ends with the words that have accents as they are written, so that a user's own query may give either form.

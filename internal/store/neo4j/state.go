@@ -9,8 +9,8 @@ import (
 	"github.com/relata/relata/internal/store"
 )
 
-// format is the version of the graph's shape.
-const format = 1
+// format is the version of the graph's shape. The second only added to the first, so claiming a graph upgrades it.
+const format = 2
 
 // Unfilled is the sequence of a graph that has yet to be filled from its ledger.
 const Unfilled = -1

@@ -11,7 +11,7 @@ import (
 // Relata knows its nodes by labels of its own, and its constraints and indexes cover only those. Document, Chunk,
 // __Entity__ and the types are added for other tools, and may be the user's labels too.
 var (
-	ownLabels    = []string{"RelataGraph", "RelataDocument", "RelataChunk", "RelataEntity", "RelataValue"}
+	ownLabels    = []string{"RelataGraph", "RelataDocument", "RelataChunk", "RelataEntity", "RelataValue", "RelataStatement"}
 	sharedLabels = []string{"Document", "Chunk", "__Entity__"}
 )
 

@@ -81,8 +81,10 @@ func addSupports(ctx context.Context, q querier, keys []digest.Key, documents []
 			if covering == nil || claiming == nil {
 				return misplaced("fact " + fact.String())
 			}
-			covering.Citations = append(covering.Citations,
-				store.Citation{Fact: fact, Start: covering.Start + c.Start, End: covering.Start + c.End, Page: c.Page})
+			covering.Citations = append(covering.Citations, store.Citation{
+				Fact: fact, Start: covering.Start + c.Start, End: covering.Start + c.End, Page: c.Page, Tag: c.Tag,
+				Naming: c.Naming,
+			})
 			if claiming.Entities = append(claiming.Entities, subject); object != 0 {
 				claiming.Entities = append(claiming.Entities, object)
 			}

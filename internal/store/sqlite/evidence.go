@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -27,32 +28,71 @@ type unquoted struct {
 func cite(ctx context.Context, q querier, facts []graph.Fact, sources int) error {
 	keys := make([]digest.Key, len(facts))
 	for i := range facts {
-		keys[i], facts[i].Evidence = digest.Parse(facts[i].ID), nil
+		keys[i] = digest.Parse(facts[i].ID)
 	}
-	found := make([]unquoted, 0, len(facts)+len(facts)/4)
-	var place int64
-	var cited Citations
-	err := each(ctx, q, `SELECT j.key, s.citations FROM json_each(?1) j CROSS JOIN facts f ON f.key = j.value
-		CROSS JOIN supports s ON s.fact = f.id AND s.document <= iif(?2 BETWEEN 1 AND f.sources - 1,
-			(SELECT DISTINCT document FROM supports WHERE fact = f.id ORDER BY document LIMIT 1 OFFSET ?2 - 1),
-			0x7fffffffffffffff)`, []any{List(keys), sources}, func(rows *sql.Rows) error {
-		err := rows.Scan(&place, &cited)
-		for _, c := range cited {
-			found = append(found, unquoted{int(place), c})
-		}
-		return err
-	})
+	tags, err := tagsOf(ctx, q, facts)
+	var found []unquoted
 	if err == nil {
-		err = quote(ctx, q, found, facts)
+		found, err = citations(ctx, q, keys, tags, sources)
+	}
+	quotes := make([][]store.Tagged, len(facts))
+	if err == nil {
+		err = quote(ctx, q, found, facts, quotes)
 	}
 	for i := range facts {
-		facts[i].Evidence = store.SortEvidence(facts[i].Evidence)
+		store.Attach(&facts[i], quotes[i], tags[keys[i]], sources)
 	}
 	return err
 }
 
-// quote gives the facts their evidence, sliced from the placements that cover it. Sorted, it meets each of those once.
-func quote(ctx context.Context, q querier, found []unquoted, facts []graph.Fact) error {
+// tagsOf returns the tags of those of the facts that have several occurrences.
+func tagsOf(ctx context.Context, q querier, facts []graph.Fact) (map[digest.Key]store.Tags, error) {
+	var qualified []digest.Key
+	for _, f := range facts {
+		if len(f.Occurrences) > 0 {
+			qualified = append(qualified, digest.Parse(f.ID))
+		}
+	}
+	if len(qualified) == 0 {
+		return nil, nil
+	}
+	all := map[digest.Key]store.Tags{}
+	return all, each(ctx, q, `SELECT key, details FROM facts WHERE key IN (SELECT value FROM json_each(?))`,
+		[]any{List(qualified)}, func(rows *sql.Rows) error {
+			var key digest.Key
+			var details store.Details
+			err := rows.Scan(&key, fromJSON{&details})
+			if tags := details.Fill(&graph.Fact{ID: graph.FactID(key.String())}); len(tags) > 1 {
+				all[key] = tags
+			}
+			return err
+		})
+}
+
+// citations reads those of the facts' first sources, and all of a fact that has tags: each occurrence has its own first.
+func citations(ctx context.Context, q querier, keys []digest.Key, tags map[digest.Key]store.Tags, sources int) (
+	[]unquoted, error,
+) {
+	found := make([]unquoted, 0, len(keys)+len(keys)/4)
+	var place int64
+	var cited Citations
+	err := each(ctx, q, `SELECT j.key, s.citations FROM json_each(?1) j CROSS JOIN facts f ON f.key = j.value
+		CROSS JOIN supports s ON s.fact = f.id AND s.document <= iif(
+			?2 BETWEEN 1 AND f.sources - 1 AND f.key NOT IN (SELECT value FROM json_each(?3)),
+			(SELECT DISTINCT document FROM supports WHERE fact = f.id ORDER BY document LIMIT 1 OFFSET ?2 - 1),
+			0x7fffffffffffffff)`, []any{List(keys), sources, List(slices.Collect(maps.Keys(tags)))},
+		func(rows *sql.Rows) error {
+			err := rows.Scan(&place, &cited)
+			for _, c := range cited {
+				found = append(found, unquoted{int(place), c})
+			}
+			return err
+		})
+	return found, err
+}
+
+// quote fills in each fact's quotes, sliced from the placements that cover it. Sorted, it meets each of those once.
+func quote(ctx context.Context, q querier, found []unquoted, facts []graph.Fact, quotes [][]store.Tagged) error {
 	slices.SortFunc(found, func(a, b unquoted) int { return cmp.Or(cmp.Compare(a.Placement, b.Placement), a.Start-b.Start) })
 	placements := make([]int64, len(found))
 	for i, u := range found {
@@ -76,8 +116,8 @@ func quote(ctx context.Context, q querier, found []unquoted, facts []graph.Fact)
 			if e.Start != start+u.Start || e.End != start+u.End {
 				e.Quote = strings.Clone(text[u.Start:u.End])
 			}
-			e.Start, e.End, e.Page = start+u.Start, start+u.End, u.Page
-			facts[u.fact].Evidence = append(facts[u.fact].Evidence, e)
+			e.Start, e.End, e.Page, e.Naming = start+u.Start, start+u.End, u.Page, u.Naming
+			quotes[u.fact] = append(quotes[u.fact], store.Tagged{Evidence: e, Tag: u.Tag})
 		}
 		return err
 	})

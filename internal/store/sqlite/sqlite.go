@@ -26,7 +26,7 @@ func New(db *sql.DB) *Store { return &Store{db: &statements{db: db}} }
 func (s *Store) Counts(ctx context.Context) (store.Counts, error) {
 	var c store.Counts
 	err := each(ctx, s.db, `SELECT (SELECT count(*) FROM documents), (SELECT count(*) FROM placements),
-		(SELECT count(*) FROM entities), (SELECT count(*) FROM facts)`, nil, func(rows *sql.Rows) error {
+		(SELECT count(*) FROM entities), (SELECT count(*) FROM facts WHERE stance = '')`, nil, func(rows *sql.Rows) error {
 		return rows.Scan(&c.Documents, &c.Chunks, &c.Entities, &c.Facts)
 	})
 	return c, err
@@ -105,8 +105,8 @@ func List[T ~int64](keys []T) string {
 	return string(append(list, ']'))
 }
 
-func textList(items []string) string {
-	list, _ := json.Marshal(append([]string{}, items...)) // strings always marshal
+func textList[T ~string](items []T) string {
+	list, _ := json.Marshal(append([]T{}, items...)) // strings always marshal
 	return string(list)
 }
 

@@ -76,7 +76,17 @@ func Document(id graph.DocumentID, chunks ...[]graph.Claim) ledger.Batch {
 			c.Spans = []graph.Span{{Start: from - start, End: text.Len() - start}}
 			reading.Claims = append(reading.Claims, c)
 		}
-		chunk := graph.Chunk{Text: text.String()[start:]}.ID()
+		content := graph.Chunk{Text: text.String()[start:]}
+		for _, c := range claims {
+			// The text leaves these out, and must not share a reading with one that has others.
+			for _, q := range c.Qualifiers {
+				content.Context = append(content.Context, q.Name, q.Value.Text)
+			}
+			if c.Stance != "" {
+				content.Context = append(content.Context, string(c.Stance))
+			}
+		}
+		chunk := content.ID()
 		b.Readings[chunk] = reading
 		doc.Pieces = append(doc.Pieces, ledger.Piece{Span: graph.Span{Start: start, End: text.Len()}, Chunk: chunk})
 		text.WriteString("\n\n")
@@ -146,6 +156,9 @@ func Edit(t testing.TB, l *ledger.Ledger, r *rand.Rand) {
 					c = ValueClaim(c.Subject, "founded", date)
 				case 1:
 					c.Qualifiers = []graph.Qualifier{{Name: graph.From, Value: date}}
+				case 2:
+					c.Qualifiers = []graph.Qualifier{{Name: pick([]string{graph.On, graph.Until, graph.From}), Value: date}}
+					c.Stance = graph.Stance(pick([]string{"", "", "denied"}))
 				}
 				chunks[i] = append(chunks[i], c)
 			}

@@ -48,7 +48,7 @@ func (s *subject) checkHops(facts []graph.Fact, r *rand.Rand) {
 			n := store.Neighbourhood{Entity: id}
 			for _, f := range facts {
 				touches := direction != store.In && f.SubjectID == id || direction != store.Out && f.ObjectID == id
-				f.Evidence = nil
+				store.Attach(&f, nil, nil, 0)
 				if touches && (len(hop.Predicates) == 0 || slices.Contains(hop.Predicates, f.Predicate)) {
 					n.Facts = append(n.Facts, f)
 				}
