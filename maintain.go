@@ -73,6 +73,22 @@ func (w *Workspace) Status(ctx context.Context) (_ Status, err error) {
 	}, errors.Join(staleErr, verdictErr, sizeErr, stateErr, logErr, askedErr, extractor.Close())
 }
 
+// Changes returns what the latest runs and decisions gained, lost or ended, newest first.
+func (w *Workspace) Changes(ctx context.Context, limit int) ([]graph.Changes, error) {
+	if limit < 1 {
+		return nil, usagef("the limit must be at least 1")
+	}
+	l, err := w.openLedger()
+	if err != nil {
+		return nil, err
+	}
+	all, err := l.History(ctx, limit)
+	for i, c := range all {
+		all[i].Gained, all[i].Lost, all[i].Ended = orEmpty(c.Gained), orEmpty(c.Lost), orEmpty(c.Ended)
+	}
+	return orEmpty(all), err
+}
+
 // RebuildOptions are the choices of a Rebuild.
 type RebuildOptions struct {
 	// TakeOver replaces a graph in Neo4j that another workspace wrote.

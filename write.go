@@ -164,6 +164,7 @@ func (w *Workspace) locked(ctx context.Context, mode ledger.Mode, do func(*write
 	if err = do(s); s.extractor != nil {
 		err = errors.Join(err, s.extractor.Close())
 	}
+	err = cmp.Or(err, l.Record(context.WithoutCancel(ctx)))
 	if s.mirror == nil {
 		return err
 	}

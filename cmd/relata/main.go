@@ -85,7 +85,7 @@ func (a *app) commands() *cobra.Command {
 	group("Teach it", a.initialise(), a.label(), a.learn(), a.eval(), a.why(), a.memory(), a.forget(), a.distill())
 	group("Connect it", a.serve(), a.mcp())
 	group("Look after it",
-		a.status(), a.doctor(), a.check(), a.backup(), a.rebuild(),
+		a.status(), a.changes(), a.doctor(), a.check(), a.backup(), a.rebuild(),
 	)
 	return root
 }

@@ -82,6 +82,7 @@ func (t *tx) putDecision(decision graph.Decision, diff *Diff) {
 		t.pairAll()
 	}
 	d.report(diff)
+	t.ledger.journal.decision = decision
 }
 
 // added makes a person's fact the one statement of a document of its own.

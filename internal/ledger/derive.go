@@ -28,8 +28,9 @@ type derivation struct {
 	firstFact, nextFact int64
 	nextEntity          int64
 	nextStem            int64
-	// dropped is the facts that were deleted.
+	// dropped is the facts that were deleted, and ended those that got an end.
 	dropped []droppedFact
+	ended   []digest.Key
 	logging bool
 }
 

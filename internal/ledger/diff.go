@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -13,6 +14,14 @@ const (
 	diffSources = 3
 	diffPage    = 1000
 	lostTable   = "CREATE TEMP TABLE IF NOT EXISTS lost (key INTEGER, subject TEXT, predicate TEXT, object TEXT, fact TEXT)"
+)
+
+// gainedKeys takes a Diff's ranges as its argument.
+const (
+	gainedKeys = `SELECT f.key FROM json_each(?) j
+		CROSS JOIN facts f ON f.id >= j.value ->> 0 AND f.id < j.value ->> 1 AND f.stance = ''
+		WHERE f.key NOT IN (SELECT key FROM lost)`
+	stillLost = "FROM lost WHERE NOT EXISTS (SELECT 1 FROM facts f WHERE f.key = lost.key)"
 )
 
 // Diff collects the facts that a series of writes adds and removes. One that comes and goes again is in neither. The
@@ -41,9 +50,13 @@ func (diff *Diff) begin(t *tx) {
 
 // report runs before the commit, while readers can still see the facts that are leaving.
 func (d *derivation) report(diff *Diff) {
-	if diff == nil || d.err != nil {
+	if d.err != nil || diff == nil && len(d.dropped)+len(d.ended) == 0 && d.nextFact == d.firstFact {
 		return
 	}
+	// The history needs a Diff even if the caller does not.
+	diff = cmp.Or(diff, d.ledger.journal.diff, new(Diff))
+	d.ledger.journal.diff = diff
+	d.noteEnded()
 	diff.begin(d.tx)
 	var leaving []digest.Key
 	for _, f := range d.dropped {
@@ -62,7 +75,11 @@ func (d *derivation) report(diff *Diff) {
 		}
 	}
 	inserts.flush()
-	if d.nextFact > d.firstFact {
+	// Ids from firstFact on were free, so whatever an earlier range had there is gone.
+	diff.written = slices.DeleteFunc(diff.written, func(ids [2]int64) bool { return ids[0] >= d.firstFact })
+	if n := len(diff.written); n > 0 && diff.written[n-1][1] >= d.firstFact {
+		diff.written[n-1][1] = d.nextFact
+	} else if d.nextFact > d.firstFact {
 		diff.written = append(diff.written, [2]int64{d.firstFact, d.nextFact})
 	}
 }
@@ -72,9 +89,7 @@ func (l *Ledger) Gained(ctx context.Context, diff *Diff) ([]graph.Fact, error) {
 	var keys []digest.Key
 	if len(diff.written) > 0 {
 		err := l.aside(ctx, func(t *tx) {
-			keys = column[digest.Key](t.query(`SELECT f.key FROM json_each(?) j
-				CROSS JOIN facts f ON f.id >= j.value ->> 0 AND f.id < j.value ->> 1 AND f.stance = ''
-				EXCEPT SELECT key FROM lost ORDER BY 1`, t.encode(diff.written)))
+			keys = column[digest.Key](t.query(gainedKeys+" ORDER BY f.key", t.encode(diff.written)))
 		})
 		if err != nil {
 			return nil, err
@@ -90,8 +105,8 @@ func (l *Ledger) EachLost(ctx context.Context, diff *Diff, visit func(graph.Fact
 	}
 	return l.aside(ctx, func(t *tx) {
 		var f graph.Fact
-		t.query(`SELECT fact FROM lost WHERE NOT EXISTS (SELECT 1 FROM facts f WHERE f.key = lost.key)
-			ORDER BY subject, predicate, object, key`).each(func() { t.ok(visit(f)) }, decoded(&f))
+		t.query("SELECT fact "+stillLost+" ORDER BY subject, predicate, object, key").
+			each(func() { t.ok(visit(f)) }, decoded(&f))
 	})
 }
 

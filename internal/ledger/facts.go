@@ -146,6 +146,9 @@ func (s *factSet) write() {
 			inserts.add(f.id, int64(f.key), f.subject, f.predicate, f.object, string(f.stance), int64(f.sources), int64(f.read),
 				int64(f.accepted), int64(f.direct), f.reversed, int64(f.conflict), int64(f.queue), f.turn, f.encoded)
 		case f.factState != f.stored:
+			if s.hasEnded(f) {
+				s.ended = append(s.ended, f.key)
+			}
 			s.exec(`UPDATE facts SET sources = ?, read = ?, accepted = ?, direct = ?, reversed = ?, conflict = ?,
 				queue = ?, details = ? WHERE id = ?`,
 				f.sources, f.read, f.accepted, f.direct, f.reversed, f.conflict, f.queue, f.encoded, f.id)

@@ -65,11 +65,12 @@ type Ledger struct {
 	}
 
 	// The rest is set only for writing.
-	locks  locks
-	spool  *spool
-	mu     sync.Mutex
-	writer *writer
-	rules  *resolve.Rules // nil until needed, and after a change of schema or decisions
+	locks   locks
+	spool   *spool
+	mu      sync.Mutex
+	writer  *writer
+	rules   *resolve.Rules // nil until needed, and after a change of schema or decisions
+	journal journal
 	// forgotten is the sequence through which the log is no longer needed.
 	forgotten atomic.Int64
 }

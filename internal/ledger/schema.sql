@@ -72,6 +72,8 @@ CREATE INDEX verdicts_heeded ON verdicts (kind) WHERE kind > 0 AND answer IN ('s
 
 CREATE TABLE decisions (id INTEGER PRIMARY KEY, decision TEXT NOT NULL); -- JSON graph.Decision
 
+CREATE TABLE history (id INTEGER PRIMARY KEY, changes BLOB NOT NULL); -- packed graph.Changes
+
 -- What labelled samples taught. A row without a memory marks a decision's memory as deleted.
 CREATE TABLE memories (id TEXT NOT NULL UNIQUE, memory TEXT); -- JSON graph.Memory
 
