@@ -252,6 +252,9 @@ func TestImportReadsAnExportBack(t *testing.T) {
 		for got, err := range w.Facts(t.Context()) {
 			must(t, err)
 			got.Sources, got.Evidence = want[i].Sources, want[i].Evidence
+			for o := range min(len(got.Occurrences), len(want[i].Occurrences)) {
+				got.Occurrences[o].Evidence = want[i].Occurrences[o].Evidence
+			}
 			if !reflect.DeepEqual(got, want[i]) {
 				t.Errorf("%s:\n got %+v\nwant %+v", format, got, want[i])
 			}

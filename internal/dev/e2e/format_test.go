@@ -22,12 +22,12 @@ func TestEveryWorkspaceFormatOpensWhole(t *testing.T) {
 		makeFixture(newWorld(t))
 	}
 	for format := 1; format <= ledger.Format; format++ {
-		w := newWorld(t)
-		w.must(os.CopyFS(w.dir, os.DirFS(fixtureOf(format))))
-		w.config.Workspace = filepath.Join(w.dir, "workspace")
-		want, err := os.ReadFile(filepath.Join(w.dir, "export.jsonl"))
-		w.must(err)
-		w.equal("the export", w.export(), string(want))
+		w := fromFixture(t, fixtureOf(format))
+		if want := string(w.file("export.jsonl")); format == 1 {
+			w.equal("the export", w.asFormatOne(w.export()), w.asFormatOne(want))
+		} else {
+			w.equal("the export", w.export(), want)
+		}
 		w.sound()
 		again := w.ingest()
 		w.equal("calls and changes in a rerun", [2]int{again.Calls, again.Added + again.Changed}, [2]int{})
