@@ -137,7 +137,7 @@ func unlockAndUpload(b browser) {
 	b.see(".job[data-state=running]", "Reading report.txt")
 	b.click("nav a", "Review")
 	b.click("button", "Accept")
-	b.see(".toast.bad", "wait for it or cancel it")
+	b.see("body", "Nothing to review") // a decision does not wait for the run
 	b.click("#activity", "under way")
 	b.click("button", "Cancel")
 	b.see(".job[data-state=cancelled]", "What was read is kept")

@@ -77,7 +77,7 @@ func TestCheckFindsDamageAndRebuildMendsTheGraph(t *testing.T) {
 	w := newWorld(t)
 	w.write("a.txt", w.says(ilse), w.says(velm))
 	w.ingest()
-	w.tamper("UPDATE supports SET citations = x'0200080000'")
+	w.tamper("UPDATE supports SET citations = x'020008000000'")
 	w.holds(fmt.Sprint(w.problems()), "Ilse", "evidence")
 	w.rebuild(relata.RebuildOptions{})
 	w.sound()
