@@ -203,7 +203,7 @@ func TestRivalFactsConflictUnlessTheirTimesDiffer(t *testing.T) {
 			}
 		}
 
-		w.write("c.txt", w.knows("Ana has led Orlo since 2010.", "Orlo | led by | Ana | from=2010"))
+		w.write("c.txt", w.knows("Ana has led Orlo since 2003.", "Orlo | led by | Ana | from=2003"))
 		w.ingest()
 		w.equal("conflicts", conflicts(), []string{"Orlo | led by | Ana", "Orlo | led by | Piet"})
 		w.equal("conflicts in status", w.status().Conflicts, 2)
