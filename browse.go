@@ -136,6 +136,19 @@ func (w *Workspace) Excerpt(ctx context.Context, id graph.DocumentID, span graph
 	return Excerpt{graph.Passage{Document: id, Start: start, End: start + len(text), Text: text}, size}, err
 }
 
+// Boxes returns the rectangles in which a span of a document is shown on its pages: one for each line or cell, in the
+// order of the text. Only PDFs and pictures have any.
+func (w *Workspace) Boxes(ctx context.Context, id graph.DocumentID, span graph.Span) ([]graph.Box, error) {
+	if span.Start < 0 || span.End < span.Start {
+		return nil, usagef("a span starts at 0 or later, and does not end before it starts")
+	}
+	l, err := w.openLedger()
+	if err != nil {
+		return nil, err
+	}
+	return l.Boxes(ctx, id, span)
+}
+
 // Documents returns the ids of the current documents, sorted.
 func (w *Workspace) Documents(ctx context.Context) ([]graph.DocumentID, error) {
 	l, err := w.openLedger()

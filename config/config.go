@@ -44,6 +44,8 @@ type Corpus struct {
 	Exclude []string `yaml:"exclude"`
 	// Encoding is that of text files which are not UTF-8 and have no byte order mark.
 	Encoding string `yaml:"encoding"`
+	// OCRLanguage is Tesseract's name for the language of scans, such as deu or eng+fra. The default is eng.
+	OCRLanguage string `yaml:"ocr_language"`
 	// TextFields and IDField name the fields of a row that hold its text and its id.
 	TextFields []string `yaml:"text_fields"`
 	IDField    string   `yaml:"id_field"`

@@ -30,3 +30,15 @@ type Passage struct {
 	// Why says, for people, how a search found it.
 	Why string `json:"why,omitempty"`
 }
+
+// Box is a rectangle on a page as it is shown. Its sides are shares of the page's width and height, from the top left.
+type Box struct {
+	Page   int     `json:"page"`
+	Left   float64 `json:"left"`
+	Top    float64 `json:"top"`
+	Right  float64 `json:"right"`
+	Bottom float64 `json:"bottom"`
+}
+
+// OCRPages is the key of the metadata that lists the pages whose text was recognised in a picture, as in "1, 4".
+const OCRPages = "ocr_pages"

@@ -57,4 +57,6 @@ type Evidence struct {
 	Page int `json:"page,omitempty"`
 	// Naming is set for words that only say who or what is meant. They follow those that make the statement.
 	Naming bool `json:"naming,omitempty"`
+	// OCR says that the page's words were recognised in a picture, and so may be misread.
+	OCR bool `json:"ocr,omitempty"`
 }

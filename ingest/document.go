@@ -19,6 +19,7 @@ type source struct {
 	documents       int
 	open            int // documents still waiting, and one for the feed
 	flawed          bool
+	optional        bool // it was found in a folder, and not named
 }
 
 func documentID(source string, item read.Item) graph.DocumentID {
@@ -29,7 +30,7 @@ func documentID(source string, item read.Item) graph.DocumentID {
 }
 
 func newDocument(source string, item read.Item, pieces []chunk.Piece) ledger.Document {
-	doc := ledger.Document{Document: item.Document, Source: source}
+	doc := ledger.Document{Document: item.Document, Source: source, Boxes: item.Boxes}
 	if source == stdinPrefix {
 		// Unnamed input adds to the corpus instead of replacing the last.
 		doc.Source += digest.Of(doc.Text).String()

@@ -44,6 +44,9 @@ func Excerpts(ctx context.Context, c config.Config, paths []string, n int) (
 	var drawn []graph.Sample // those with the least ids, which are hashes
 	draw := func(name string, items iter.Seq2[read.Item, error]) {
 		for item, err := range items {
+			if errors.Is(err, read.ErrNoText) {
+				continue // a logo or a photograph
+			}
 			if err != nil {
 				skipped = append(skipped, fmt.Errorf("%s: %w", name, err))
 				continue

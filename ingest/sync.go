@@ -41,6 +41,8 @@ type corpus struct {
 	versions map[digest.Key]struct{}
 	// outdated holds the files that another version of their parser read.
 	outdated []outdatedFile
+	// causes holds why pictures were passed over, so that each is said once.
+	causes []string
 }
 
 func (r *Runner) newReader(files iter.Seq[string]) (*read.Reader, error) {
@@ -48,6 +50,7 @@ func (r *Runner) newReader(files iter.Seq[string]) (*read.Reader, error) {
 	return read.New(read.Options{
 		Encoding: c.Encoding, TextFields: c.TextFields, IDField: c.IDField,
 		Converters: r.Config.Converters, Corpus: files,
+		OCRLanguage: c.OCRLanguage, OCRCache: r.ocrCache(),
 	})
 }
 
@@ -69,6 +72,9 @@ func (r *Runner) Sync(ctx context.Context, paths []string, options Options) (_ R
 	defer func() { err = errors.Join(err, c.reader.Close()) }()
 	if s := r.Config.Corpus; s.Encoding != "" || len(s.TextFields) > 0 || s.IDField != "" {
 		c.format = "/" + digest.Of(append([]string{s.Encoding, s.IDField}, s.TextFields...)...).String()
+	}
+	if language := r.Config.Corpus.OCRLanguage; language != "" {
+		c.format += "/" + digest.Of(language).String()
 	}
 	if c.root, err = c.findRoot(ctx); err != nil {
 		return Report{}, err
@@ -145,7 +151,7 @@ func (c *corpus) measure() {
 }
 
 func (c *corpus) file(ctx context.Context, file scan.File, named bool) error {
-	src := source{name: c.root.name(file.Path), size: file.Size}
+	src := source{name: c.root.name(file.Path), size: file.Size, optional: !named}
 	if _, met := c.sources[digest.Of(src.name)]; met {
 		return nil
 	}
@@ -218,11 +224,16 @@ func (c *corpus) read(ctx context.Context, from source, items iter.Seq2[read.Ite
 	if c.retry(name); !isFile(name) {
 		c.streams = append(c.streams, name)
 	}
-	whole, rows, bad := true, true, 0
+	whole, rows, retry, bad := true, true, false, 0
 	for item, unreadable := range items {
 		if !c.going() || err != nil {
 			whole = false
 			break
+		}
+		if from.optional && errors.Is(unreadable, read.ErrUnsupported) {
+			whole = false
+			c.passOver(name, unreadable)
+			continue
 		}
 		if unreadable != nil {
 			if whole, bad = false, bad+1; bad <= maxBadRows || errors.Is(unreadable, errChanged) {
@@ -230,6 +241,7 @@ func (c *corpus) read(ctx context.Context, from source, items iter.Seq2[read.Ite
 			}
 			continue
 		}
+		retry = retry || item.Retry
 		if rows = item.Row != ""; !rows {
 			item.Size = from.size
 		}
@@ -243,7 +255,7 @@ func (c *corpus) read(ctx context.Context, from source, items iter.Seq2[read.Ite
 	if whole && rows && err == nil {
 		owes, err = c.owesDeletion(ctx, name)
 	}
-	c.send(endOfSource{src, whole && !owes && err == nil})
+	c.send(endOfSource{src, whole && !owes && !retry && err == nil})
 	return err
 }
 
@@ -262,9 +274,6 @@ func (c *corpus) offer(ctx context.Context, src *source, name string, item read.
 	}
 	hash := doc.Version()
 	c.documents[digest.Document(doc.ID)], c.versions[hash] = current.Version == 0, struct{}{}
-	if pages := doc.Metadata["unread_pages"]; pages != "" {
-		c.warn("%s: pages %s have no text and were not read; run OCR on the file to include them", doc.ID, pages)
-	}
 	for _, w := range item.Warnings {
 		c.warn("%s", w.About(doc.ID))
 	}

@@ -116,7 +116,7 @@ func (p printer) citations(citations []graph.Citation) {
 			p.line("  %s", strings.TrimSpace(fmt.Sprintf("[%d] %s", c.Number, flat(c.Statement))))
 		}
 		previous = c.Number
-		p.line("      \"%s\"  %s", flat(c.Quote), place(c.Document, c.Page, c.Start, c.End))
+		p.line("      \"%s\"  %s", flat(c.Quote), source(c.Evidence))
 	})
 }
 

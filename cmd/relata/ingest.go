@@ -76,6 +76,7 @@ func (a *app) corpusFlags(f *pflag.FlagSet) {
 	setting(a, f, f.StringArrayVar, "text-field", "the `field` of a row that holds its text (default text); may be repeated", func(c *config.Config) *[]string { return &c.Corpus.TextFields })
 	setting(a, f, f.StringVar, "id-field", "the `field` of a row that holds its id (default id)", func(c *config.Config) *string { return &c.Corpus.IDField })
 	setting(a, f, f.IntVar, "chunk-size", "the most `bytes` in a chunk (default 4000)", func(c *config.Config) *int { return &c.Corpus.ChunkSize })
+	setting(a, f, f.StringVar, "ocr-language", "Tesseract's `name` for the language of scans, such as deu or eng+fra (default eng)", func(c *config.Config) *string { return &c.Corpus.OCRLanguage })
 	a.encodingFlag(f)
 }
 

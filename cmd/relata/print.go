@@ -105,7 +105,7 @@ func (p printer) fact(indent string, f graph.Fact) {
 	quote := func(indent string, evidence []graph.Evidence) {
 		for _, e := range evidence {
 			shown[e.Document] = true
-			p.line("%s\"%s\"  %s", indent, flat(e.Quote), place(e.Document, e.Page, e.Start, e.End))
+			p.line("%s\"%s\"  %s", indent, flat(e.Quote), source(e))
 		}
 	}
 	rest := f.Evidence
@@ -132,6 +132,13 @@ func qualifierWords(qualifiers []graph.Qualifier) (words []string) {
 		words = append(words, text)
 	}
 	return words
+}
+
+func source(e graph.Evidence) string {
+	if e.OCR {
+		return place(e.Document, e.Page, e.Start, e.End) + ", by OCR"
+	}
+	return place(e.Document, e.Page, e.Start, e.End)
 }
 
 func place(document graph.DocumentID, page, start, end int) string {

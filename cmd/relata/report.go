@@ -76,7 +76,7 @@ func (p printer) summary(r relata.Report) {
 		p.line("%s", staleVerdictWords(r.StaleVerdicts))
 	}
 	if len(r.Unsupported) > 0 {
-		p.line("Skipped, in formats that Relata does not read:")
+		p.line("Skipped, in formats that Relata does not read, or pictures that gave no text:")
 		some(p, r.Unsupported, func(name string) { p.line("  %s", name) })
 	}
 	p.failures("Failed", r.Failures)

@@ -11,6 +11,7 @@ import (
 	"github.com/relata/relata/internal/ask/plan"
 	"github.com/relata/relata/internal/ask/program"
 	"github.com/relata/relata/internal/mark"
+	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/internal/text/names"
 )
 
@@ -49,7 +50,11 @@ func (o Oracle) Ask(ctx context.Context, question Question) (answer graph.Answer
 	if err != nil {
 		return answer, err
 	}
-	defer func() { answer.Usage = j.usage }()
+	defer func() {
+		if answer.Usage = j.usage; err == nil {
+			err = store.MarkCitedOCR(ctx, j.env.Store.Metadata, answer.Evidence)
+		}
+	}()
 	linked, err := plan.Link(ctx, j.env.Store, j.schema, question.Text)
 	if err != nil {
 		return answer, err

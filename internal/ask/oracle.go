@@ -13,6 +13,7 @@ import (
 	"github.com/relata/relata/internal/ask/search"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/mark"
+	"github.com/relata/relata/internal/store"
 )
 
 // ErrInput means that a question, statement, parameter or number of votes cannot be used.
@@ -82,7 +83,9 @@ func (o Oracle) Run(ctx context.Context, text string, parameters map[string]stri
 	if err == nil && len(parameters) == 0 {
 		result.Program = text // the steps' line numbers are its own
 	}
-	result.Usage = j.usage
+	if result.Usage = j.usage; err == nil {
+		err = store.MarkCitedOCR(ctx, j.env.Store.Metadata, result.Evidence)
+	}
 	return result.Answer, err
 }
 

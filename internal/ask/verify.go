@@ -12,6 +12,7 @@ import (
 	"github.com/relata/relata/internal/ask/figure"
 	"github.com/relata/relata/internal/ask/plan"
 	"github.com/relata/relata/internal/ask/program"
+	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/internal/text/names"
 	"github.com/relata/relata/internal/text/sentence"
 )
@@ -38,6 +39,9 @@ func (o Oracle) Verify(ctx context.Context, text string) (v graph.Verification, 
 		}
 	default:
 		v.Findings, err = (&inquiry{job: j, asked: text}).verify(ctx)
+	}
+	for i := 0; err == nil && i < len(v.Findings); i++ {
+		err = store.MarkCitedOCR(ctx, j.env.Store.Metadata, v.Findings[i].Evidence)
 	}
 	if err != nil {
 		return graph.Verification{}, err

@@ -74,12 +74,20 @@ func (e *cypher) fact(f graph.Fact) {
 		until, jsonList(e.out, f.Qualifiers), mark(f.Accepted), mark(f.Conflict), strconv.Itoa(f.Sources),
 		string(f.Stance), jsonList(e.out, several(f)),
 	}
-	for _, q := range f.Evidence {
+	var recognised []string
+	for i, q := range f.Evidence {
+		if q.OCR {
+			recognised = append(recognised, strconv.Itoa(i))
+		}
 		cells = append(cells, q.Quote, string(q.Document),
 			strconv.Itoa(q.Start), strconv.Itoa(q.End), strconv.Itoa(q.Page))
 	}
+	set := setEdge
+	if recognised != nil {
+		set += ", r.evidence_ocr = [" + strings.Join(recognised, ", ") + "]"
+	}
 	kind := store.RelationshipType(string(f.Stance) + " " + f.Predicate)
-	e.add(mergeSubject+object+"MERGE (s)-[r:`"+kind+"` {id: c[0]}]->(o) "+setEdge, cells)
+	e.add(mergeSubject+object+"MERGE (s)-[r:`"+kind+"` {id: c[0]}]->(o) "+set, cells)
 }
 
 // mark is empty for false, which the Neo4j store leaves out too.

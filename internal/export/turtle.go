@@ -95,6 +95,9 @@ func particulars(qualifiers []graph.Qualifier, quotes []graph.Evidence) (about [
 		if evidence.Page > 0 {
 			where = append(where, "relata:page "+strconv.Itoa(evidence.Page))
 		}
+		if evidence.OCR {
+			where = append(where, "relata:ocr true")
+		}
 		about = append(about, "relata:evidence "+blank(where))
 	}
 	return about

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/boxes"
 	"github.com/relata/relata/internal/digest"
 )
 
@@ -36,6 +37,8 @@ type Document struct {
 	Source string
 	// Pieces are in order and do not overlap.
 	Pieces []Piece
+	// Boxes says where its words are shown, if it has pages.
+	Boxes boxes.Map
 }
 
 // Piece places a chunk.
@@ -58,7 +61,7 @@ func (d Document) Chunk(p Piece) graph.Chunk {
 // Version hashes all of the document but its id and source.
 func (d Document) Version() digest.Key {
 	layout, _ := json.Marshal([]any{d.Metadata, d.Pages, d.Pieces}) // strings and numbers always encode
-	return digest.Of(d.Text, string(layout))
+	return digest.Of(d.Text, string(append(layout, d.Boxes...)))
 }
 
 // Commit applies all of a batch or none, and brings the graph up to date with it.

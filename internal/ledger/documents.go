@@ -64,7 +64,9 @@ func (l *Ledger) Cut(ctx context.Context, id graph.DocumentID, text string) (cut
 }
 
 func (t *tx) document(key digest.Key) Document {
-	return t.documentFrom("documents WHERE key = ?", "placements", key)
+	doc := t.documentFrom("documents WHERE key = ?", "placements", key)
+	doc.Boxes = t.boxes(key)
+	return doc
 }
 
 // documentFrom reads a document from tables that have the same columns in every format.

@@ -36,6 +36,7 @@ func (d *derivation) removeDocument(key digest.Key) {
 		return
 	}
 	d.totals.Documents--
+	d.replaceBoxes(id, nil)
 	// The file no longer matches what is stored, even if it goes back to how it was stamped.
 	d.exec("DELETE FROM sources WHERE path = ?", source)
 	d.unplace(column[int64](d.query("SELECT id FROM placements WHERE document = ?", id)))
@@ -54,6 +55,9 @@ func (d *derivation) unplace(placements []int64) {
 func (d *derivation) putDocument(doc Document) {
 	key := digest.Document(doc.ID)
 	id, old := d.putDocumentRow(key, doc)
+	if old != nil || len(doc.Boxes) > 0 {
+		d.replaceBoxes(id, doc.Boxes)
+	}
 	rest := d.part(id, key, 0)
 	d.queue.add(rest)
 	d.rewritten.add(rest)

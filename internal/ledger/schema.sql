@@ -209,3 +209,6 @@ CREATE TABLE changes (
 -- A chunk's embedding under the model that meta names: unit length, as little-endian 32-bit floats. Like a reading, it
 -- outlives its placements.
 CREATE TABLE vectors (chunk TEXT NOT NULL UNIQUE, vector BLOB NOT NULL);
+
+-- Where the words of a PDF or a picture are shown on its pages.
+CREATE TABLE boxes (document INTEGER PRIMARY KEY, words BLOB NOT NULL); -- boxes.Map

@@ -88,6 +88,16 @@ func (s *Server) graphRoutes() {
 		}) (relata.Excerpt, error) {
 			return w.Excerpt(ctx, in.Document, graph.Span{Start: in.Start, End: in.Start + in.Length})
 		})
+
+	route(s, operation("GET /boxes", "boxes", "Find where a quote is shown on the pages of its document"),
+		func(ctx context.Context, in *struct {
+			Document graph.DocumentID `query:"document" required:"true" doc:"An exact id"`
+			Start    int              `query:"start" minimum:"0" doc:"A byte offset"`
+			End      int              `query:"end" required:"true" minimum:"0" doc:"The offset after the last byte"`
+		}) (list[graph.Box], error) {
+			boxes, err := w.Boxes(ctx, in.Document, graph.Span{Start: in.Start, End: in.End})
+			return list[graph.Box]{Items: boxes, Total: len(boxes)}, err
+		})
 }
 
 // exactDocument fails unless a document has this very id. Workspace would otherwise try it as a path on the server.

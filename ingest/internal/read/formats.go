@@ -56,7 +56,8 @@ func (r *Reader) builtIn() []format {
 		{names: ".eml message/rfc822", version: "1", binary: r.readEML},
 		{names: ".mbox application/mbox", version: "1", binary: r.readMbox, streamed: true},
 
-		{names: ".pdf application/pdf", version: "1", binary: oneItem(r.pdf.read)},
+		{names: ".pdf application/pdf", version: "2", binary: oneItem(r.readPDF)},
+		{names: pictureNames, version: "1", binary: oneItem(r.readPicture)},
 	}
 }
 

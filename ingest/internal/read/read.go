@@ -16,6 +16,8 @@ import (
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest/internal/chunk"
+	"github.com/relata/relata/ingest/internal/read/ocr"
+	"github.com/relata/relata/internal/boxes"
 	"github.com/relata/relata/internal/text/decode"
 )
 
@@ -33,6 +35,8 @@ type Options struct {
 	// Corpus, if set, yields the paths of all the files. What a reply quotes from mail among them is left out.
 	Corpus     iter.Seq[string]
 	HTTPClient *http.Client
+	// OCRLanguage is Tesseract's name for the language of scans. OCRCache is the folder that keeps what it recognised.
+	OCRLanguage, OCRCache string
 }
 
 // Item is one document.
@@ -44,6 +48,10 @@ type Item struct {
 	// Document has no ID yet.
 	Document graph.Document
 	Layout   chunk.Layout
+	// Boxes says where the words are shown, in a document that has pages.
+	Boxes boxes.Map
+	// Retry says that a later run may read more of the same file, as when Tesseract has been installed.
+	Retry bool
 	// Warnings say what may be missing or misread.
 	Warnings []Warning
 }
@@ -72,6 +80,7 @@ type Reader struct {
 	formats map[string]*format // by extension and by media type
 	mail    func() *mailIndex
 	pdf     pdfEngine
+	ocr     *ocr.Engine
 }
 
 // New checks the options and returns a Reader.
@@ -88,7 +97,11 @@ func New(o Options) (*Reader, error) {
 	if o.HTTPClient == nil {
 		o.HTTPClient = http.DefaultClient
 	}
-	r := &Reader{options: o}
+	engine, err := ocr.New(o.OCRLanguage, o.OCRCache)
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{options: o, ocr: engine}
 	r.mail = sync.OnceValue(r.indexMail)
 	if err := r.listFormats(); err != nil {
 		return nil, err
@@ -132,6 +145,8 @@ func (r *Reader) whole(ctx context.Context, f *format, data *io.SectionReader, c
 		return errTooLong
 	case f.text != nil:
 		return r.text(ctx, f, data, charset, out)
+	case f.has(".png"):
+		// Its parser checks the size, since an empty or huge picture in a folder is no failure.
 	case !f.streamed && data.Size() > maxFile:
 		return errTooLarge
 	case data.Size() == 0:

@@ -221,7 +221,7 @@ func TestURL(t *testing.T) {
 		case "/raw.csv", "/raw":
 			send("text/plain", "text\nOne")
 		case "/logo":
-			send("image/png", "")
+			send("image/gif", "")
 		case "/cut", "/huge":
 			w.Header().Set("Content-Length", map[string]string{"/cut": "99", "/huge": "9999999999"}[r.URL.Path])
 			send("text/plain", "One")
@@ -231,7 +231,7 @@ func TestURL(t *testing.T) {
 	}))
 	r := newReader(t, read.Options{HTTPClient: server.Client()})
 	for path, want := range map[string]string{
-		"/moved": "Café", "/raw.csv": "#1 One", "/raw": "text\nOne", "/logo": "error: image/png",
+		"/moved": "Café", "/raw.csv": "#1 One", "/raw": "text\nOne", "/logo": "error: image/gif",
 		"/cut": "error: unexpected EOF", "/huge": "error: the limit of", "/gone": "error: 404",
 	} {
 		expect(t, describe(r.URL(t.Context(), server.URL+path)), want)

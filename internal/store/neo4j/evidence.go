@@ -90,7 +90,10 @@ func (s *Store) Cite(ctx context.Context, facts []graph.Fact, sources int) error
 	for i := range facts {
 		store.Attach(&facts[i], quotes[i], tags[i], sources)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return store.MarkOCR(ctx, s.Metadata, facts)
 }
 
 // tagsOf is nil for an edge with one occurrence. Around has reported any damage.

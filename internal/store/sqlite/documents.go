@@ -34,13 +34,19 @@ func passagesOf(ctx context.Context, q querier, query string, args ...any) (pass
 }
 
 // Metadata implements store.Reader.
-func (s *Store) Metadata(ctx context.Context, ids []graph.DocumentID) (map[graph.DocumentID]map[string]string, error) {
+func (s *Store) Metadata(ctx context.Context, ids []graph.DocumentID) (metadata, error) {
+	return metadataOf(ctx, s.db, ids)
+}
+
+type metadata = map[graph.DocumentID]map[string]string
+
+func metadataOf(ctx context.Context, q querier, ids []graph.DocumentID) (metadata, error) {
 	keys := make([]digest.Key, len(ids))
 	for i, id := range ids {
 		keys[i] = digest.Document(id)
 	}
 	all := map[graph.DocumentID]map[string]string{}
-	err := each(ctx, s.db, `SELECT path, metadata FROM documents WHERE key IN (SELECT value FROM json_each(?))`,
+	err := each(ctx, q, `SELECT path, metadata FROM documents WHERE key IN (SELECT value FROM json_each(?))`,
 		[]any{List(keys)}, func(rows *sql.Rows) error {
 			var id graph.DocumentID
 			var metadata map[string]string

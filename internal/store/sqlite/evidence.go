@@ -42,7 +42,12 @@ func cite(ctx context.Context, q querier, facts []graph.Fact, sources int) error
 	for i := range facts {
 		store.Attach(&facts[i], quotes[i], tags[keys[i]], sources)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return store.MarkOCR(ctx, func(ctx context.Context, ids []graph.DocumentID) (metadata, error) {
+		return metadataOf(ctx, q, ids)
+	}, facts)
 }
 
 // tagsOf returns the tags of those of the facts that have several occurrences.

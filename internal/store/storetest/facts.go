@@ -90,8 +90,12 @@ func headings(s *subject) {
 				{Span: heading, Chunk: "heading"}, {Span: body, Context: []graph.Span{heading}, Chunk: "body"},
 			},
 		})
+		scanned := i%2 == 0
+		if scanned {
+			b.Documents[i].Metadata = map[string]string{graph.OCRPages: "2, 11"}
+		}
 		want = append(want, graph.Evidence{Document: id, End: 10, Quote: "Orlo Mills", Page: 1},
-			graph.Evidence{Document: id, Start: 12, End: 32, Quote: "It is based in Velm.", Page: 2})
+			graph.Evidence{Document: id, Start: 12, End: 32, Quote: "It is based in Velm.", Page: 2, OCR: scanned})
 	}
 	s.commit(b)
 	facts := Facts(s, s.Reader)

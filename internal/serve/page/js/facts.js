@@ -32,7 +32,7 @@ export const documentName = (id) =>
     .replace(/^stdin:(?=.)/, "")
     .replace(/^import:/, "Imported from ")
     .replace(/^decision:/, "Added by decision ");
-export const place = (e) => documentName(e.document) + (e.page ? `, page ${e.page}` : "");
+export const place = (e) => documentName(e.document) + (e.page ? `, page ${e.page}` : "") + (e.ocr ? " (OCR)" : "");
 export const words = (f) => `${f.subject} ${f.predicate} ${f.object}`;
 
 const end = (name, type, id) =>
