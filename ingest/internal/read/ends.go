@@ -86,7 +86,7 @@ func checkEnds(records []record) error {
 	switch {
 	case unknown == nil:
 		return nil
-	case from && mostly(values["from"], value.IsDate) && !(edgeList && mostly(values["from"], isNumber)):
+	case from && mostly(values["from"], value.IsDate) && (!edgeList || !mostly(values["from"], isNumber)):
 		key, role = "from", "subject"
 	case to && mostly(values["to"], value.IsDate) && !edgeList:
 		key, role = "to", "object"

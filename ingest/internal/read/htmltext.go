@@ -95,7 +95,7 @@ func (p *page) style(n *html.Node) properties {
 	if style.on("gone") && n.DataAtom == atom.Span && n.FirstChild != nil && p.holds(n, atom.Math) {
 		return nil
 	}
-	if style.on("gone") && !own.on("gone") && !(p.site && p.isClutter(n)) {
+	if style.on("gone") && !own.on("gone") && (!p.site || !p.isClutter(n)) {
 		p.hidden += p.pageContents[n].plain
 	}
 	return style
