@@ -16,9 +16,11 @@ type Evaluation struct {
 	// Interval holds 95% of the F1 values of texts drawn again at random.
 	Interval [2]float64 `json:"interval"`
 	// Symmetric takes a symmetric relation as right whichever way round it is.
-	Symmetric Score            `json:"symmetric"`
-	Relations map[string]Score `json:"relations"`
-	Texts     int              `json:"texts"`
+	Symmetric Score `json:"symmetric"`
+	// WithAliases takes any name that the labels list for an entity. Triples that then repeat count once.
+	WithAliases Score            `json:"with_aliases"`
+	Relations   map[string]Score `json:"relations"`
+	Texts       int              `json:"texts"`
 	Usage
 	// NameSwap counts right triples that stay when a name is swapped, and Negation those that go when negated.
 	NameSwap    *Behaviour   `json:"name_swap,omitempty"`

@@ -5,6 +5,14 @@ type Sample struct {
 	ID      string   `json:"id,omitempty"`
 	Text    string   `json:"text"`
 	Triples []Triple `json:"spo_list"`
+	// Entities lists the other names under which an evaluation accepts those of the triples.
+	Entities []Aliased `json:"entities,omitempty"`
+}
+
+// Aliased is a labelled entity that has several names.
+type Aliased struct {
+	Name    string   `json:"name"`
+	Aliases []string `json:"aliases"`
 }
 
 // Triple is a statement in plain words. Its types are optional.

@@ -177,6 +177,9 @@ func (a *app) textProgress(total int) (advance func(graph.Prediction) error, sto
 func (p printer) evaluation(e graph.Evaluation) {
 	p.line("F1 %.3f (95%% interval %.3f to %.3f), precision %.3f, recall %.3f, on %s", e.F1, e.Interval[0], e.Interval[1],
 		e.Precision, e.Recall, count(e.Texts, "text"))
+	if e.WithAliases != e.Score {
+		p.line("F1 %.3f with the labels' aliases accepted", e.WithAliases.F1)
+	}
 	if e.Symmetric != e.Score {
 		p.line("F1 %.3f with symmetric relations either way round", e.Symmetric.F1)
 	}

@@ -96,7 +96,29 @@ func readSample(data []byte) (graph.Sample, error) {
 			return graph.Sample{}, fmt.Errorf("triple %d: %w", i+1, err)
 		}
 	}
+	sample.Entities = readAliased(fields["entities"])
 	return sample, nil
+}
+
+// readAliased takes the entities that have a name and other aliases. Data sets use the key for spans too, so any other
+// shape is passed over.
+func readAliased(given any) (all []graph.Aliased) {
+	items, _ := given.([]any)
+	for _, item := range items {
+		fields, _ := item.(map[string]any)
+		name, _ := fields["name"].(string)
+		aliases, _ := fields["aliases"].([]any)
+		e := graph.Aliased{Name: name}
+		for _, alias := range aliases {
+			if text, ok := alias.(string); ok && text != name {
+				e.Aliases = append(e.Aliases, text)
+			}
+		}
+		if name != "" && len(e.Aliases) > 0 {
+			all = append(all, e)
+		}
+	}
+	return all
 }
 
 // valueKey is DuIE's name for the object itself, among its qualifiers.

@@ -106,6 +106,8 @@ func Evaluate(gold []graph.Sample, predictions []graph.Prediction, schema graph.
 		}
 		right, missed, spurious = compare(sample.Triples, predictions[i].Triples, eitherWay)
 		e.Symmetric = add(e.Symmetric, len(right), len(missed), len(spurious))
+		right, missed, spurious = Compare(sample.Triples, respell(sample, predictions[i].Triples))
+		e.WithAliases = add(e.WithAliases, len(right), len(missed), len(spurious))
 	}
 	e.Interval = interval(counts)
 	return e
