@@ -138,7 +138,9 @@ func (w *Workspace) Distill(ctx context.Context, dir string, options DistillOpti
 func (w *Workspace) Init(ctx context.Context, dir string, paths []string, options StartOptions) (
 	made Written, err error,
 ) {
-	if len(paths) == 0 {
+	if len(paths) == 0 && options.Goal != "" {
+		return made, usagef("--goal needs documents to design the schema from; name a file or folder")
+	} else if len(paths) == 0 {
 		return teach.Init(ctx, teach.Trial{}, teach.Source{}, dir, w.notice)
 	}
 	// The proposal starts from nothing, and the files that the settings name may be the ones to be written.
@@ -205,7 +207,7 @@ func (w *Workspace) starting(ctx context.Context, paths []string, o StartOptions
 	}
 	c := w.config
 	c.Schema, c.Samples, c.Guidelines = in.schema.path, in.samples.path, in.guidelines.path
-	return w.trial(in, model, l, o.Each), teach.Source{Config: c, Paths: paths, Passages: o.Passages}, nil
+	return w.trial(in, model, l, o.Each), teach.Source{Config: c, Paths: paths, Passages: o.Passages, Goal: o.Goal}, nil
 }
 
 // trial wires an extractor for texts outside the corpus. The ledger may be nil; it has all that Neo4j has.

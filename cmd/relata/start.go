@@ -37,6 +37,8 @@ func (a *app) initialise() *cobra.Command {
 			return a.written(made,
 				"Edit them. Then `relata label PATH` drafts samples, and `relata ingest PATH` builds the graph.")
 		})
+	command.Example = `  relata init docs --goal "who supplies whom, at what price and on what terms"`
+	command.Flags().StringVar(&options.Goal, "goal", "", "a `sentence` on what you want from the graph")
 	a.startFlags(command, &options, &dir)
 	return command
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/extract"
 	"github.com/relata/relata/internal/extract/ground"
-	"github.com/relata/relata/internal/extract/prompt"
 	"github.com/relata/relata/internal/teach/draft"
 )
 
@@ -33,33 +32,6 @@ func (t Trial) draft(ctx context.Context, pool []graph.Sample, n int) (
 		err = failure
 	}
 	return read, usage, errors.Join(err, e.Close())
-}
-
-// Propose reads n varied texts of the pool with no schema, and returns a schema file and a guidelines file for the
-// commonest relations in them.
-func (t Trial) Propose(ctx context.Context, pool []graph.Sample, n int) (
-	schema, guidelines string, _ graph.Usage, _ error,
-) {
-	t.Schema, t.Samples, t.Guidelines, t.Memories = graph.Schema{}, nil, nil, nil
-	read, usage, err := t.draft(ctx, pool, n)
-	relations := draft.Relations(read)
-	if err == nil && len(relations) == 0 {
-		err = errors.New("the model found no facts in the passages; read more with --passages, or use a stronger model")
-	}
-	if err != nil {
-		return "", "", usage, err
-	}
-	for _, r := range relations {
-		reply, err := t.complete(ctx, prompt.Define(r.Name, r.Uses), &usage)
-		if ctx.Err() != nil {
-			return "", "", usage, ctx.Err()
-		} else if fatal(ctx, err) {
-			break // the relations are paid for, and of use without definitions
-		} else if err == nil {
-			r.Definition, r.Guideline, _ = prompt.ReadDefinition(reply) // a bad reply leaves them for the person
-		}
-	}
-	return draft.Schema(relations), draft.Guidelines(relations), usage, nil
 }
 
 // Draft labels n varied texts of the pool, and returns a sheet for a person to correct. With an error, the sheet has

@@ -55,6 +55,8 @@ type DistillOptions struct {
 
 // StartOptions are the choices of an Init or a Draft.
 type StartOptions struct {
+	// Goal is a sentence on what the graph is wanted for, which Init designs the schema to.
+	Goal string
 	// Passages is how many the model reads; 0 means 20.
 	Passages int
 	// MaxTokens and MaxCost cap the spending; 0 means no cap.

@@ -32,7 +32,7 @@ relations:
   works for: {definition: The person is employed by the organization., subject: Person, object: Organization}
   based in: {definition: The organization has its head office in the place., subject: Organization, object: Place}
 `
-	starterGuidelines = "# General\n\nLeave out what is only planned, rumoured or denied.\n"
+	starterGuidelines = "# General\n\nGive only what the text states.\n"
 )
 
 // Source is a corpus that has no labels yet.
@@ -42,6 +42,8 @@ type Source struct {
 	Paths  []string
 	// Passages is how many the model reads; 0 means 20.
 	Passages int
+	// Goal is what the graph is wanted for.
+	Goal string
 }
 
 // draw returns a pool of passages, and how many of them to read.
@@ -83,7 +85,7 @@ func Init(ctx context.Context, t Trial, from Source, dir string, notice Notice) 
 			return made, err
 		}
 		made.Passages = min(len(pool), n)
-		if contents[0], contents[1], made.Usage, err = t.Propose(ctx, pool, n); err != nil {
+		if contents[0], contents[1], made.Usage, err = t.design(ctx, pool, n, from.Goal); err != nil {
 			return made, err
 		}
 	}

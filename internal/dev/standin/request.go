@@ -93,3 +93,17 @@ func (r request) pairs(title string) ([][2]graph.Mention, bool) {
 	}
 	return pairs, ok
 }
+
+// design declares each of the relations that a first reading found.
+func (r request) design() string {
+	type relation struct{ Name, Subject, Object string }
+	var relations []relation
+	_, found, _ := strings.Cut(r.Messages[len(r.Messages)-1].Content, "\nRelations found:\n")
+	for line := range strings.Lines(found) {
+		var t graph.Triple
+		if json.Unmarshal([]byte(strings.TrimPrefix(line, "- ")), &t) == nil {
+			relations = append(relations, relation{t.Predicate, t.SubjectType, t.ObjectType})
+		}
+	}
+	return `{"relations":` + encode(relations) + "}"
+}

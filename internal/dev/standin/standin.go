@@ -100,6 +100,9 @@ func (s *Server) answer(req request) string {
 	if pairs, ok := req.pairs("Pairs of relations:"); ok {
 		return s.verdicts(pairs, "different", nil)
 	}
+	if req.instructs("Design the schema") {
+		return req.design()
+	}
 	p, ok := req.passage()
 	switch {
 	case req.instructs(`"not_stated"`):
