@@ -12,6 +12,8 @@ import (
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/internal/store/sqlite"
+	"github.com/relata/relata/internal/text/names"
+	"github.com/relata/relata/internal/verdict"
 )
 
 // errOutdated marks a ledger of an earlier format.
@@ -41,8 +43,7 @@ func (t *tx) migrate() {
 		t.script(fmt.Sprintf("INSERT OR REPLACE INTO %s (%s) SELECT * FROM old_%[1]s", table[0], table[1]))
 	}
 	t.exec("DELETE FROM meta WHERE key = 'facts'")
-	// The old "not the same" stood for doubt too. No model was recorded, so these are stale.
-	t.exec("INSERT INTO verdicts (a, b, kind, answer) SELECT a, b, 0, iif(same, 'same', 'unsure') FROM old_verdicts")
+	t.convertVerdicts()
 
 	// The log is set aside, so that Neo4j need not start over if the graph comes out the same.
 	log := t.logState()
@@ -85,6 +86,21 @@ func (t *tx) convertReadings() {
 		t.exec(`INSERT INTO readings (id, chunk, fingerprint, guidance, stale, refusal, reading)
 			VALUES (?, ?, ?, ?, ?, ?, ?)`, id, chunk, fingerprint, guidance, stale, refusal, deflate(reading))
 	}, &id, &chunk, &fingerprint, &guidance, &stale, &refusal, &reading)
+}
+
+// convertVerdicts folds the stems as they are folded now. No model was recorded, so they are stale.
+func (t *tx) convertVerdicts() {
+	var a, b string
+	var same bool
+	t.query("SELECT a, b, same FROM old_verdicts ORDER BY same DESC, a, b").each(func() {
+		answer := verdict.Unsure // the old "not the same" stood for doubt too
+		if same {
+			answer = verdict.Same
+		}
+		if a, b := names.Fold(a), names.Fold(b); a != b {
+			t.exec("INSERT OR IGNORE INTO verdicts (a, b, kind, answer) VALUES (?, ?, 0, ?)", min(a, b), max(a, b), answer)
+		}
+	}, &a, &b, &same)
 }
 
 // convertDocuments keeps their order of arrival, in which neighbours share names.

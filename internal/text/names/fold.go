@@ -26,7 +26,9 @@ func Fold(name string) string {
 		if ascii(word) {
 			word = strings.ToLower(word)
 		} else {
-			word = strings.Map(plain, norm.NFKC.String(cases.Fold().String(norm.NFKC.String(word))))
+			// Invisible characters go first, so that an accent after one meets its letter.
+			word = norm.NFKC.String(cases.Fold().String(norm.NFKC.String(strings.Map(plain, word))))
+			word = strings.Map(plain, oneI(word))
 		}
 		for field := range strings.FieldsSeq(word) {
 			if folded.Len() > 0 {
@@ -36,6 +38,16 @@ func Fold(name string) string {
 		}
 	}
 	return folded.String()
+}
+
+var dots = strings.NewReplacer("ı", "i", "i\u0307", "i")
+
+// oneI makes one letter of Turkish's dotted and dotless i, since I is the capital of either, by language.
+func oneI(word string) string {
+	for strings.Contains(word, "ı") || strings.Contains(word, "i\u0307") {
+		word = norm.NFKC.String(dots.Replace(word))
+	}
+	return word
 }
 
 // singleSpaced reports whether ASCII text has no white space but single spaces between words.
