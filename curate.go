@@ -18,7 +18,8 @@ import (
 //	Split           Subject and Object; or Subject and the Document in which it is another entity
 //	Rename, Retype  Subject and To
 //
-// Document narrows any but Add and Rename to one source.
+// Document narrows any of those but Add and Rename to one source. MergeRelations, InvertRelations and SplitRelations
+// take Predicate, whose name is kept, and To.
 type Correction = curate.Correction
 
 // Outcome is a Decision and the facts that making or undoing it Gained and Lost.

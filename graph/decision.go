@@ -12,6 +12,11 @@ const (
 	Split  Action = "split"
 	Rename Action = "rename"
 	Retype Action = "retype"
+	// These are about two predicates, in a decision's Predicate and To. The first two store the second as the first,
+	// and InvertRelations exchanges subject and object as it does so.
+	MergeRelations  Action = "merge_relations"
+	InvertRelations Action = "invert_relations"
+	SplitRelations  Action = "split_relations"
 )
 
 // Decision is a person's ruling. It outranks the model, and a later one outranks an earlier one. It names mentions
@@ -30,7 +35,7 @@ type Decision struct {
 	Qualifiers []Qualifier `json:"qualifiers,omitempty"`
 	// Stance is set for a ruling on a statement that is not asserted.
 	Stance Stance `json:"stance,omitempty"`
-	// To is the new name or type.
+	// To is the new name or type, or the second of two predicates.
 	To string `json:"to,omitempty"`
 	// Document narrows the decision to one source.
 	Document DocumentID `json:"document,omitempty"`

@@ -27,6 +27,10 @@ type Relation struct {
 	Single bool `json:"single,omitempty"`
 	// Qualifiers are the details that a fact may have, besides From and Until.
 	Qualifiers map[string]Kind `json:"qualifiers,omitempty"`
+	// Synonyms are the undeclared predicates that are stored as this one, and Inverses those that are with subject and
+	// object exchanged. Relata fills them in.
+	Synonyms []string `json:"synonyms,omitempty"`
+	Inverses []string `json:"inverses,omitempty"`
 }
 
 // Arguments is a subject's type and an object's type or Kind. An empty one stands for any entity.

@@ -62,14 +62,35 @@ func (a *app) add() *cobra.Command {
 
 func (a *app) merge() *cobra.Command {
 	c := &relata.Correction{Action: graph.Merge}
-	return a.correction(c, "A B", "Make two entities one, under the name of the first", cobra.ExactArgs(2),
-		func(args []string) { c.Subject, c.Object = args[0], args[1] })
+	var relations, inverse bool
+	command := a.correction(c, "A B", "Make two entities or relations one, under the name of the first", cobra.ExactArgs(2),
+		func(args []string) {
+			switch {
+			case inverse:
+				c.Action, c.Predicate, c.To = graph.InvertRelations, args[0], args[1]
+			case relations:
+				c.Action, c.Predicate, c.To = graph.MergeRelations, args[0], args[1]
+			default:
+				c.Subject, c.Object = args[0], args[1]
+			}
+		})
+	command.Flags().BoolVar(&relations, "relations", false, "A and B are relations that say the same")
+	command.Flags().BoolVar(&inverse, "inverse", false, "A and B are relations that say the same the other way round")
+	return command
 }
 
 func (a *app) split() *cobra.Command {
 	c := &relata.Correction{Action: graph.Split}
+	var relations bool
 	command := a.correction(c, "A [B]", "Keep two names apart, or with --document split off a namesake", cobra.RangeArgs(1, 2),
-		func(args []string) { c.Subject, c.Object = args[0], args[len(args)-1] })
+		func(args []string) {
+			if first, last := args[0], args[len(args)-1]; relations {
+				c.Action, c.Predicate, c.To = graph.SplitRelations, first, last
+			} else {
+				c.Subject, c.Object = first, last
+			}
+		})
+	command.Flags().BoolVar(&relations, "relations", false, "A and B are relations")
 	command.Example = "  relata split \"Orlo Ltd\" \"Orlo Inc\"\n  relata split \"Ana Roth\" --document pilots.md"
 	return command
 }
@@ -132,7 +153,10 @@ func (a *app) outcome(o relata.Outcome, err error) error {
 }
 
 func decisionWords(d graph.Decision) string {
-	parts := []string{d.Subject[0].Name, d.Predicate}
+	parts := []string{"", d.Predicate}
+	if len(d.Subject) > 0 {
+		parts[0] = d.Subject[0].Name
+	}
 	switch {
 	case d.To != "":
 		parts = append(parts, d.To)

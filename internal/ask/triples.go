@@ -10,6 +10,7 @@ import (
 	"github.com/relata/relata/internal/ask/plan"
 	"github.com/relata/relata/internal/ask/program"
 	"github.com/relata/relata/internal/occurrence"
+	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/internal/text/names"
 	"github.com/relata/relata/internal/text/value"
@@ -102,6 +103,11 @@ func (j *job) resolve(ctx context.Context, name string) ([]graph.Entity, error) 
 
 // weigh sets the finding's support and reason, and returns the facts behind them.
 func (j *job) weigh(ctx context.Context, p part, finding *graph.Finding) ([]graph.Fact, error) {
+	if stored, inverse, ok := resolve.StoredAs(j.schema, p.Predicate); ok {
+		if p.Predicate = stored.Name; inverse {
+			p.Subject, p.Object = p.Object, p.Subject
+		}
+	}
 	i := slices.IndexFunc(j.schema.Relations, func(r graph.Relation) bool {
 		return slices.Equal(names.Terms(r.Name), names.Terms(p.Predicate))
 	})

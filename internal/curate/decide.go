@@ -30,7 +30,8 @@ type Curator struct {
 //	Split           Subject and Object; or Subject and the Document in which it is another entity
 //	Rename, Retype  Subject and To
 //
-// Document narrows any but Add and Rename to one source.
+// Document narrows any of those but Add and Rename to one source. MergeRelations, InvertRelations and SplitRelations
+// take Predicate, whose name is kept, and To.
 type Correction struct {
 	Action      graph.Action `json:"action"`
 	Fact        graph.FactID `json:"fact,omitempty"`
@@ -101,6 +102,8 @@ func (k Curator) decision(ctx context.Context, c Correction) (d graph.Decision, 
 		err = k.addFact(ctx, c, &d)
 	case graph.Merge, graph.Split:
 		err = k.pair(ctx, c, &d)
+	case graph.MergeRelations, graph.InvertRelations, graph.SplitRelations:
+		err = k.pairRelations(ctx, c, &d)
 	case graph.Rename, graph.Retype:
 		err = k.relabel(ctx, c, &d)
 	default:

@@ -103,16 +103,21 @@ func (k Curator) FindFact(ctx context.Context, c Correction, document graph.Docu
 
 func (k Curator) matchingFacts(ctx context.Context, c Correction) ([]graph.Fact, error) {
 	g := k.Ledger.Graph()
+	schema, err := g.Schema(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if stored, inverse, ok := resolve.StoredAs(schema, c.Predicate); ok {
+		if c.Predicate = stored.Name; inverse {
+			c.Subject, c.Object = c.Object, c.Subject
+		}
+	}
 	subjects, err := lookup.Entities(ctx, g, c.Subject)
 	if err != nil {
 		return nil, err
 	}
 	objects, err := lookup.Entities(ctx, g, c.Object)
 	if err != nil && !errors.Is(err, graph.ErrNotFound) {
-		return nil, err
-	}
-	schema, err := g.Schema(ctx)
-	if err != nil {
 		return nil, err
 	}
 	relation, err := findRelation(schema, c.Predicate)

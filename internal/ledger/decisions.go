@@ -57,6 +57,7 @@ func (l *Ledger) Undo(ctx context.Context, id int, diff *Diff) (graph.Decision, 
 }
 
 func (t *tx) putDecision(decision graph.Decision, diff *Diff) {
+	synonyms := t.rules().Synonyms()
 	ruling := resolve.Ruling{Decision: &decision}
 	t.query("DELETE FROM followed WHERE decision = ? RETURNING names", decision.ID).one(decoded(&ruling.Followed))
 	t.exec("INSERT OR REPLACE INTO decisions VALUES (?, ?)", decision.ID, t.encode(decision))
@@ -70,9 +71,12 @@ func (t *tx) putDecision(decision graph.Decision, diff *Diff) {
 		d.seeds.add(stemKey(stem))
 		d.watch(stem)
 	}
-	if decision.Predicate == "" {
+	switch {
+	case resolve.OnRelations(decision.Action):
+		d.remerge(synonyms)
+	case decision.Predicate == "":
 		d.queue.add(t.mentioning(reach)...)
-	} else {
+	default:
 		d.queue.add(t.stating(ruling)...)
 	}
 	// A run that is under way pairs its own stems, which may be very many.

@@ -32,6 +32,8 @@ type derivation struct {
 	dropped []droppedFact
 	ended   []digest.Key
 	logging bool
+	// remerged is set if other predicates are stored as one than before.
+	remerged bool
 }
 
 func (t *tx) derivation() *derivation {
@@ -74,6 +76,10 @@ func (d *derivation) run() {
 	for _, key := range sortedKeys(d.retired) {
 		d.exec("DELETE FROM entities WHERE id = ?", d.retired[key])
 	}
+	if d.remerged {
+		d.publishSchema()
+		d.log(Changes{})
+	}
 	d.logMoved()
 	d.set(keyTotals, d.totals)
 }
@@ -86,6 +92,7 @@ func (r *round) write() {
 	r.writeMentions()
 	r.cluster()
 	r.namePredicates()
+	r.countPhrases()
 	r.writeFacts()
 	for _, p := range r.parts {
 		r.writePart(p)
@@ -142,7 +149,7 @@ func (t *tx) rebuild() {
 func (t *tx) deriveAll() {
 	t.script(`DELETE FROM parts; DELETE FROM stems; DELETE FROM links; DELETE FROM blocks; DELETE FROM pairs;
 		DELETE FROM periods; DELETE FROM entities; DELETE FROM entity_names; DELETE FROM predicates; DELETE FROM facts;
-		DELETE FROM supports; DELETE FROM followed;
+		DELETE FROM supports; DELETE FROM followed; DELETE FROM phrases;
 		INSERT INTO mentions (mentions) VALUES ('delete-all');
 		INSERT INTO entity_words (entity_words) VALUES ('delete-all');
 		INSERT INTO parts (document, placement, key) SELECT id, 0, key FROM documents

@@ -18,6 +18,7 @@ const (
 	keyTotals   = "totals"
 	keyUsage    = "usage"
 	keyJudging  = "judging" // the tokens that it has taken
+	keyPhrases  = "phrases" // true until they have been paired again
 	keyLog      = "log"
 )
 
@@ -89,6 +90,7 @@ func (t *tx) publishSchema() {
 			schema.Relations = append(schema.Relations, graph.Relation{Name: name})
 		}
 	}
+	listSynonyms(schema.Relations, t.rules())
 	declared := len(schema.Types)
 	var inUse map[string]int
 	t.get(keyTypes, &inUse)
@@ -103,9 +105,13 @@ func (t *tx) publishSchema() {
 // rules may be called only while writing.
 func (t *tx) rules() *resolve.Rules {
 	if t.ledger.rules == nil {
-		var schema graph.Schema
-		t.get(keyDeclared, &schema)
-		t.ledger.rules = resolve.New(schema, resolve.Given{Decisions: t.decisions(), Followed: t.followed(), Verdicts: t.verdicts()})
+		t.ledger.rules = t.newRules()
 	}
 	return t.ledger.rules
+}
+
+func (t *tx) newRules() *resolve.Rules {
+	var schema graph.Schema
+	t.get(keyDeclared, &schema)
+	return resolve.New(schema, resolve.Given{Decisions: t.decisions(), Followed: t.followed(), Verdicts: t.verdicts()})
 }

@@ -43,8 +43,11 @@ func (t *tx) pairPage() (more bool) {
 		t.exec("DELETE FROM unpaired WHERE stem <= ?", ids[len(ids)-1])
 		p.compare(p.reblock(ids))
 	}
+	if more = len(ids) == pairingPage; !more {
+		p.pairPhrases()
+	}
 	p.pairs.flush()
-	return len(ids) == pairingPage
+	return more
 }
 
 func (p *pairing) load(ids []int64) {
@@ -148,7 +151,8 @@ func (t *tx) readTogether(a, b *resolve.Name) (together bool) {
 
 // side is where the evidence on one side of a pair is found.
 type side struct {
-	Name resolve.NameID `json:"name,omitzero"`
+	Name      resolve.NameID    `json:"name,omitzero"`
+	Predicate resolve.Predicate `json:"predicate,omitzero"`
 	// Document and Facts are set for a namesake.
 	Document graph.DocumentID `json:"document,omitempty"`
 	Facts    []digest.Key     `json:"facts,omitempty"`

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/resolve"
@@ -24,7 +25,7 @@ const (
 // Questions gives the pairs their evidence. It leaves out any that is no longer a candidate.
 func (l *Ledger) Questions(ctx context.Context, pairs []verdict.Pair) (questions []verdict.Question, err error) {
 	err = l.read(ctx, func(t *tx) {
-		shown := map[string]verdict.Side{}
+		shown, rules := map[string]verdict.Side{}, sync.OnceValue(t.newRules)
 		for _, pair := range pairs {
 			var sides [2]side
 			if !t.query("SELECT sides FROM pairs WHERE (a, b, kind) = (?, ?, ?) ORDER BY rank, sides LIMIT 1",
@@ -35,7 +36,7 @@ func (l *Ledger) Questions(ctx context.Context, pairs []verdict.Pair) (questions
 			for i, s := range sides {
 				key := t.encode(s).String
 				if _, ok := shown[key]; !ok {
-					shown[key] = t.show(s)
+					shown[key] = t.show(s, rules)
 				}
 				q.Sides[i] = shown[key]
 			}
@@ -47,7 +48,10 @@ func (l *Ledger) Questions(ctx context.Context, pairs []verdict.Pair) (questions
 	return questions, err
 }
 
-func (t *tx) show(s side) verdict.Side {
+func (t *tx) show(s side, rules func() *resolve.Rules) verdict.Side {
+	if s.Predicate.Key != "" {
+		return t.showPredicate(s.Predicate, rules())
+	}
 	n := t.nameOf(s.Name)
 	if n == nil {
 		return verdict.Side{}

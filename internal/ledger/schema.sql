@@ -128,6 +128,11 @@ CREATE TABLE pairs (
 ) WITHOUT ROWID;
 CREATE INDEX pairs_pair ON pairs (a, b, kind);
 CREATE INDEX pairs_listed ON pairs (a, b) WHERE listed;
+-- How many parts use each resolve.Phrase.
+CREATE TABLE phrases (
+    key TEXT NOT NULL, spelling TEXT NOT NULL, subject TEXT NOT NULL, object TEXT NOT NULL, parts INTEGER NOT NULL,
+    PRIMARY KEY (key, spelling, subject, object)
+) WITHOUT ROWID;
 -- When each occurrence of a single relation holds, at its subject, and for a symmetric one at its object too.
 CREATE TABLE periods (
     entity    INTEGER NOT NULL,

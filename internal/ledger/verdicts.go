@@ -55,6 +55,9 @@ func (d *derivation) judge(j Judgements) {
 		d.get(keyJudging, &before)
 		d.set(keyJudging, before+j.Tokens)
 	}
+	if len(j.Verdicts) > 0 {
+		defer d.remerge(d.rules().Synonyms())
+	}
 	for _, v := range j.Verdicts {
 		if v.Answer == verdict.None {
 			d.exec("INSERT OR IGNORE INTO verdicts (a, b, kind) VALUES (?, ?, ?)", v.A, v.B, v.Kind)
@@ -88,6 +91,8 @@ func (d *derivation) heed(v verdict.Verdict) {
 		d.ledger.rules = nil
 	case verdict.Namesakes:
 		d.queue.add(d.mentioning([]string{stem})...)
+		d.ledger.rules = nil
+	case verdict.Predicates:
 		d.ledger.rules = nil
 	}
 }

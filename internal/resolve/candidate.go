@@ -51,12 +51,12 @@ type Rank int
 const (
 	Spelt Rank = iota
 	Tied
-	Within
 	Initials
+	Within
 	Namesake
 	SharedWord
-	SameRoots
 	SameEnds
+	SameRoots
 )
 
 // Profile is a stem's names, ready to be compared with many.
@@ -109,6 +109,8 @@ func (p *Profile) add(t Tally) {
 	}
 }
 
+func length(stem string) int { return len(units(plainWords(stem))) }
+
 // units makes a word of each character of an unspaced script.
 func units(words []string) []string {
 	var all []string
@@ -122,8 +124,8 @@ func units(words []string) []string {
 	return all
 }
 
-// Blocks returns the profile's blocks, sorted. It takes the stems that were judged the same as this one: those of one
-// stem are compared in their turn, so that a short name cannot join two things unasked.
+// Blocks returns the profile's blocks, sorted. It takes the stems that were judged the same as this one: a stem's
+// fuller names are compared in their turn, so that a short name cannot join two things unasked.
 func (p *Profile) Blocks(same []string) (blocks []Block) {
 	if name, _ := p.Shared(); name != nil || len(p.Forms()) > 0 {
 		blocks = append(blocks, block(byItself, p.Stem))
@@ -148,7 +150,12 @@ func (p *Profile) Blocks(same []string) (blocks []Block) {
 		}
 	}
 	for _, stem := range same {
-		blocks = append(blocks, block(byVerdict, stem), block(byVerdict, p.Stem))
+		if length(stem) <= length(p.Stem) {
+			blocks = append(blocks, block(byVerdict, stem))
+		}
+		if length(stem) >= length(p.Stem) {
+			blocks = append(blocks, block(byVerdict, p.Stem))
+		}
 	}
 	slices.Sort(blocks)
 	return slices.Compact(blocks)

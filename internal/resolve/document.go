@@ -86,6 +86,7 @@ func factKey(subject digest.Key, s Statement, object string) digest.Key {
 type Share struct {
 	Uses       []Use       `json:"uses,omitempty"`
 	Predicates []Predicate `json:"predicates,omitempty"`
+	Phrases    []Phrase    `json:"phrases,omitempty"`
 	Links      []Link      `json:"links,omitempty"`
 	// Stems also covers rejected claims, so that undoing a decision finds the document again.
 	Stems []string `json:"stems,omitempty"`
@@ -108,6 +109,7 @@ func (r *Rules) read(doc Document, see func(worded)) ([]Statement, Share) {
 	meanings, share := r.meanings(doc, literal)
 	used, predicates := make(map[graph.Mention]bool, len(meanings)), map[Predicate]bool{}
 	notation := sync.OnceValue(doc.notation)
+	phrases := map[Phrase]bool{}
 	var statements []Statement
 	for position, chunk := range doc.Chunks {
 		statements = slices.Grow(statements, len(chunk.Claims))
@@ -123,6 +125,10 @@ func (r *Rules) read(doc Document, see func(worded)) ([]Statement, Share) {
 			}
 			words := worded{s, doc.ID, subjectName, objectName, chunk, claim.Spans}
 			see(words)
+			if !literal && r.open(s.Predicate) {
+				phrases[phraseOf(s)] = true
+				s = r.merged(s)
+			}
 			ruling := r.ruling(words, &share)
 			if ruling == graph.Reject {
 				continue
@@ -147,6 +153,7 @@ func (r *Rules) read(doc Document, see func(worded)) ([]Statement, Share) {
 		return cmp.Or(a.NameID.Compare(b.NameID), a.Spelling.compare(b.Spelling))
 	})
 	share.Uses = slices.Compact(share.Uses)
+	share.addPhrases(phrases)
 	share.Predicates = slices.SortedFunc(maps.Keys(predicates), func(a, b Predicate) int {
 		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Spelling, b.Spelling))
 	})

@@ -49,14 +49,14 @@ func (g *grouping) joinJudged(links []Link) {
 	}
 	different := g.judgedPairs(links, judgedDifferent)
 	g.apart = slices.Concat(g.apart, g.judgedApart, different)
-	length := make([]int, len(g.names))
+	words := make([]int, len(g.names))
 	for i, n := range g.names {
-		length[i] = len(units(plainWords(n.Stem)))
+		words[i] = length(n.Stem)
 	}
 	partners := map[int][]int{} // those that are no shorter
 	for _, pair := range same {
 		for _, p := range [][2]int{pair, {pair[1], pair[0]}} {
-			if length[p[0]] <= length[p[1]] {
+			if words[p[0]] <= words[p[1]] {
 				partners[p[0]] = append(partners[p[0]], p[1])
 			}
 		}
@@ -66,14 +66,14 @@ func (g *grouping) joinJudged(links []Link) {
 			return slices.Contains(partners[i], p[0]) && slices.Contains(partners[i], p[1])
 		})
 	}
-	order := slices.SortedFunc(maps.Keys(partners), func(a, b int) int { return cmp.Or(length[b]-length[a], a-b) })
+	order := slices.SortedFunc(maps.Keys(partners), func(a, b int) int { return cmp.Or(words[b]-words[a], a-b) })
 	for _, i := range order {
-		fuller := slices.DeleteFunc(slices.Clone(partners[i]), func(j int) bool { return length[j] == length[i] })
+		fuller := slices.DeleteFunc(slices.Clone(partners[i]), func(j int) bool { return words[j] == words[i] })
 		if torn(i) || g.several(fuller) {
 			continue
 		}
 		for _, j := range partners[i] {
-			if length[j] > length[i] || !torn(j) {
+			if words[j] > words[i] || !torn(j) {
 				g.join(i, j, judgedSame, false)
 			}
 		}

@@ -24,6 +24,7 @@ type Rules struct {
 	rulings   map[string][]*Ruling // by stem
 	forms     map[verdict.Pair]verdict.Answer
 	namesakes map[string]map[graph.ChunkID]graph.DocumentID // scopes, by stem
+	synonyms  map[string]Synonym
 }
 
 // Given is what the rules take from people and from the model. The zero value is nothing.
@@ -85,7 +86,7 @@ func (r *Rules) heed(given Given) {
 			namesakes = append(namesakes, v.Pair)
 		}
 	}
-	r.namesakes = scopes(namesakes)
+	r.namesakes, r.synonyms = scopes(namesakes), r.findSynonyms(given)
 }
 
 // Predicate is a relation as one claim spells it.

@@ -64,7 +64,7 @@ func (r *Rules) Fits(mentions []graph.Mention, id NameID) bool {
 	return slices.ContainsFunc(mentions, func(m graph.Mention) bool { return compatible(r.family(m.Type), id.Family) })
 }
 
-// worded is a statement and the words that make it.
+// worded is a statement, before any merge of its predicate, and the words that make it.
 type worded struct {
 	Statement
 	document        graph.DocumentID
@@ -81,7 +81,7 @@ func (r *Rules) ruling(s worded, share *Share) (latest graph.Action) {
 	}
 	newest := 0
 	for _, u := range slices.Concat(r.rulings[s.Subject.Stem], r.rulings[StemOf(s.subject.Name)]) {
-		if !r.concerns(u.Decision, s) {
+		if !concerns(u.Decision, s) {
 			continue
 		}
 		byWords := r.sameWords(u.Decision, s)
@@ -89,26 +89,35 @@ func (r *Rules) ruling(s worded, share *Share) (latest graph.Action) {
 			share.Links = r.carry(share.Links, u.ID, u.Decision.Subject, s.subject, s.Subject)
 			share.Links = r.carry(share.Links, u.ID, u.Decision.Object, s.object, s.Object)
 		}
-		if u.ID > newest && (byWords || r.sameEntities(*u, s.Statement)) {
+		if u.ID > newest && (byWords || r.sameFact(*u, s)) {
 			latest, newest = u.Action, u.ID
 		}
 	}
 	return latest
 }
 
-// concerns checks all but the names.
-func (r *Rules) concerns(d *graph.Decision, s worded) bool {
-	if d.Document != "" && d.Document != s.document || (d.Value == nil) != (s.Value == nil) || d.Stance != s.Stance {
-		return false
-	}
-	return r.Predicate(d.Predicate, false).Key == r.Predicate(s.Predicate.Spelling, false).Key &&
+// concerns checks the document, the stance and the value.
+func concerns(d *graph.Decision, s worded) bool {
+	return (d.Document == "" || d.Document == s.document) && (d.Value == nil) == (s.Value == nil) &&
+		d.Stance == s.Stance &&
 		(s.Value == nil || value.Same(*d.Value, *s.Value))
 }
 
-func (r *Rules) sameEntities(u Ruling, s Statement) bool {
+func (r *Rules) sameKey(a, b string) bool {
+	return r.Predicate(a, false).Key == r.Predicate(b, false).Key
+}
+
+func (r *Rules) sameFact(u Ruling, s worded) bool {
 	ends := func(subject, object NameID) bool {
 		return (slices.Contains(u.Followed.Subject, subject) || r.covers(u.Decision.Subject, subject)) &&
 			(s.Value != nil || slices.Contains(u.Followed.Object, object) || r.covers(u.Decision.Object, object))
+	}
+	same, inverse := r.relate(u.Predicate, s.Predicate.Spelling)
+	switch imported := strings.HasPrefix(string(s.document), ImportPrefix); {
+	case !same || imported && !r.sameKey(u.Predicate, s.Predicate.Spelling):
+		return false
+	case inverse:
+		return s.Value == nil && ends(s.Object, s.Subject)
 	}
 	return ends(s.Subject, s.Object) ||
 		s.Value == nil && r.Relation(s.Predicate.Key).Symmetric && ends(s.Object, s.Subject)
@@ -119,13 +128,14 @@ func (r *Rules) sameEntities(u Ruling, s Statement) bool {
 func (r *Rules) sameWords(d *graph.Decision, s worded) bool {
 	stated := slices.ContainsFunc(d.Stated, func(w graph.Wording) bool {
 		return w.Document == s.document && names.Fold(w.Subject) == names.Fold(s.subject.Name) &&
-			names.Fold(w.Object) == names.Fold(s.object.Name)
+			names.Fold(w.Object) == names.Fold(s.object.Name) && r.sameKey(w.Predicate, s.Predicate.Spelling)
 	})
 	quoted := func(span graph.Span) bool {
 		return span.Start < span.End && span.End <= len(s.chunk.Text) &&
 			strings.Contains(d.Quote, s.chunk.Text[span.Start:span.End])
 	}
-	return stated || slices.ContainsFunc(s.spans, quoted) && r.covers(d.Subject, r.identify(s.subject)) &&
+	return stated || slices.ContainsFunc(s.spans, quoted) && r.sameKey(d.Predicate, s.Predicate.Spelling) &&
+		r.covers(d.Subject, r.identify(s.subject)) &&
 		(s.Value != nil || r.covers(d.Object, r.identify(s.object)))
 }
 
@@ -145,7 +155,7 @@ func (r *Rules) Wordings(doc Document, d graph.Decision) (all []graph.Wording) {
 	}
 	r.read(doc, func(s worded) {
 		w := graph.Wording{Document: doc.ID, Subject: s.subject.Name, Predicate: s.Predicate.Spelling, Object: s.object.Name}
-		if r.concerns(&d, s) && r.sameEntities(Ruling{Decision: &d}, s.Statement) && !slices.Contains(all, w) {
+		if concerns(&d, s) && r.sameFact(Ruling{Decision: &d}, s) && !slices.Contains(all, w) {
 			all = append(all, w)
 		}
 	})

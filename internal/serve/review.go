@@ -49,7 +49,7 @@ func (s *Server) reviewRoutes() {
 			return pageOf(all, *in), err
 		})
 
-	route(s, operation("POST /decisions", "decide", "Accept, reject, add, merge, split, rename or retype"),
+	route(s, operation("POST /decisions", "decide", "Accept, reject, add, merge, split, rename or retype; or merge, invert or split relations"),
 		func(ctx context.Context, in *body[relata.Correction]) (change, error) {
 			return edit(s, func() (change, error) {
 				if in.Body.Document != "" {

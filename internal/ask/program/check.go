@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/text/names"
 	values "github.com/relata/relata/internal/text/value"
 )
@@ -34,6 +35,8 @@ type step struct {
 
 // variable is what the checker knows of one.
 type variable struct {
+	// turned is set for facts that were asked for under the inverse of their relation.
+	turned   bool
 	constant *string
 	// holds is 0 after a faulty line, so that one fault is reported once.
 	holds Type
@@ -119,9 +122,35 @@ func (c *checker) call(line Line) (step, variable) {
 	}
 	first := c.variables[s.inputs[function.Params[0].Name]]
 	result.holds = cmp.Or(result.holds, first.holds)
+	result.turned = c.unmerge(s, first.turned) && result.holds == Facts
 	result.entityTypes = c.meaning(s, first)
 	s.gives = result.holds
 	return s, result
+}
+
+var opposites = map[string]string{"out": "in", "in": "out", "subject": "object", "object": "subject"}
+
+// unmerge has a step ask for the relation that a merged one is stored as. It reports whether its facts are turned.
+func (c *checker) unmerge(s step, turned bool) bool {
+	turn := func(param string) {
+		if opposite, ok := opposites[s.constants[param]]; ok {
+			s.constants[param] = opposite
+		}
+	}
+	if turned {
+		turn("end")
+	}
+	for _, param := range s.function.Params {
+		if param.Literal != RelationName {
+			continue
+		}
+		if stored, inverse, ok := resolve.StoredAs(c.schema, s.constants[param.Name]); ok {
+			if s.constants[param.Name], turned = stored.Name, inverse; inverse {
+				turn("direction")
+			}
+		}
+	}
+	return turned
 }
 
 func (c *checker) argument(s *step, param Param, arg Arg) (err error) {
@@ -182,6 +211,9 @@ func (c *checker) literal(param Param, text string) (string, error) {
 		_, _, _, err := parseFormula(text)
 		return text, err
 	case RelationName:
+		if _, _, merged := resolve.StoredAs(c.schema, text); merged {
+			return text, nil // see unmerge
+		}
 		return pick("relation", text, namesOf(c.schema.Relations, func(r graph.Relation) string { return r.Name }))
 	case TypeName:
 		return pick("type", text, namesOf(c.schema.Types, func(t graph.Type) string { return t.Name }))

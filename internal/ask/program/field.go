@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/text/names"
 )
 
@@ -116,6 +117,9 @@ func (c *call) criterion(ctx context.Context, v *value, relation string) (func(*
 func (c *call) column(ctx context.Context, v *value, name string) (func(*item) []*item, error) {
 	direction := "out"
 	bare, inward := strings.CutPrefix(name, "^")
+	if stored, inverse, ok := resolve.StoredAs(c.schema, bare); ok {
+		bare, inward = stored.Name, inward != inverse
+	}
 	if inward {
 		direction = "in"
 	}

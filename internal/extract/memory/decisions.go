@@ -14,7 +14,7 @@ func Taught(decisions []graph.Decision) []graph.Memory {
 	var memories []graph.Memory
 	ruled := map[[4]string]bool{}
 	for _, d := range slices.Backward(decisions) {
-		if d.Undone || d.Predicate == "" || d.Stance != "" {
+		if d.Undone || d.Predicate == "" || resolve.OnRelations(d.Action) || d.Stance != "" {
 			continue
 		}
 		subjects, objects := sides(d)
@@ -80,7 +80,7 @@ type Rulings map[[3]string][]graph.Decision
 func NewRulings(decisions []graph.Decision, schema graph.Schema) Rulings {
 	rulings := Rulings{}
 	for _, d := range decisions {
-		if d.Undone || d.Predicate == "" {
+		if d.Undone || d.Predicate == "" || resolve.OnRelations(d.Action) {
 			continue
 		}
 		symmetric := slices.ContainsFunc(schema.Relations, func(r graph.Relation) bool {

@@ -17,12 +17,14 @@ accept, reject: fact; or subject, predicate and object
 add: subject, predicate and object; optionally their types, from and until
 merge: subject, whose name is kept, and object
 split: subject and object; or subject and the document in which it is another entity
-rename, retype: subject and to`
+rename, retype: subject and to
+merge_relations, invert_relations, split_relations: predicate, whose name is kept, and to`
 
 func (t tools) addDecisions(server *sdk.Server) {
 	add(server, tool{
 		name: "decide", title: "Correct the graph", description: decideDescription, writes: true,
-		rules: map[string]rule{"action": oneOf("accept", "reject", "add", "merge", "split", "rename", "retype")},
+		rules: map[string]rule{"action": oneOf("accept", "reject", "add", "merge", "split", "rename", "retype",
+			"merge_relations", "invert_relations", "split_relations")},
 	}, t.decide)
 	add(server, tool{
 		name: "undo", title: "Take back a decision", writes: true,
@@ -41,7 +43,7 @@ type decideInput struct {
 	ObjectType  string       `json:"object_type,omitempty" jsonschema:"an entity type, or date, number, money or text"`
 	From        string       `json:"from,omitempty" jsonschema:"when an added fact began: 1999, 1999-03 or 1999-03-14"`
 	Until       string       `json:"until,omitempty" jsonschema:"when an added fact ended"`
-	To          string       `json:"to,omitempty" jsonschema:"the new name or type"`
+	To          string       `json:"to,omitempty" jsonschema:"the new name or type, or the other relation"`
 	Document    string       `json:"document,omitempty" jsonschema:"the exact id of the one source to decide on"`
 }
 

@@ -216,12 +216,11 @@ function showLog(node, limit) {
             ".card.list",
             items.map((d) => {
               const [subject, object] = [d.subject[0]?.name, d.object?.[0]?.name ?? d.value?.text];
-              const what = d.predicate
-                ? `${subject} ${d.predicate} ${object}`
-                : `${subject} ${d.to ? `→ ${d.to}` : `· ${object}`}`;
+              let what = `${subject} ${d.to ? `→ ${d.to}` : `· ${object}`}`;
+              if (d.predicate) what = subject ? `${subject} ${d.predicate} ${object}` : `${d.predicate} · ${d.to}`;
               return h(
                 d.undone ? ".item.undone" : ".item",
-                h("span.badge", sentence(d.action)),
+                h("span.badge", sentence(d.action.replace("_", " "))),
                 h("span.name", what, d.document && ` in ${d.document}`),
                 d.undone
                   ? h("span.quiet", "Undone")
