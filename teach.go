@@ -231,5 +231,8 @@ func teachingError(err error) error {
 	if _, partial := errors.AsType[teach.Partial](err); partial && !errors.Is(err, mark.ErrInput) {
 		return fmt.Errorf("%w: %w", ErrIncomplete, err)
 	}
+	if errors.Is(err, mark.ErrInput) {
+		return mark.As(ErrUsage, err)
+	}
 	return classify(err)
 }
