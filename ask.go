@@ -42,7 +42,7 @@ func (w *Workspace) oracle(ctx context.Context, options AskOptions) (ask.Oracle,
 	}
 	m := w.config.Model
 	o := ask.Oracle{
-		Env: w.services(), MaxReplyTokens: m.MaxReplyTokens, Cache: &w.examples,
+		Env: w.services(), MaxReplyTokens: m.MaxReplyTokens, Cache: &w.examples, Themes: w.topThemes,
 		Tiny: m.Tiny == "always" || m.Tiny != "never" && agent.Small(m.Name),
 	}
 	if w.hasModel() {

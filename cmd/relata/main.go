@@ -75,7 +75,7 @@ func (a *app) commands() *cobra.Command {
 	group("Build the graph",
 		a.ingest(), a.refresh(), a.remove(), a.importTriples(), a.worker(),
 	)
-	group("Ask it", a.ask(), a.run(), a.verify(), a.programs(), a.embed())
+	group("Ask it", a.ask(), a.run(), a.verify(), a.themes(), a.programs(), a.embed())
 	group("Query it",
 		a.entity(), a.search(), a.path(), a.facts(), a.documents(), a.cypher(), a.export(),
 	)

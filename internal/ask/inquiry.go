@@ -38,6 +38,8 @@ type inquiry struct {
 	request  llm.Request
 	// known is the schema that the model's programs are checked against.
 	known graph.Schema
+	// surveyed is set once the model has been shown the themes.
+	surveyed bool
 	// unclear is the last question back that a program raised.
 	unclear *graph.Clarification
 }
@@ -93,7 +95,7 @@ func (q *inquiry) pursue(ctx context.Context, conclude func(r reply, last bool) 
 		}
 		err := q.call(ctx, q.request, &r, "action")
 		said := jsonText(r)
-		exploring := r.Action == actSearch || r.Action == actProgram
+		exploring := r.Action == actSearch || r.Action == actProgram || r.Action == actThemes
 		switch fault, unreadable := errors.AsType[faulty](err); {
 		case unreadable:
 			said, err = clip(fault.content, 1000), objection{err}
@@ -127,6 +129,9 @@ func (q *inquiry) pursue(ctx context.Context, conclude func(r reply, last bool) 
 
 // explore adds the sources that a reply asks for.
 func (q *inquiry) explore(ctx context.Context, r reply) error {
+	if r.Action == actThemes {
+		return q.survey(ctx)
+	}
 	if len(r.Search)+len(r.Read) == 0 && strings.TrimSpace(r.Program) == "" {
 		return objectf(`%q needs its field filled in`, r.Action)
 	}

@@ -21,12 +21,14 @@ var ErrInput = plan.ErrInput
 
 var errNoModel = fmt.Errorf("%w: this needs one; set OPENAI_BASE_URL and RELATA_MODEL", llm.ErrUnavailable)
 
-// Oracle answers questions about a graph. It writes nothing, and is safe for concurrent use.
+// Oracle answers questions about a graph. It writes nothing itself, and is safe for concurrent use.
 type Oracle struct {
 	// Env is what programs can reach. Its Writer is supplied from Model.
 	Env program.Env
 	// Evidence defaults to a search.Plain of Env's Store.
 	Evidence search.Source
+	// Themes may be nil.
+	Themes Themes
 	// In, if not empty, holds patterns of the only documents to draw on.
 	In []string
 	// Model may be nil.

@@ -33,7 +33,9 @@ const answerInstructions = `Answer the question from ` + aboutSources +
 	`- "answer": "sentences" explains it in a sentence or a few, each as {"text":"...","sources":[1]}. "answer" lists \
 the bare answer: one item of at most 12 words (a name in full, a date, an amount, Yes, No), or one item for each \
 member if a list is asked for.
-` + exploring + `- "show": the result of "program" (if empty, of your last one) is the answer as it stands. Use it \
+` + exploring + `- "themes": the question is about the documents as a whole (main topics, risks, trends). See summaries \
+of all their themes, with sources.
+- "show": the result of "program" (if empty, of your last one) is the answer as it stands. Use it \
 for a list, count, table or map from the graph.
 - "not_stated": the documents do not say. "sentences" may tell what they do say. Search first only if other words \
 could well find it. Never offer a near thing as the answer. Use this too when asked for a detail of what did not happen.

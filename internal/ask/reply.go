@@ -14,6 +14,7 @@ import (
 const (
 	actSearch    = "search"
 	actProgram   = "program"
+	actThemes    = "themes"
 	actAnswer    = "answer"
 	actShow      = "show"
 	actNotStated = "not_stated"
@@ -53,7 +54,7 @@ type comparison struct {
 }
 
 var answerSchema = object(
-	"action", enum([]string{actAnswer, actSearch, actProgram, actShow, actNotStated, actAsk}),
+	"action", enum([]string{actAnswer, actSearch, actProgram, actThemes, actShow, actNotStated, actAsk}),
 	"search", list(anyText), "read", list(wholeNumber), "program", anyText,
 	"sentences", list(object("text", anyText, "sources", list(wholeNumber))), "answer", list(anyText),
 	"question", anyText, "choices", list(anyText),

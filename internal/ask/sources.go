@@ -39,6 +39,8 @@ type sources struct {
 	all []source
 	// told counts those that the model has been sent.
 	told int
+	// aside is sent after them, once.
+	aside string
 }
 
 func (s *sources) get(number int) (source, error) {
@@ -54,6 +56,8 @@ func (s *sources) untold() string {
 	for ; s.told < len(s.all); s.told++ {
 		fmt.Fprintf(&b, "[%d] %s\n", s.told+1, s.all[s.told].shown)
 	}
+	b.WriteString(s.aside)
+	s.aside = ""
 	return b.String()
 }
 

@@ -68,6 +68,7 @@ func New(workspace *relata.Workspace, options Options) *Server {
 	s.graphRoutes()
 	s.reviewRoutes()
 	s.questionRoutes()
+	s.themeRoutes()
 	s.runRoutes()
 
 	document, _ := json.Marshal(s.api.OpenAPI()) // the routes are fixed, and the tests read it

@@ -103,6 +103,10 @@ func (s *Server) answer(req request) string {
 	if req.instructs("Design the schema") {
 		return req.design()
 	}
+	if sentences, _ := req.section("Sample:"); len(sentences) > 0 {
+		// The summary of a theme is its first sentence.
+		return `{"title":"A theme","points":[{"text":` + encode(sentences[0][1]) + `,"sources":[1]}]}`
+	}
 	p, ok := req.passage()
 	switch {
 	case req.instructs(`"not_stated"`):

@@ -48,6 +48,7 @@ func Serve(ctx context.Context, w *relata.Workspace, options Options, in io.Read
 	t := tools{w, options}
 	t.addQueries(server)
 	t.addQuestions(server)
+	t.addThemes(server)
 	if options.Decisions {
 		t.addDecisions(server)
 	}
