@@ -87,6 +87,9 @@ func (w *Workspace) Ingest(ctx context.Context, paths []string, options RunOptio
 	var report Report
 	err := w.extract(ctx, options, func(s *writer, runner *ingest.Runner, model provider) (err error) {
 		report, err = runner.Sync(ctx, paths, w.explainingWaits(options))
+		if !options.DryRun {
+			s.ledger.MergeIndex(ctx)
+		}
 		whole := report.Stopped == "" && !options.DryRun && options.Sample == 0 && !options.IndexOnly
 		if whole && report.Added+report.Changed+report.Unchanged > 0 {
 			err = errors.Join(err, w.embedNew(ctx, s, model, &report))

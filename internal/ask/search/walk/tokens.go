@@ -51,7 +51,9 @@ type lexicon struct {
 }
 
 func newLexicon() *lexicon {
-	return &lexicon{bySpelling: map[string]*word{}, byTerm: map[string]*word{}}
+	const usualWords = 3000
+
+	return &lexicon{bySpelling: make(map[string]*word, usualWords), byTerm: make(map[string]*word, usualWords)}
 }
 
 func (l *lexicon) word(spelling string) *word {
