@@ -15,6 +15,7 @@ const (
 	// A batch is weighed in claims, or their like in text. One of fullWeight is committed at once, and past maxWeight
 	// no more work starts. That bounds memory, and how long a decision waits for a transaction.
 	fullWeight, maxWeight = 3000, 6000
+	maxSlack              = 10_000
 	bytesPerClaim         = 100
 	// gather is how long a batch may grow: many small transactions cost far more than one large.
 	gather = 500 * time.Millisecond
@@ -34,7 +35,9 @@ func newBatch() batch {
 	return batch{Batch: ledger.Batch{Readings: map[graph.ChunkID]graph.Reading{}, Stamps: map[string]string{}}}
 }
 
-func (b *batch) overfull() bool { return b.weight > maxWeight }
+// overfull allows more as a run goes on. A transaction writes each page of an index once however often it changed it,
+// and in a large graph even a small one changes most of them.
+func (j *run) overfull() bool { return j.batch.weight > maxWeight+min(j.report.Claims/30, maxSlack) }
 
 func (b *batch) write(ctx context.Context, l *ledger.Ledger) (err error) {
 	began := time.Now()

@@ -119,7 +119,7 @@ func (j *run) phase(ctx context.Context, name string, produce func(feed) error) 
 
 		// A nil channel is never ready, which is how a full batch holds back the feed and the workers.
 		var intake <-chan event
-		if feeding && len(j.queue) == 0 && !j.batch.overfull() {
+		if feeding && len(j.queue) == 0 && !j.overfull() {
 			intake = events
 		}
 		var handOut chan<- job
@@ -167,7 +167,7 @@ func (j *run) mayStart() bool {
 	if j.sequential() && j.going() {
 		return j.settled() && !j.awaitsStore()
 	}
-	return !j.batch.overfull()
+	return !j.overfull()
 }
 
 func (j *run) showProgress() {

@@ -13,8 +13,9 @@ import (
 // A block's pairs are a function of its members, and are found again whenever one comes, goes or changes. So they do
 // not depend on the order of arrival. That waits for the end of a run, when many stems share the work.
 
-// pairingPage is how many stems one transaction pairs, which bounds how long a decision waits.
-const pairingPage = 4000
+// One transaction pairs up to pairingShare stems, which bounds how long a decision waits. The more it takes, the fewer
+// times a block is compared. It works a page at a time, which bounds memory.
+const pairingShare, pairingPage = 48_000, 8000
 
 // Pair brings the candidates for judging up to date with the graph.
 func (l *Ledger) Pair(ctx context.Context) (err error) {
@@ -29,7 +30,7 @@ func (t *tx) pairAll() {
 	}
 }
 
-// pairing is the work on one page of stems.
+// pairing is one transaction's work.
 type pairing struct {
 	*tx
 	profiles map[int64]*resolve.Profile
@@ -37,17 +38,32 @@ type pairing struct {
 }
 
 func (t *tx) pairPage() (more bool) {
-	ids := column[int64](t.query("SELECT stem FROM unpaired LIMIT ?", pairingPage))
+	ids := column[int64](t.query("SELECT stem FROM unpaired LIMIT ?", pairingShare))
 	p := &pairing{tx: t, profiles: map[int64]*resolve.Profile{}, pairs: t.inserter("pairs", 7)}
 	if len(ids) > 0 {
 		t.exec("DELETE FROM unpaired WHERE stem <= ?", ids[len(ids)-1])
-		p.compare(p.reblock(ids))
 	}
-	if more = len(ids) == pairingPage; !more {
+	var blocks []resolve.Block
+	for page := range slices.Chunk(ids, pairingPage) {
+		p.forget()
+		blocks = append(blocks, p.reblock(page)...)
+	}
+	slices.Sort(blocks)
+	for page := range slices.Chunk(slices.Compact(blocks), pairingPage) {
+		p.forget()
+		p.compare(page)
+	}
+	if more = len(ids) == pairingShare; !more {
 		p.pairPhrases()
 	}
 	p.pairs.flush()
 	return more
+}
+
+func (p *pairing) forget() {
+	if len(p.profiles) >= 2*pairingPage {
+		clear(p.profiles)
+	}
 }
 
 func (p *pairing) load(ids []int64) {
@@ -121,22 +137,18 @@ func (p *pairing) compare(blocks []resolve.Block) {
 
 // members leaves out the blocks that have nothing to compare, or too much.
 func (t *tx) members(blocks []resolve.Block) map[resolve.Block][]int64 {
-	byLimit := map[int][]resolve.Block{}
+	bySize := map[[2]int][]resolve.Block{}
 	for _, block := range blocks {
-		byLimit[block.Most()] = append(byLimit[block.Most()], block)
+		size := [2]int{2 - number(block.Own()), block.Most()}
+		bySize[size] = append(bySize[size], block)
 	}
 	members := map[resolve.Block][]int64{}
-	for most, blocks := range byLimit {
+	for size, blocks := range bySize {
 		var block resolve.Block
 		var id int64
 		t.query(`SELECT j.value, b.stem FROM json_each(?1) j CROSS JOIN blocks b ON b.block = j.value
-			WHERE (SELECT count(*) FROM (SELECT 1 FROM blocks WHERE block = j.value LIMIT ?2 + 1)) <= ?2`, list(blocks), most).
-			each(func() { members[block] = append(members[block], id) }, &block, &id)
-	}
-	for block, ids := range members {
-		if len(ids) == 1 && !block.Own() {
-			delete(members, block)
-		}
+			WHERE (SELECT count(*) FROM (SELECT 1 FROM blocks WHERE block = j.value LIMIT ?3 + 1)) BETWEEN ?2 AND ?3`,
+			list(blocks), size[0], size[1]).each(func() { members[block] = append(members[block], id) }, &block, &id)
 	}
 	return members
 }

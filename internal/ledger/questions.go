@@ -87,7 +87,7 @@ func (t *tx) show(s side, rules func() *resolve.Rules) verdict.Side {
 
 // factsUsing returns a few of an entity's facts, and prefers those that are stated with the given name.
 func (t *tx) factsUsing(n *resolve.Name, entity graph.EntityID) []graph.Fact {
-	const considered, among, sources = 16, 200, 2
+	const considered, among, sources = 8, 48, 2
 	around, err := t.ledger.graph.Around(t.ctx, store.Hop{From: []graph.EntityID{entity}, Limit: considered, Among: among})
 	if !t.ok(err) || len(around) == 0 {
 		return nil
