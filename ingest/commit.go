@@ -13,7 +13,7 @@ import (
 
 const (
 	// A batch is weighed in claims, or their like in text. One of fullWeight is committed at once, and past maxWeight
-	// no more work starts. That bounds memory, and how long a decision waits for a transaction.
+	// and its slack no more work starts. That bounds memory, and how long a decision waits for a transaction.
 	fullWeight, maxWeight = 3000, 6000
 	maxSlack              = 10_000
 	bytesPerClaim         = 100
