@@ -43,6 +43,10 @@ func (t *tx) pairPage() (more bool) {
 	if len(ids) > 0 {
 		t.exec("DELETE FROM unpaired WHERE stem <= ?", ids[len(ids)-1])
 	}
+	if len(ids) == pairingShare {
+		// Each look-up below would otherwise search every segment that a long run has left.
+		t.exec("INSERT INTO mentions (mentions) VALUES ('optimize')")
+	}
 	var blocks []resolve.Block
 	for page := range slices.Chunk(ids, pairingPage) {
 		p.forget()
