@@ -26,20 +26,25 @@ func (l *Ledger) Pair(ctx context.Context) (err error) {
 }
 
 func (t *tx) pairAll() {
-	for t.pairPage() && t.ok(t.ctx.Err()) {
+	for more := true; more && t.ok(t.ctx.Err()); {
+		more = t.pairPage()
 	}
 }
 
 // pairing is one transaction's work.
 type pairing struct {
 	*tx
-	profiles map[int64]*resolve.Profile
-	pairs    *inserter
+	profiles  map[int64]*resolve.Profile
+	onlyParts map[string]partID
+	pairs     *inserter
 }
 
 func (t *tx) pairPage() (more bool) {
 	ids := column[int64](t.query("SELECT stem FROM unpaired LIMIT ?", pairingShare))
-	p := &pairing{tx: t, profiles: map[int64]*resolve.Profile{}, pairs: t.inserter("pairs", 7)}
+	p := &pairing{
+		tx: t, profiles: map[int64]*resolve.Profile{}, onlyParts: map[string]partID{},
+		pairs: t.inserter("pairs", 7),
+	}
 	if len(ids) > 0 {
 		t.exec("DELETE FROM unpaired WHERE stem <= ?", ids[len(ids)-1])
 	}
@@ -158,11 +163,29 @@ func (t *tx) members(blocks []resolve.Block) map[resolve.Block][]int64 {
 }
 
 // readTogether reports whether two names are only in one document of one chunk, whose reader has had its say.
-func (t *tx) readTogether(a, b *resolve.Name) (together bool) {
-	t.query(`SELECT count(*) = 1 AND (SELECT count(*) FROM (SELECT 1 FROM placements
-			WHERE document = (SELECT document FROM parts WHERE id = part) LIMIT 2)) = 1
-		FROM (SELECT rowid AS part FROM mentions(?) LIMIT 2)`, stemTokens([]string{a.Stem, b.Stem}, " OR ")).one(&together)
-	return together
+func (p *pairing) readTogether(a, b *resolve.Name) bool {
+	repeated := func(t resolve.Tally) bool { return t.Documents > 1 }
+	if slices.ContainsFunc(a.Spellings, repeated) || slices.ContainsFunc(b.Spellings, repeated) {
+		return false
+	}
+	part, chunks := p.onlyPart(a.Stem), 0
+	if part != 0 && part == p.onlyPart(b.Stem) {
+		p.query(`SELECT count(*) FROM (SELECT 1 FROM placements
+			WHERE document = (SELECT document FROM parts WHERE id = ?) LIMIT 2)`, part).one(&chunks)
+	}
+	return chunks == 1
+}
+
+// onlyPart returns 0 if several parts use the stem.
+func (p *pairing) onlyPart(stem string) partID {
+	part, known := p.onlyParts[stem]
+	if !known {
+		if all := column[partID](p.query("SELECT rowid FROM mentions(?) LIMIT 2", stemKey(stem).String())); len(all) == 1 {
+			part = all[0]
+		}
+		p.onlyParts[stem] = part
+	}
+	return part
 }
 
 // side is where the evidence on one side of a pair is found.

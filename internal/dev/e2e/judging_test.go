@@ -201,3 +201,11 @@ func TestALookUpPassesOverMiddleNames(t *testing.T) {
 		t.Errorf("found %v", found)
 	}
 }
+
+func TestNamesWithinOneChunkAreLeftToItsReader(t *testing.T) {
+	w := newWorld(t)
+	w.write("a.txt", w.says("Velm:City | lies on | Velm River:River"), w.says("Velm Harbour:Place | serves | Tarn:Company"))
+	w.equal("calls", w.ingest().Calls, 1)
+	w.write("b.txt", w.says("Velm:City | has | Orlo:Company"))
+	w.equal("calls once another document has a name", w.ingest().Calls, 2)
+}
