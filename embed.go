@@ -8,6 +8,7 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/search"
 	"github.com/relata/relata/internal/embed"
+	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/store"
 )
 
@@ -25,7 +26,7 @@ func (w *Workspace) Embed(ctx context.Context) (done Embedded, err error) {
 	if w.config.Model.Embedding == "" {
 		return done, usagef("no embedding model is set; set RELATA_EMBEDDING_MODEL, or model.embedding in relata.yaml")
 	}
-	client, err := w.client()
+	client, err := w.embeddingClient()
 	if err != nil {
 		return done, err
 	}
@@ -65,6 +66,16 @@ func (w *Workspace) embed(ctx context.Context, s *writer, client embed.Client, r
 	return Embedded(done), err
 }
 
+// newEmbeddingClient needs no chat model, which a corpus that is only indexed may not have.
+func (w *Workspace) newEmbeddingClient() (*llm.Client, error) {
+	settings := w.config.Model
+	if settings.Name != "" {
+		return w.client()
+	}
+	settings.Name = settings.Embedding
+	return llm.New(settings, w.config.Extract.Concurrency)
+}
+
 func (w *Workspace) embeddingModel(client embed.Client) embed.Model {
 	return embed.Model{Client: client, Name: w.config.Model.Embedding, Notice: w.notice}
 }
@@ -86,7 +97,7 @@ func (w *Workspace) ranked(r store.Reader) store.Reader {
 		Notice: w.notice, Spend: w.spend,
 		Vectors: func() (store.Vectors, error) { return w.openLedger() },
 		Model: func() (embed.Model, error) {
-			client, err := w.client()
+			client, err := w.embeddingClient()
 			return w.embeddingModel(client), err
 		},
 	}}

@@ -57,7 +57,7 @@ type Workspace struct {
 	// given is the caller's settings, whose gaps the workspace's memory fills; config has the defaults too.
 	given, config config.Config
 	// client is shared, so that rate limits hold across calls.
-	client func() (*llm.Client, error)
+	client, embeddingClient func() (*llm.Client, error)
 	// examples saves preparing the learnt questions for each one that is asked.
 	examples plan.Cache
 
@@ -83,6 +83,7 @@ func Open(settings config.Config) (*Workspace, error) {
 		}
 		return client, err
 	})
+	w.embeddingClient = sync.OnceValues(w.newEmbeddingClient)
 	return w, nil
 }
 

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"net/http"
 	"testing"
 
 	"github.com/relata/relata"
@@ -71,4 +72,16 @@ func TestIndexingKeepsTheFactsOfUnchangedChunks(t *testing.T) {
 
 	_, err := w.try(relata.RunOptions{IndexOnly: true, Sample: 1})
 	w.fails(err, relata.ErrUsage, "--sample")
+}
+
+func TestAnIndexedCorpusIsEmbeddedWithNoChatModel(t *testing.T) {
+	w := newWorld(t)
+	w.write("a.txt", "The mill stands by the river.")
+	w.index()
+	w.embeds(func([]string, http.ResponseWriter) bool { return false })
+	w.config.Model.Name = ""
+	done, err := w.embed()
+	w.must(err)
+	w.equal("chunks", done.Chunks, 1)
+	w.equal("why", w.passages("factory", 1)[0].Why, "is close in meaning")
 }

@@ -173,7 +173,7 @@ func TestNoToolWritesUnlessAllowed(t *testing.T) {
 			t.Errorf("%s is not marked read-only", tool.Name)
 		}
 	}
-	if got := strings.Join(names, " "); got != "ask describe entity path read run search verify" {
+	if got := strings.Join(names, " "); got != "ask describe entity path read run search themes verify" {
 		t.Errorf("tools: %s", got)
 	}
 	add := args{"action": "add", "subject": "A", "predicate": "runs", "object": "B"}
