@@ -14,6 +14,8 @@ type Chunk struct {
 	Text string `json:"text"`
 	// Context is the headings and the table header that Text stands under, outermost first.
 	Context []string `json:"context,omitempty"`
+	// Brief, if set, is what the rest of the document says that the chunk may lean on. It is no part of the ID.
+	Brief *Brief `json:"brief,omitempty"`
 }
 
 // ID hashes the text and its context.
@@ -28,7 +30,7 @@ func (c Chunk) ID() ChunkID {
 
 // Claim is a triple that was read in one chunk and located in its words.
 type Claim struct {
-	// Subject and Object are as written in the chunk or its context.
+	// Subject and Object are as written in the chunk, its context or its brief, less any inflection.
 	Subject     string `json:"subject"`
 	SubjectType string `json:"subject_type"`
 	Predicate   string `json:"predicate"`
@@ -38,17 +40,30 @@ type Claim struct {
 	Value      *Value      `json:"value,omitempty"`
 	Qualifiers []Qualifier `json:"qualifiers,omitempty"`
 	Stance     Stance      `json:"stance,omitempty"`
-	// Spans are sentences of the chunk's Text, and Context holds indexes into the chunk's Context. Together they are
-	// at most three, at least one is a span, and they hold both names.
+	// Spans are sentences of the chunk's Text, and Context holds indexes into the chunk's Context. At least one is a
+	// span, and together they hold both names, unless a name is borrowed.
 	Spans   []Span `json:"spans"`
 	Context []int  `json:"context,omitempty"`
+	// Naming holds the indexes of the Spans that only say who or what is meant.
+	Naming []int `json:"naming,omitempty"`
+	// Borrowed is what the claim takes from the brief. The claim holds only in documents that can supply all of it.
+	Borrowed []Borrowing `json:"borrowed,omitempty"`
 }
 
 // Reading is the validated result of reading one chunk.
 type Reading struct {
 	Claims []Claim `json:"claims"`
-	// Rejected counts, by reason, the triples that the model offered and the checks turned down.
-	Rejected map[string]int `json:"rejected,omitempty"`
+	// Referents says which of the chunk's words name one thing, and which names are generic.
+	Referents []Referent `json:"referents,omitempty"`
+	// Date is the document's own date, if the chunk gives it.
+	Date *Value `json:"date,omitempty"`
+	// Needs lists, for each brief that the chunk was read with, all that was borrowed. The reading serves any document
+	// that can supply one of the lists, and every document if there are none.
+	Needs [][]Borrowing `json:"needs,omitempty"`
+	// Rejected counts, by reason, the triples and qualifiers that the model offered and the checks turned down.
+	// Rejections has the first of them.
+	Rejected   map[string]int `json:"rejected,omitempty"`
+	Rejections []Rejection    `json:"rejections,omitempty"`
 	// Refusal is the provider's reason for declining the chunk, or a part of it, for good.
 	Refusal string `json:"refusal,omitempty"`
 	// Fingerprint identifies the model and schema that the chunk was read under.
@@ -57,4 +72,11 @@ type Reading struct {
 	Guidance   string     `json:"guidance,omitempty"`
 	Usage      Usage      `json:"usage"`
 	Trajectory Trajectory `json:"trajectory,omitzero"`
+}
+
+// Rejection is a triple that the checks turned down, or one of whose qualifiers they did.
+type Rejection struct {
+	// Offered is what the reader proposed, as "subject | predicate | object", and then the qualifier.
+	Offered string `json:"offered"`
+	Reason  string `json:"reason"`
 }

@@ -34,6 +34,8 @@ type Memory struct {
 type Trajectory struct {
 	Model    string `json:"model,omitempty"`
 	Strategy string `json:"strategy"`
+	// Shortlisted is set if the model could only choose among triples that the samples' patterns proposed.
+	Shortlisted bool `json:"shortlisted,omitempty"`
 	// Samples and Memories are ids. Guidelines and Known are the opening words of each line.
 	Samples    []string `json:"samples,omitempty"`
 	Memories   []string `json:"memories,omitempty"`

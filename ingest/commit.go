@@ -84,7 +84,10 @@ func (j *run) endCommit(err error) {
 		return
 	}
 	for _, id := range j.commit.chunks {
-		delete(j.tasks, id)
+		// The chunk may since have been read again, for another document.
+		if _, newer := j.batch.Readings[id]; !newer && j.tasks[id] != nil && j.tasks[id].done {
+			delete(j.tasks, id)
+		}
 	}
 	j.store.behind = true
 }

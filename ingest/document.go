@@ -106,7 +106,7 @@ type version struct {
 	unread   bool
 }
 
-func (v *version) apply(ctx context.Context, j *run) {
+func (v *version) apply(_ context.Context, j *run) {
 	v.src.documents++
 	v.src.open++
 	if j.options.IndexOnly {
@@ -114,10 +114,11 @@ func (v *version) apply(ctx context.Context, j *run) {
 		return
 	}
 	v.open = 1 + len(v.Pieces)
-	for position, piece := range v.Pieces {
-		share := v.size * int64(piece.End-piece.Start) / int64(len(v.Text))
-		j.want(ctx, extraction{piece.Chunk, v.Chunk(piece)}, use{v.ID, v.Source, position, v, share})
-	}
+	j.ready = append(j.ready, newBriefing(&v.Document, func(ctx context.Context, u use) {
+		piece := v.Pieces[u.position]
+		u.version, u.share = v, v.size*int64(piece.End-piece.Start)/int64(len(v.Text))
+		j.want(ctx, u)
+	}))
 	j.arrive(v, true)
 }
 

@@ -120,10 +120,10 @@ func (u use) facts(reading graph.Reading) (facts []graph.Fact) {
 			Subject: c.Subject, SubjectType: c.SubjectType, Predicate: c.Predicate, Object: c.Object,
 			ObjectType: c.ObjectType, Value: c.Value, Qualifiers: c.Qualifiers, Sources: 1,
 		}
-		for _, span := range (resolve.Chunk{Start: piece.Start, Context: piece.Context}).Evidence(c) {
+		for _, span := range (resolve.Chunk{Start: piece.Start, Context: piece.Context}).Cite(c, doc.Pages, u.position) {
 			f.Evidence = append(f.Evidence, graph.Evidence{
 				Document: doc.ID, Start: span.Start, End: span.End, Quote: doc.Text[span.Start:span.End],
-				Page: resolve.Page(doc.Pages, span.Start),
+				Page: span.Page,
 			})
 		}
 		facts = append(facts, f)

@@ -2,29 +2,35 @@ package ingest
 
 import (
 	"context"
+	"slices"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ledger"
 )
 
-// Refresh reads chunks of current documents again. A chunk keeps its old claims until it has new ones.
+// Refresh reads chunks of current documents again. A chunk keeps its old claims until it has new ones. It also reads
+// any other chunk of those documents whose brief, as a result, no longer supplies what it borrowed.
 func (r *Runner) Refresh(
 	ctx context.Context, chunks []graph.ChunkID, options Options, diff *ledger.Diff,
 ) (Report, error) {
+	selected := &selection{turns: map[graph.ChunkID]int{}, begun: map[graph.ChunkID]bool{}}
+	for i, id := range slices.Backward(chunks) {
+		selected.turns[id] = i + 1
+	}
 	return r.do(ctx, options, diff, func(j *run) error {
 		err := j.phase(ctx, "refresh", func(f feed) error {
-			f.send(total(len(chunks)))
-			for _, id := range chunks {
-				if !f.going() {
+			f.send(total(len(selected.turns)))
+			holders, err := r.Ledger.Holders(ctx, chunks)
+			for _, id := range holders {
+				if err != nil || !f.going() {
 					break
 				}
-				placed, err := r.Ledger.Chunk(id)
-				if err != nil {
-					return err
+				var doc ledger.Document
+				if doc, err = r.Ledger.Current(ctx, id); err == nil {
+					f.send(reread{doc, selected})
 				}
-				f.send(reread{id, placed})
 			}
-			return nil
+			return err
 		})
 		if err != nil {
 			return err
@@ -33,16 +39,29 @@ func (r *Runner) Refresh(
 	})
 }
 
-// reread is a chunk to read although it has a reading.
-type reread struct {
-	id graph.ChunkID
-	ledger.Placed
+// selection is the chunks of a refresh. Turns never changes, and numbers them from 1.
+type selection struct {
+	turns map[graph.ChunkID]int
+	begun map[graph.ChunkID]bool
 }
 
-func (c reread) apply(ctx context.Context, j *run) {
-	if j.tasks[c.id] != nil {
-		j.progress.Done++ // it was listed twice
-		return
-	}
-	j.read(ctx, extraction{c.id, c.Chunk}, use{document: c.Document, source: c.Source, position: c.Position, share: 1})
+// reread is a document with chunks to read although they have readings.
+type reread struct {
+	ledger.Document
+	*selection
+}
+
+func (d reread) apply(_ context.Context, j *run) {
+	b := newBriefing(&d.Document, func(ctx context.Context, u use) {
+		if id := u.id(); d.turns[id] == 0 || d.begun[id] {
+			j.reuse(ctx, u)
+			return
+		}
+		d.begun[u.id()], u.share = true, 1
+		earlier, err := j.Ledger.Borrowing(u.id(), false)
+		j.abort(err)
+		j.read(ctx, u.extraction(earlier), u)
+	})
+	slices.SortStableFunc(b.rest, func(x, y int) int { return d.turns[d.Pieces[x].Chunk] - d.turns[d.Pieces[y].Chunk] })
+	j.ready = append(j.ready, b)
 }

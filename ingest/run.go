@@ -37,6 +37,7 @@ type run struct {
 	tasks    map[graph.ChunkID]*task
 	queue    []job // not yet handed to the workers
 	inFlight int
+	ready    []*briefing // documents that can go on asking for chunks
 
 	batch  batch
 	commit commitState
@@ -110,6 +111,7 @@ func (j *run) phase(ctx context.Context, name string, produce func(feed) error) 
 	defer ticker.Stop()
 
 	for feeding := true; ; j.showProgress() {
+		j.proceed(ctx)
 		// Near the end, and in sequence, nothing is gained by letting a batch grow.
 		j.startCommit(ctx, !feeding && len(j.queue) == 0 || j.sequential() && len(j.queue) > 0)
 		j.startCopy(ctx)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ledger"
@@ -14,7 +15,7 @@ import (
 type task struct {
 	waiting []use
 	done    bool
-	refusal string
+	reading graph.Reading
 	err     error
 }
 
@@ -25,29 +26,52 @@ type use struct {
 	position int
 	version  *version // nil in a refresh
 	share    int64    // of the progress
+	briefing *briefing
+	awaited  bool // the document's later chunks wait for this one
 }
 
 // want has a chunk read, unless it has been or is being.
-func (j *run) want(ctx context.Context, x extraction, u use) {
+func (j *run) want(ctx context.Context, u use) {
 	if !j.going() {
 		j.settle(u, "", errSkipped)
 		return
 	}
 	// A task ends only after its commit, so a chunk that is in neither place is unknown.
-	t := j.tasks[x.id]
-	if t == nil {
-		seen, _, err := j.Ledger.Seen(x.id)
+	if j.tasks[u.id()] == nil {
+		seen, _, err := j.Ledger.Seen(u.id())
 		if j.abort(err); !seen {
-			j.read(ctx, x, u)
+			j.read(ctx, u.extraction(graph.Reading{}), u)
 			return
 		}
-		t = &task{done: true}
 	}
-	if j.report.ReusedChunks++; t.done {
-		j.settle(u, t.refusal, t.err)
-	} else {
+	j.reuse(ctx, u)
+}
+
+// reuse gives a place the reading that its chunk has or is about to have. If that borrows what the place's document
+// cannot supply, the chunk is read again.
+func (j *run) reuse(ctx context.Context, u use) {
+	t := j.tasks[u.id()]
+	var earlier graph.Reading
+	switch {
+	case t == nil:
+		var err error
+		earlier, err = j.Ledger.Borrowing(u.id(), u.alone())
+		j.abort(err)
+		t = &task{}
+	case t.done:
+		earlier = t.reading
+	default:
 		t.waiting = append(t.waiting, u)
+		return
 	}
+	if t.err == nil && !u.servedBy(earlier) {
+		j.read(ctx, u.extraction(earlier), u)
+		return
+	}
+	if u.version != nil {
+		j.report.ReusedChunks++
+	}
+	j.settle(u, t.reading.Refusal, t.err)
 }
 
 // read queues a chunk, or in a dry run or a sample counts it.
@@ -74,14 +98,16 @@ type extracted struct {
 func (x extracted) apply(ctx context.Context, j *run) {
 	t := j.tasks[x.id]
 	j.spend(x.reading.Usage)
-	t.done, t.refusal, t.err = true, x.reading.Refusal, j.classify(ctx, x.err, t.waiting[0].source)
+	t.done, t.reading, t.err = true, x.reading, j.classify(ctx, x.err, t.waiting[0].source)
 	if t.err == nil {
 		j.keep(x.id, x.reading)
 	}
-	for _, u := range t.waiting {
-		j.settle(u, t.refusal, t.err)
-	}
+	waiting := t.waiting
 	t.waiting = nil
+	j.settle(waiting[0], t.reading.Refusal, t.err)
+	for _, u := range waiting[1:] {
+		j.reuse(ctx, u)
+	}
 }
 
 // maxStreak is how many new chunks may fail in a row before the fault is taken to be the model's.
@@ -113,6 +139,9 @@ func (j *run) spend(usage graph.Usage) {
 	}
 }
 
+const shortlisted = "the model's name says that it is very small, so it could only choose among triples that the " +
+	"samples' patterns proposed; to let it read freely, set extract.shortlist to never and run `relata refresh --stale`"
+
 func (j *run) keep(id graph.ChunkID, reading graph.Reading) {
 	j.batch.Readings[id] = reading
 	j.batch.weight += 1 + len(reading.Claims)
@@ -120,6 +149,10 @@ func (j *run) keep(id graph.ChunkID, reading graph.Reading) {
 	j.report.Claims += len(reading.Claims)
 	for reason, n := range reading.Rejected {
 		j.report.Rejected[reason] += n
+	}
+	if reading.Trajectory.Shortlisted && j.Config.Extract.Shortlist != "always" &&
+		!slices.Contains(j.report.Warnings, shortlisted) {
+		j.report.Warnings = append(j.report.Warnings, shortlisted)
 	}
 	if j.estimate != nil {
 		j.estimate.observe(id, reading)
@@ -142,6 +175,9 @@ func (j *run) settle(u use, refusal string, err error) {
 		}
 	case refusal != "":
 		j.report.Refusals = append(j.report.Refusals, at(refusal))
+	}
+	if u.awaited {
+		j.ready = append(j.ready, u.briefing)
 	}
 	if u.version == nil {
 		j.progress.Done += u.share

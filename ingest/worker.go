@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/brief"
 )
 
 // errSkipped is the result of a job that the run stopped before. It is no failure of the job's.
@@ -41,6 +42,9 @@ func (w worker) start(ctx context.Context) (jobs chan job, results chan event) {
 type extraction struct {
 	id    graph.ChunkID
 	chunk graph.Chunk
+	told  brief.Placed
+	// earlier is the reading that is being replaced, if that borrows from a brief. Other documents may still need it.
+	earlier graph.Reading
 }
 
 // do spools the reading before the worker takes another job, so a kill costs only the calls in flight.
@@ -50,6 +54,7 @@ func (x extraction) do(ctx context.Context, w worker) event {
 	}
 	reading, err := w.Extractor.Extract(ctx, x.chunk)
 	if err == nil {
+		reading = x.told.Carry(x.earlier, reading, x.chunk.Text)
 		err = w.spool(x.id, reading)
 	}
 	return extracted{x.id, reading, err}

@@ -83,6 +83,11 @@ func (p printer) trace(trace graph.Trace) {
 	p.line("  The checks kept %s.", count(len(r.Claims), "triple"))
 	for _, reason := range slices.Sorted(maps.Keys(r.Rejected)) {
 		p.line("  They rejected %d: %s.", r.Rejected[reason], reason)
+		for _, rejection := range r.Rejections {
+			if rejection.Reason == reason {
+				p.line("     %s", flat(rejection.Offered))
+			}
+		}
 	}
 	p.line("  %s", usageWords(r.Usage))
 }

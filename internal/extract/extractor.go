@@ -64,9 +64,9 @@ func (e *Extractor) Extract(ctx context.Context, chunk graph.Chunk) (graph.Readi
 	if err != nil {
 		return graph.Reading{Usage: result.Usage}, fmt.Errorf("extract: %w", err)
 	}
-	reading := graph.Reading{Fingerprint: e.reader.Fingerprint(), Guidance: result.Guidance, Refusal: result.Refusal,
-		Usage: result.Usage, Trajectory: result.Trajectory}
-	reading.Claims, reading.Rejected = e.vocabulary.Check(passage, result.Proposals)
+	reading := e.vocabulary.Ground(passage, result.Proposals)
+	reading.Fingerprint, reading.Guidance, reading.Refusal = e.reader.Fingerprint(), result.Guidance, result.Refusal
+	reading.Usage, reading.Trajectory = result.Usage, result.Trajectory
 	return reading, nil
 }
 

@@ -73,7 +73,7 @@ type Variant struct {
 	Retrieval string
 	// WholeSchema puts every relation in every prompt, in place of each chunk's candidates.
 	WholeSchema bool
-	// Like, if set, hands on its shortlist and what it has learnt of the model, so that the two can be compared.
+	// Like, if set, hands on its shortlist, so that the two can be compared.
 	Like *Extractor
 }
 
@@ -106,10 +106,10 @@ func (o Options) agentConfig(v Variant, vocabulary *ground.Vocabulary, caller *r
 		Knowledge: &retrieve.Knowledge{Graph: o.Graph, Copy: cmp.Or(o.Copy, o.Graph), Known: o.Known,
 			Profiles: o.ProfileFacts},
 		Memory: memory.NewBank(o.Memories, blind),
-		Narrow: o.Shortlist == "always" || agent.Small(o.ModelName), Blind: blind,
+		Blind:  blind,
 	}
-	if !v.WholeSchema {
-		c.Relations = retrieve.NewRelations(vocabulary, samples)
+	if o.Graph != nil && vocabulary.Open() {
+		c.Predicates = &retrieve.Predicates{Graph: c.Knowledge.Copy}
 	}
 	if blind {
 		c.Knowledge.Hidden = v.Unseen.Shared
@@ -118,9 +118,12 @@ func (o Options) agentConfig(v Variant, vocabulary *ground.Vocabulary, caller *r
 		c.Encyclopedia = &retrieve.Encyclopedia{URL: o.Encyclopedia}
 	}
 	if v.Like != nil && v.Like.agent != nil {
-		c.Shortlist, c.Narrow = v.Like.agent.Shortlist()
-	} else if o.Shortlist != "never" {
+		c.Shortlist = v.Like.agent.Shortlist()
+	} else if o.Shortlist == "always" || o.Shortlist != "never" && agent.Small(o.ModelName) {
 		c.Shortlist = patterns.New(vocabulary, samples, v.Unseen.Shared)
+	}
+	if !v.WholeSchema {
+		c.Relations = retrieve.NewRelations(vocabulary, samples, c.Shortlist == nil)
 	}
 	return c
 }

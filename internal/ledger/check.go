@@ -68,7 +68,16 @@ func grounded(claim graph.Claim, chunk graph.Chunk) bool {
 		quotes = append(quotes, chunk.Context[line])
 	}
 	holds := func(name string) bool {
-		return slices.ContainsFunc(quotes, func(quote string) bool { return len(names.NewFinder(quote).All(name)) > 0 })
+		// Resolution looks up borrowed words in the document, and drops a claim whose words it does not find.
+		borrowed := func(b graph.Borrowing) bool { return b.Words == name && b.Date == "" }
+		written := func(quote string) bool { return len(names.NewFinder(quote).All(name)) > 0 }
+		inflected := func(quote string) bool {
+			forms := names.NewInflections(quote)
+			forms.Rich = names.NewInflections(chunk.Text).Rich
+			return len(forms.All(name)) > 0
+		}
+		return slices.ContainsFunc(claim.Borrowed, borrowed) || slices.ContainsFunc(quotes, written) ||
+			slices.ContainsFunc(quotes, inflected)
 	}
 	return holds(claim.Subject) && holds(claim.Object)
 }

@@ -27,25 +27,6 @@ func (l *Ledger) Revision(id graph.ChunkID) (revision int64, refusal string, err
 	return revision, refusal, err
 }
 
-// Placed is a chunk and one of its places.
-type Placed struct {
-	graph.Chunk
-	Document graph.DocumentID
-	Source   string
-	Position int
-}
-
-// Chunk returns a chunk that stands in a current document.
-func (l *Ledger) Chunk(id graph.ChunkID) (p Placed, err error) {
-	var lines []contextLine
-	err = l.look(func(t *tx) {
-		t.query(`SELECT text, context, path, source, position FROM placements JOIN documents d ON d.id = document
-			WHERE chunk = ? LIMIT 1`, id).one(&p.Text, decoded(&lines), &p.Document, &p.Source, &p.Position)
-	})
-	p.Context = texts(lines)
-	return p, err
-}
-
 func texts(lines []contextLine) (all []string) {
 	for _, line := range lines {
 		all = append(all, line.Text)
@@ -65,7 +46,8 @@ func (l *Ledger) ChunksOf(ctx context.Context, id graph.DocumentID) (chunks []gr
 }
 
 // Mentioning returns the chunks whose words hold a name or a name of one of the entities, whether or not a claim was
-// made of it there. An alias that holds only inside documents counts only in those that use the entity.
+// made of it there. An alias that holds only inside documents counts only in those that use the entity. It also
+// returns those that mean one of the entities by a pronoun or an inflected name.
 func (l *Ledger) Mentioning(ctx context.Context, name string, entities []graph.Entity) (chunks []graph.ChunkID, err error) {
 	err = l.read(ctx, func(t *tx) {
 		within := map[string]set[int64]{} // by spelling; nil means anywhere
@@ -74,9 +56,11 @@ func (l *Ledger) Mentioning(ctx context.Context, name string, entities []graph.E
 		}
 		for _, e := range entities {
 			within[e.Name] = nil
-			for _, n := range t.namesOf(e) {
+			all := t.namesOf(e)
+			for _, n := range all {
 				t.spellings(n, within)
 			}
+			chunks = append(chunks, t.speakingOf(all)...)
 		}
 		for spelling, documents := range within {
 			chunks = append(chunks, t.holding(spelling, documents)...)

@@ -75,10 +75,11 @@ func (r *round) resolve(ids []partID) []partID {
 func (d *derivation) loadPart(id partID) *part {
 	p := &part{id: id}
 	d.query(`SELECT p.document, p.placement, p.key, p.facts, p.names, coalesce(d.path, ''), d.pages,
+			iif(p.placement = 0, d.metadata, NULL),
 			EXISTS (SELECT 1 FROM parts o WHERE o.document = p.document AND o.id != p.id)
 		FROM parts p LEFT JOIN documents d ON d.id = p.document WHERE p.id = ?`, id).one(
 		&p.document, &p.placement, &p.key, decoded(&p.oldFacts), unpacked(&p.old), &p.doc.ID, decoded(&p.doc.Pages),
-		&p.divided)
+		decoded(&p.doc.Metadata), &p.divided)
 	if p.doc.ID == "" {
 		return p
 	}
@@ -100,6 +101,7 @@ func (d *derivation) loadPart(id partID) *part {
 		}
 		chunk.ID = chunkID
 		chunk.Claims, chunk.Context = reading.Claims, spans(context)
+		chunk.Referents, chunk.Date = reading.Referents, reading.Date
 		p.doc.Chunks, p.placements = append(p.doc.Chunks, chunk), append(p.placements, placement)
 	}, &placement, &chunk.Start, &chunk.Text, &chunkID, decoded(&context))
 	p.exists = d.err == nil && (p.placement == 0 || len(p.placements) > 0)

@@ -62,7 +62,7 @@ func (d *derivation) putDocument(doc Document) {
 	d.queue.add(rest)
 	d.rewritten.add(rest)
 
-	alone, end := doc.alone(), 0
+	alone, end := doc.Alone(), 0
 	// settled marks the pieces whose rows are where they were, so that what cites them still holds.
 	settled := make([]bool, len(doc.Pieces))
 	for position, p := range doc.Pieces {
@@ -177,9 +177,9 @@ func (d Document) pieceAt(offset int) int {
 // longTable is the number of chunks from which a table's are resolved one by one.
 const longTable = 16
 
-// alone marks the chunks of long tables and imports. Their rows are records that do not refer to each other, so a
+// Alone marks the chunks of long tables and imports. Their rows are records that do not refer to each other, so a
 // change to one need not cost the resolving of all.
-func (d Document) alone() []bool {
+func (d Document) Alone() []bool {
 	alone := make([]bool, len(d.Pieces))
 	if len(d.Pages) > 0 {
 		return alone // a row that moves may change its page

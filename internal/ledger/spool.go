@@ -143,7 +143,10 @@ func (l *Ledger) uncommitted(lines *bufio.Reader) (b Batch, more bool, err error
 			// The kill may have cut the last line short.
 			var stored json.RawMessage
 			t.query("SELECT reading FROM readings WHERE chunk = ?", string(id)).one(unpacked(&stored))
-			if json.Unmarshal(encoded, &reading) == nil && !bytes.Equal(stored, encoded) {
+			if bytes.Equal(stored, encoded) {
+				// A chunk is read twice in a run if two documents need that, and the later reading stands.
+				delete(b.Readings, graph.ChunkID(id))
+			} else if json.Unmarshal(encoded, &reading) == nil {
 				b.Readings[graph.ChunkID(id)] = reading
 				b.Usage.Add(reading.Usage)
 			}

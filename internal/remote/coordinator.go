@@ -78,7 +78,12 @@ func (c *Coordinator) Extract(ctx context.Context, chunk graph.Chunk) (graph.Rea
 	}
 	// A rerun finds what a killed run asked for under the same id, while a refresh asks anew.
 	task := Task{Chunk: chunk, Again: revision > 0 && refusal == ""}
-	result, err := c.do(ctx, fmt.Sprint(chunk.ID(), "/", revision), task, guess)
+	id := fmt.Sprint(chunk.ID(), "/", revision)
+	if chunk.Brief != nil {
+		told, _ := json.Marshal(chunk.Brief) // strings always encode
+		id += "/" + hash(told)
+	}
+	result, err := c.do(ctx, id, task, guess)
 	return result.Reading, err
 }
 

@@ -78,6 +78,7 @@ func (r *Rules) aliases(doc Document, mentions []graph.Mention, related [][2]gra
 			}
 		}
 	}
+	doc.cast.overrule(aliases, t)
 	return flatten(aliases), links
 }
 

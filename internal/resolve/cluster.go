@@ -78,7 +78,7 @@ func (r *Rules) Cluster(all []*Name, links []Link, known []Known) []graph.Entity
 		each(n.Stem, n.Stem, "the same name", func(a, b *Name) bool { return a.Key == b.Key })
 	}
 	r.joinForms(g)
-	links = slices.Concat(links, knownLinks(known))
+	links = unambiguous(slices.Concat(links, knownLinks(known)))
 	slices.SortFunc(links, func(a, b Link) int {
 		return cmp.Or(cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B))
 	})

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"sync"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/digest"
@@ -18,6 +17,10 @@ type Document struct {
 	ID     graph.DocumentID
 	Pages  []int
 	Chunks []Chunk
+	// Metadata may give the document's title and date.
+	Metadata map[string]string
+
+	cast *cast // set by settle
 }
 
 // notation is found here, not when a chunk is read, because it depends on the other chunks.
@@ -37,6 +40,12 @@ type Chunk struct {
 	// Context is where the chunk's context lines stand in the document.
 	Context []graph.Span
 	Claims  []graph.Claim
+	// Referents and Date are the reading's.
+	Referents []graph.Referent
+	Date      *graph.Value
+
+	// naming holds, for each settled claim, the sentences elsewhere in the document that say who or what it means.
+	naming [][]graph.Span
 }
 
 // Citation is a span of a document.
@@ -106,19 +115,21 @@ func (r *Rules) Read(doc Document) ([]Statement, Share) { return r.read(doc, fun
 // read shows each statement to see, before any ruling.
 func (r *Rules) read(doc Document, see func(worded)) ([]Statement, Share) {
 	literal := strings.HasPrefix(string(doc.ID), ImportPrefix)
+	if !literal && r.added[doc.ID] == nil {
+		doc = r.settle(doc)
+	}
 	meanings, share := r.meanings(doc, literal)
 	used, predicates := make(map[graph.Mention]bool, len(meanings)), map[Predicate]bool{}
-	notation := sync.OnceValue(doc.notation)
 	phrases := map[Phrase]bool{}
 	var statements []Statement
 	for position, chunk := range doc.Chunks {
 		statements = slices.Grow(statements, len(chunk.Claims))
-		for _, claim := range chunk.Claims {
-			if !literal && r.added[doc.ID] == nil {
-				claim = value.Settle(claim, notation)
-			}
+		for i, claim := range chunk.Claims {
 			subjectName, objectName := r.ends(doc.ID, claim)
 			subject, object := meanings[subjectName], meanings[objectName]
+			if subject.id == object.id && doc.cast.same(claim.Subject, claim.Object) {
+				continue // an alias is no fact
+			}
 			s := Statement{
 				Subject: subject.id, Object: object.id, Predicate: r.Predicate(claim.Predicate, literal),
 				Value: claim.Value, Qualifiers: claim.Qualifiers, Stance: claim.Stance,
@@ -134,9 +145,11 @@ func (r *Rules) read(doc Document, see func(worded)) ([]Statement, Share) {
 				continue
 			}
 			s.Accepted = ruling != ""
-			for _, span := range chunk.Evidence(claim, subject.definition, object.definition) {
-				s.Citations = append(s.Citations, Citation{span.Start, span.End, Page(doc.Pages, span.Start), position, false})
+			naming := []graph.Span{subject.definition, object.definition}
+			if chunk.naming != nil {
+				naming = append(naming, chunk.naming[i]...)
 			}
+			s.Citations = chunk.Cite(claim, doc.Pages, position, naming...)
 			s.Direct = len(s.Citations) == 1 || chunk.namesBoth(claim, subject, object)
 			statements = append(statements, s)
 			predicates[s.Predicate] = true
@@ -215,6 +228,9 @@ func (r *Rules) meanings(doc Document, literal bool) (map[graph.Mention]meaning,
 		if a, ok := aliases[written]; ok && !r.forbids(r.identify(written), r.identify(a.full), doc.ID) {
 			full, local, m.definition = a.full, a.kind, a.definition
 		}
+		if doc.cast.generic(full.Name) {
+			full.Document = doc.ID
+		}
 		corrected, merged := r.correct(r.namesake(full, doc), doc.ID, 0)
 		for _, name := range merged {
 			local, share.Stems = "merged by a person within a document", append(share.Stems, StemOf(name))
@@ -225,10 +241,14 @@ func (r *Rules) meanings(doc Document, literal bool) (map[graph.Mention]meaning,
 			m.uses = append(m.uses, Use{m.id, Spelling{Text: tidy(written.Name), Type: corrected.Type, Local: local}})
 			share.Stems = append(share.Stems, StemOf(written.Name), StemOf(full.Name))
 		}
+		doc.cast.otherNames(&m, full, doc.ID, &share)
 		meanings[written], share.Stems = m, append(share.Stems, m.id.Stem)
 	}
 	slices.Sort(share.Stems)
-	share.Stems = slices.Compact(share.Stems)
+	slices.SortStableFunc(share.Links, func(a, b Link) int {
+		return cmp.Or(cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B))
+	})
+	share.Stems, share.Links = slices.Compact(share.Stems), slices.Compact(share.Links)
 	return meanings, share
 }
 
@@ -240,23 +260,23 @@ func tidy(name string) string {
 	return strings.Join(strings.Fields(name), " ")
 }
 
-// maxSpans is how many spans one statement may cite.
-const maxSpans = 3
-
-// Evidence places a claim's spans in the document, and adds definitions while there is room.
-func (c Chunk) Evidence(claim graph.Claim, definitions ...graph.Span) []graph.Span {
-	spans := make([]graph.Span, 0, maxSpans)
-	for _, span := range claim.Spans {
-		spans = append(spans, graph.Span{Start: c.Start + span.Start, End: c.Start + span.End})
+// Cite places a claim's sentences in the document, with those of the naming ones that it lacks. Position is the chunk's.
+func (c Chunk) Cite(claim graph.Claim, pages []int, position int, naming ...graph.Span) []Citation {
+	citations := make([]Citation, 0, len(claim.Spans)+len(claim.Context))
+	add := func(start, end int, naming bool) {
+		citations = append(citations, Citation{start, end, Page(pages, start), position, naming})
+	}
+	for i, span := range claim.Spans {
+		add(c.Start+span.Start, c.Start+span.End, slices.Contains(claim.Naming, i))
 	}
 	for _, line := range claim.Context {
-		spans = append(spans, c.Context[line])
+		add(c.Context[line].Start, c.Context[line].End, true)
 	}
-	for _, d := range definitions {
-		cited := func(s graph.Span) bool { return s.Start <= d.Start && d.End <= s.End }
-		if d.End > 0 && len(spans) < maxSpans && !slices.ContainsFunc(spans, cited) {
-			spans = append(spans, d)
+	for _, span := range naming {
+		cited := func(c Citation) bool { return c.Start <= span.Start && span.End <= c.End }
+		if span.End > 0 && !slices.ContainsFunc(citations, cited) {
+			add(span.Start, span.End, true)
 		}
 	}
-	return spans
+	return citations
 }

@@ -5,6 +5,7 @@ package teach
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -105,7 +106,9 @@ func (t Trial) read(ctx context.Context, e *extract.Extractor, text graph.Sample
 		} else if reading.Refusal != "" {
 			a.Failure = reading.Refusal
 		}
-		a.Triples, a.trajectory = append(a.Triples, ground.Triples(reading.Claims)...), reading.Trajectory
+		// Labels are facts, and what is denied or only planned is none.
+		asserted := slices.DeleteFunc(reading.Claims, func(c graph.Claim) bool { return c.Stance != "" })
+		a.Triples, a.trajectory = append(a.Triples, ground.Triples(asserted)...), reading.Trajectory
 	}
 	a.made = true
 	return a, nil

@@ -33,10 +33,16 @@ func (e *episode) prepare(ctx context.Context, guidance guidance, usage *graph.U
 	}
 	p := part{Question: prompt.Question{Guidelines: guidance.Guidelines, Memories: memory.Lines(guidance.Memories),
 		Known: c.Knowledge.For(ctx, passage.Chunk), Context: passage.Context, Lines: prompt.Lines(passage)}}
+	if !a.format.Plain() {
+		p.Brief, p.InUse = passage.Brief, c.Predicates.For(ctx, passage.Text)
+	}
 	if c.Relations.Selective() {
-		var candidates []graph.Relation
-		if candidates, p.predicates, err = c.Relations.For(passage.Texts(), similar); err != nil {
+		candidates, named, err := c.Relations.For(passage.Texts(), similar)
+		if err != nil {
 			return part{}, err
+		}
+		if a.format.Plain() {
+			p.predicates = named // a small model would pick any
 		}
 		p.Predicates = a.format.Describe("Likely predicates", candidates)
 	}

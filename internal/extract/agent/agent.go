@@ -38,9 +38,11 @@ type Config struct {
 	Memory     *memory.Bank
 	// Encyclopedia may be nil.
 	Encyclopedia *retrieve.Encyclopedia
-	// Shortlist, if not nil, is what auto lets a model that invents names choose from, or with Narrow any model.
+	// Shortlist, if not nil, marks the model as very small. It is asked for plain triples, and auto lets it choose only
+	// among those that this reader proposes.
 	Shortlist *patterns.Reader
-	Narrow    bool
+	// Predicates, if not nil, finds those that the graph has.
+	Predicates *retrieve.Predicates
 	// Blind keeps a chunk from being shown the samples that share a sentence with it.
 	Blind bool
 }
@@ -86,9 +88,12 @@ func New(c Config) (*Agent, error) {
 		return nil, fmt.Errorf("unknown strategy %q (there are %s)%s",
 			c.Strategy, strings.Join(known, ", "), names.Suggest(c.Strategy, known))
 	}
-	a := &Agent{config: c, caller: c.Caller, vocabulary: c.Vocabulary,
-		fingerprint: reader.Fingerprint(c.Vocabulary.Schema, c.ModelName)}
-	a.format = prompt.NewFormat(a.vocabulary, c.Relations.Listed)
+	a := &Agent{config: c, caller: c.Caller, vocabulary: c.Vocabulary, fingerprint: c.fingerprint()}
+	if c.Shortlist != nil {
+		a.format = prompt.NewPlainFormat(a.vocabulary, c.Relations.Listed)
+	} else {
+		a.format = prompt.NewFormat(a.vocabulary, c.Relations.Listed)
+	}
 	for _, sample := range c.Samples.All {
 		a.examples = append(a.examples, sync.OnceValue(func() prompt.Example { return a.format.Example(sample) }))
 	}
@@ -146,7 +151,7 @@ func (a *Agent) Estimate(ctx context.Context, passage *ground.Passage) (graph.Us
 		return graph.Usage{}, err
 	}
 	exchanges := []exchange{a.strategy.open(whole)}
-	if u, ok := a.strategy.(*auto); ok && u.narrow() {
+	if u, ok := a.strategy.(*auto); ok && a.config.Shortlist != nil {
 		exchanges[0] = u.narrowed(e, exchanges[0])
 	}
 	if staged, ok := a.strategy.(staged); ok {

@@ -15,8 +15,6 @@ import (
 )
 
 const (
-	// A model is weak once a third of at least this many triples were inventions, repeats or loops.
-	weakAfter = 8
 	// Second looks are rationed: a few to start with, and then one for every few chunks.
 	firstLooks, chunksPerLook = 2, 6
 	// narrowExamples is how many samples go with a shortlist.
@@ -24,35 +22,20 @@ const (
 )
 
 // auto reads a passage in one call, with a thought first if the model is known to err on such passages. It takes a
-// second look at a doubtful reply, and holds a weak model to the shortlist.
+// second look at a doubtful reply, and holds a very small model to the shortlist.
 type auto struct {
 	easy, hard oneCall
-	// listing is set if there may be a shortlist, and always if the model need not first prove weak.
-	listing, always bool
 
-	mu              sync.Mutex
-	offered, faulty int // triples
-	flawed          int // replies
-	weak            bool
-	chunks, looks   int
+	mu            sync.Mutex
+	chunks, looks int
 }
 
 func newAuto(a *Agent) strategy {
-	return &auto{easy: newOneCall(a, prompt.Bare), hard: newOneCall(a, prompt.Reasoned),
-		listing: a.config.Shortlist != nil, always: a.config.Narrow}
+	return &auto{easy: newOneCall(a, prompt.Bare), hard: newOneCall(a, prompt.Reasoned)}
 }
 
-// Shortlist returns where the agent's shortlists come from, if anywhere, and whether the model is held to them.
-func (a *Agent) Shortlist() (from *patterns.Reader, held bool) {
-	u, ok := a.strategy.(*auto)
-	return a.config.Shortlist, ok && u.narrow()
-}
-
-func (u *auto) narrow() bool {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	return u.listing && (u.weak || u.always)
-}
+// Shortlist returns where the agent's shortlists come from, if anywhere.
+func (a *Agent) Shortlist() *patterns.Reader { return a.config.Shortlist }
 
 func (u *auto) open(p part) exchange {
 	if !p.hard {
@@ -64,7 +47,7 @@ func (u *auto) open(p part) exchange {
 }
 
 func (u *auto) run(ctx context.Context, e *episode, x exchange) ([]ground.Proposal, error) {
-	if u.narrow() {
+	if e.agent.config.Shortlist != nil {
 		x = u.narrowed(e, x)
 	}
 	step, err := e.ask(ctx, x)
@@ -74,23 +57,18 @@ func (u *auto) run(ctx context.Context, e *episode, x exchange) ([]ground.Propos
 	var invented []graph.Triple
 	var distinct int
 	if len(x.shape.Shortlist) == 0 {
-		invented, distinct = u.weigh(e.passage, step.Facts)
+		invented, distinct = weigh(e.passage, step.Facts)
 	}
 	if !u.mayLook(len(invented) >= 2 && 2*len(invented) > distinct) {
 		return step.Facts, nil
 	}
 
 	again := x
-	if u.narrow() {
-		again = u.narrowed(e, x)
-	}
-	if len(again.shape.Shortlist) == 0 {
-		again.note = "a second look, as most triples had names that are not in the passage"
-		claims, _ := e.agent.vocabulary.Check(e.passage, step.Facts)
-		kept := e.agent.format.Show(e.passage, claims).Answer(x.shape.Style)
-		again.messages = append(slices.Clip(x.messages), llm.Message{Role: llm.Assistant, Content: kept},
-			llm.Message{Role: llm.User, Content: prompt.SecondLook(invented)})
-	}
+	again.note = "a second look, as most triples had names that are not in the passage"
+	claims, _ := e.agent.vocabulary.Check(e.passage, step.Facts)
+	kept := e.agent.format.Show(e.passage, claims).Answer(x.shape.Style)
+	again.messages = append(slices.Clip(x.messages), llm.Message{Role: llm.Assistant, Content: kept},
+		llm.Message{Role: llm.User, Content: prompt.SecondLook(invented)})
 	second, err := e.ask(ctx, again)
 	if ctx.Err() != nil || errors.Is(err, llm.ErrUnavailable) {
 		return nil, errors.Join(ctx.Err(), err)
@@ -100,29 +78,17 @@ func (u *auto) run(ctx context.Context, e *episode, x exchange) ([]ground.Propos
 }
 
 // weigh returns the distinct triples that name what the passage lacks, and how many distinct triples there are.
-func (u *auto) weigh(passage *ground.Passage, proposals []ground.Proposal) (invented []graph.Triple, distinct int) {
-	seen, faulty := make(map[[5]string]bool, len(proposals)), 0
+func weigh(passage *ground.Passage, proposals []ground.Proposal) (invented []graph.Triple, distinct int) {
+	seen := make(map[[5]string]bool, len(proposals))
 	for _, p := range proposals {
 		key := [5]string{p.Subject, p.Predicate, p.Object, p.SubjectType, p.ObjectType}
-		switch {
-		case !p.Complete():
+		if !p.Complete() || seen[key] {
 			continue
-		case seen[key], p.Subject == p.Object:
-			faulty++
-		case !passage.Holds(p.Subject) || !passage.Holds(p.Object):
-			faulty++
+		}
+		if seen[key] = true; p.Subject != p.Object && (!passage.Holds(p.Subject) || !passage.Holds(p.Object)) {
 			invented = append(invented, p.Triple)
 		}
-		seen[key] = true
 	}
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	u.offered, u.faulty = u.offered+len(proposals), u.faulty+faulty
-	// A reply that loops is one fault, however long: it takes a few to condemn a model.
-	if faulty > 0 {
-		u.flawed++
-	}
-	u.weak = u.weak || u.offered >= weakAfter && 3*u.faulty >= u.offered && u.flawed >= 3
 	return invented, len(seen)
 }
 
@@ -152,7 +118,7 @@ func (u *auto) narrowed(e *episode, x exchange) exchange {
 	p.examples = p.examples[max(0, len(p.examples)-narrowExamples):]
 	e.trajectory.Samples = e.trajectory.Samples[max(0, len(e.trajectory.Samples)-narrowExamples):]
 	x = u.easy.open(p)
-	x.shape.Shortlist = listed
+	x.shape.Shortlist, e.trajectory.Shortlisted = listed, true
 	x.note = fmt.Sprintf("held to a shortlist of %d, made from the samples' patterns", len(listed))
 	return x
 }

@@ -31,6 +31,7 @@ type episode struct {
 func (e *episode) turn() *graph.Turn { return &e.trajectory.Turns[len(e.trajectory.Turns)-1] }
 
 func (e *episode) record(x exchange, step prompt.Step) {
+	e.passage.Declare(step.Declaration)
 	turn := graph.Turn{Note: x.note, Thought: brief(step.Thought, maxQuery), Relations: step.Relations,
 		Offered: len(step.Facts)}
 	if step.Tool != prompt.Finish {

@@ -7,10 +7,20 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/extract/memory"
+	"github.com/relata/relata/internal/extract/prompt"
+	"github.com/relata/relata/internal/extract/reader"
 )
 
-// Fingerprint identifies the model's name and the schema. Samples, strategy and the graph are left out: a change in
-// them makes no reading stale.
+// fingerprint is unchanged since the first release for a very small model and for a student, as their prompts are.
+func (c Config) fingerprint() string {
+	if c.Shortlist != nil && Small(c.ModelName) || c.Strategy == Student {
+		return reader.Fingerprint(c.Vocabulary.Schema, c.ModelName)
+	}
+	return reader.Fingerprint(c.Vocabulary.Schema, c.ModelName, prompt.Edition, fmt.Sprint("plain ", c.Shortlist != nil))
+}
+
+// Fingerprint identifies the model's name, the schema, what the prompt asks for, and whether the model is held to the
+// shortlist. Samples, strategy and the graph are left out: a change in them makes no reading stale.
 func (a *Agent) Fingerprint() string { return a.fingerprint }
 
 // guidance is the advice whose change makes a reading stale, and memories of accepted facts.

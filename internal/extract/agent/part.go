@@ -59,8 +59,8 @@ func (p part) tokens() int {
 
 // bare returns the part without samples and known entities, if it had any.
 func (p part) bare() (part, bool) {
-	had := len(p.examples) > 0 || len(p.Known) > 0
-	p.examples, p.Known = nil, nil
+	had := len(p.examples)+len(p.Known)+len(p.InUse) > 0
+	p.examples, p.Known, p.InUse = nil, nil, nil
 	return p, had
 }
 
@@ -104,6 +104,8 @@ const (
 	factTokens  = 50
 	spareTokens = 100
 	minFacts    = 7
+	// A full reply also says who is who, and its facts have qualifiers.
+	detailTokens, namesTokens = 40, 300
 	// thoughtTokens is added for a reply that may think aloud.
 	thoughtTokens = 150
 )
@@ -121,5 +123,9 @@ func (a *Agent) allow(p part) allowance {
 
 func (a *Agent) allowFacts(facts int) allowance {
 	tokens := min(a.caller.MaxTokens, spareTokens+facts*factTokens)
-	return allowance{facts: min(facts, max(minFacts, (tokens-spareTokens)/factTokens)), tokens: a.caller.Cap(tokens)}
+	facts = min(facts, max(minFacts, (tokens-spareTokens)/factTokens))
+	if !a.format.Plain() && a.config.Strategy != Student {
+		tokens += namesTokens + facts*detailTokens
+	}
+	return allowance{facts: facts, tokens: a.caller.Cap(tokens)}
 }

@@ -122,17 +122,25 @@ func TestOnlyAWeakModelIsHeldToTheShortlist(t *testing.T) {
 	}
 }
 
-func TestAModelThatKeepsInventingIsHeldToTheShortlist(t *testing.T) {
+func TestBadRepliesNeverHoldAModelToTheShortlist(t *testing.T) {
 	m := saying(inventions)
-	e := newExtractor(t, extract.Options{Model: m, Schema: graph.Schema{Relations: schema.Relations[:2]},
-		Samples: patterned(120)})
+	options := extract.Options{Model: m, Schema: graph.Schema{Relations: schema.Relations[:2]}, Samples: patterned(120)}
+	e := newExtractor(t, options)
 	for range 6 {
 		if _, err := e.Extract(t.Context(), graph.Chunk{Text: "Ilse Roth lives near Velm, said Reuters."}); err != nil {
 			t.Fatal(err)
 		}
 	}
-	wantLacks(t, string(m.Requests[0].Schema), "Velm")
-	wantContains(t, string(m.Requests[len(m.Requests)-1].Schema), `["based in"]`, `["Velm"]`)
+	wantLacks(t, string(m.Requests[len(m.Requests)-1].Schema), "Velm")
+	for _, options.ModelName = range []string{"large", "tiny-360m"} {
+		fingerprints := map[string]bool{}
+		for _, options.Shortlist = range []string{"always", "never"} {
+			fingerprints[newExtractor(t, options).Fingerprint()] = true
+		}
+		if len(fingerprints) != 2 {
+			t.Errorf("what %s read from a shortlist does not go stale without it", options.ModelName)
+		}
+	}
 }
 
 func TestAStudentGetsOnlyThePassage(t *testing.T) {
@@ -170,7 +178,7 @@ func wide(n int) (s graph.Schema, all []graph.Sample) {
 	return s, all
 }
 
-func TestALargeSchemaCostsLittleMoreThanASmallOne(t *testing.T) {
+func TestEveryRelationOfALargeSchemaCanBeChosenAtTheCostOfItsName(t *testing.T) {
 	size := func(n int) int {
 		m := saying(facts(fact("Piet", "relation9", "Orlo")))
 		s, all := wide(n)
@@ -179,10 +187,10 @@ func TestALargeSchemaCostsLittleMoreThanASmallOne(t *testing.T) {
 			t.Errorf("a valid fact was dropped: %v", reading.Rejected)
 		}
 		wantContains(t, whole(m.Requests[0]), "relation7 - The first has topic7")
-		wantContains(t, string(m.Requests[0].Schema), `"relation7"`)
+		wantContains(t, string(m.Requests[0].Schema), `"relation7"`, fmt.Sprintf(`"relation%d"`, n-1))
 		return llm.EstimateInput(m.Requests[0])
 	}
-	if few, many := size(10), size(100); many > few*6/5 {
+	if few, many := size(10), size(100); many > few+90*6 {
 		t.Errorf("%d tokens for 10 relations, and %d for 100", few, many)
 	}
 }

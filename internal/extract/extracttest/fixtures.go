@@ -53,9 +53,10 @@ var Guidelines = []graph.Guideline{
 // Hub is a store in which each entity has very many facts.
 type Hub struct {
 	store.Reader
-	entities []graph.Entity
-	Err      error
-	Queries  int
+	entities  []graph.Entity
+	Err       error
+	Relations []graph.Relation
+	Queries   int
 }
 
 // Named implements store.Reader.
@@ -108,4 +109,9 @@ func Patterned(n int) (all []graph.Sample) {
 		all = append(all, graph.Sample{ID: fmt.Sprint(i), Text: text, Triples: []graph.Triple{t}})
 	}
 	return all
+}
+
+// Schema implements store.Reader.
+func (h *Hub) Schema(context.Context) (graph.Schema, error) {
+	return graph.Schema{Relations: h.Relations}, h.Err
 }

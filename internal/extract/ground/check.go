@@ -1,16 +1,13 @@
 package ground
 
 import (
-	"cmp"
-	"maps"
+	"reflect"
 	"slices"
-	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/text/names"
-	"github.com/relata/relata/internal/text/value"
+	"github.com/relata/relata/internal/text/sentence"
 )
 
 // Limits, in characters.
@@ -29,11 +26,16 @@ const (
 	pronounName     = "pronoun instead of a name"
 	selfLoop        = "subject and object are the same"
 	noEvidence      = "no sentences hold both names"
+	unknownStance   = "unknown stance"
+	absentQualifier = "qualifier not in the text"
+	nameAsDate      = "a name given as a date"
 )
 
 // Proposal is a triple that nothing has checked yet. The zero value stands for an item that could not be read.
 type Proposal struct {
 	graph.Triple
+	// Details are further qualifiers, of which several may share a name. One named "stance" gives the stance.
+	Details []Detail
 	// Cited numbers sentences from 1.
 	Cited []int
 	// Confidence is the reader's estimate that the triple is right, up to 1. It is 0 if the reader has none.
@@ -49,12 +51,15 @@ func Propose(triples []graph.Triple) []Proposal {
 	return proposals
 }
 
-// Triples returns what claims state.
+// Triples returns what claims state. A stance other than asserted is the qualifier "stance".
 func Triples(claims []graph.Claim) []graph.Triple {
 	triples := make([]graph.Triple, len(claims))
 	for i, c := range claims {
 		triples[i] = graph.Triple{Subject: c.Subject, SubjectType: c.SubjectType, Predicate: c.Predicate,
 			Object: c.Object, ObjectType: c.ObjectType}
+		if c.Stance != "" {
+			triples[i].Qualifiers = map[string]string{Stance: string(c.Stance)}
+		}
 		for _, q := range c.Qualifiers {
 			if triples[i].Qualifiers == nil {
 				triples[i].Qualifiers = map[string]string{}
@@ -70,45 +75,92 @@ func (p Proposal) Complete() bool { return p.Subject != "" && p.Predicate != "" 
 
 // Check returns the claims among the proposals, and counts the others by reason. Repeats count once.
 func (v *Vocabulary) Check(passage *Passage, proposals []Proposal) (claims []graph.Claim, rejected map[string]int) {
-	claims = make([]graph.Claim, 0, len(proposals))
-	kept, refused := make(map[[5]string]int, len(proposals)), map[[5]string]bool{}
-	for _, p := range proposals {
-		claim, reason := v.check(passage, p)
-		if reason != "" {
-			key := [5]string{p.Subject, p.SubjectType, p.Predicate, p.Object, p.ObjectType}
-			if rejected == nil {
-				rejected = map[string]int{}
-			}
-			if !refused[key] || reason == malformed {
-				rejected[reason]++
-			}
-			refused[key] = true
-			continue
-		}
-		key := [5]string{names.Fold(claim.Subject), claim.SubjectType, claim.Predicate, names.Fold(claim.Object),
-			claim.ObjectType}
-		if i, repeated := kept[key]; repeated {
-			claims[i].Qualifiers = merge(claims[i].Qualifiers, claim.Qualifiers)
-			continue
-		}
-		kept[key] = len(claims)
-		claims = append(claims, claim)
-	}
-	return claims, rejected
+	reading := v.Ground(passage, proposals)
+	return reading.Claims, reading.Rejected
 }
 
-func (v *Vocabulary) check(passage *Passage, p Proposal) (claim graph.Claim, reason string) {
+// Ground is Check for a whole reading, with what has been declared of the passage.
+func (v *Vocabulary) Ground(passage *Passage, proposals []Proposal) graph.Reading {
+	g := grounding{Vocabulary: v, passage: passage, refused: map[graph.Rejection]bool{}}
+	g.Claims = make([]graph.Claim, 0, len(proposals))
+	kept := make(map[[7]string]bool, len(proposals))
+	for _, p := range proposals {
+		claim, reason := g.check(p)
+		if reason != "" {
+			g.reject(p, "", reason)
+			continue
+		}
+		// Claims that differ only in their qualifiers or stance are different occurrences.
+		key := [7]string{names.Fold(claim.Subject), claim.SubjectType, claim.Predicate, names.Fold(claim.Object),
+			claim.ObjectType, string(claim.Stance)}
+		for _, q := range claim.Qualifiers {
+			key[6] += q.Name + "\x00" + q.Value.Text + "\x00" + q.Value.Date + "\x00"
+		}
+		if !kept[key] {
+			g.Claims, kept[key] = append(g.Claims, claim), true
+			g.need(claim.Borrowed...)
+		}
+	}
+	g.Referents, g.Date = passage.referents(g.Claims), passage.declared.date
+	for _, r := range g.Referents {
+		if r.Borrowed != nil {
+			g.need(*r.Borrowed)
+		}
+	}
+	return g.Reading
+}
+
+// grounding is a reading on its way.
+type grounding struct {
+	*Vocabulary
+	graph.Reading
+	passage *Passage
+	refused map[graph.Rejection]bool
+}
+
+// A reading keeps the first maxRejections, each in at most maxOffered bytes.
+const maxRejections, maxOffered = 20, 300
+
+func (g *grounding) reject(p Proposal, qualifier, reason string) {
+	r := graph.Rejection{Offered: p.Subject + " | " + p.Predicate + " | " + p.Object, Reason: reason}
+	if qualifier != "" {
+		r.Offered += " | " + qualifier
+	}
+	if g.refused[r] && reason != malformed {
+		return
+	}
+	if g.refused[r] = true; g.Rejected == nil {
+		g.Rejected = map[string]int{}
+	}
+	if g.Rejected[reason]++; len(g.Rejections) < maxRejections && reason != malformed {
+		r.Offered = r.Offered[:sentence.Cut(r.Offered, maxOffered)]
+		g.Rejections = append(g.Rejections, r)
+	}
+}
+
+func (g *grounding) need(borrowed ...graph.Borrowing) {
+	for _, b := range borrowed {
+		if g.Needs == nil {
+			g.Needs = make([][]graph.Borrowing, 1)
+		}
+		if !slices.ContainsFunc(g.Needs[0], func(other graph.Borrowing) bool { return reflect.DeepEqual(b, other) }) {
+			g.Needs[0] = append(g.Needs[0], b)
+		}
+	}
+}
+
+func (g *grounding) check(p Proposal) (claim graph.Claim, reason string) {
 	if !p.Complete() {
 		return claim, malformed
 	}
-	relation, ok := v.Relation(p.Predicate)
+	relation, ok := g.Relation(p.Predicate)
 	if !ok {
 		return claim, unknownRelation
 	}
-	types, ok := v.typesFor(relation, p.SubjectType, p.ObjectType)
+	types, ok := g.typesFor(relation, p.SubjectType, p.ObjectType)
 	if !ok && relation.Symmetric {
 		p.Subject, p.SubjectType, p.Object, p.ObjectType = p.Object, p.ObjectType, p.Subject, p.SubjectType
-		types, ok = v.typesFor(relation, p.SubjectType, p.ObjectType)
+		types, ok = g.typesFor(relation, p.SubjectType, p.ObjectType)
 	}
 	if !ok {
 		return claim, wrongTypes
@@ -116,56 +168,78 @@ func (v *Vocabulary) check(passage *Passage, p Proposal) (claim graph.Claim, rea
 	if tooLong(relation.Name, maxName) {
 		return claim, longName
 	}
-	subject, reason := passage.mention(p.Subject, false)
+	claim = graph.Claim{SubjectType: types.subject, Predicate: relation.Name, ObjectType: types.object}
+	details := p.details()
+	if claim.Stance, details, ok = cutStance(details); !ok {
+		return claim, unknownStance
+	}
+	cited := g.passage.cited(p.Cited)
+	subject, reason := g.name(p.Subject, cited)
 	if reason != "" {
 		return claim, reason
 	}
-	object, reason := passage.mention(p.Object, types.isValue)
-	if reason != "" {
-		return claim, reason
-	}
-	s, o, evidence, ok := choose(subject, object, passage.cited(p.Cited))
-	if types.subject == types.object && names.Fold(s.written) == names.Fold(o.written) {
-		return claim, selfLoop
-	}
-	if !ok {
-		return claim, noEvidence
-	}
-	claim = graph.Claim{Subject: s.written, SubjectType: types.subject, Predicate: relation.Name,
-		Object: o.written, ObjectType: types.object}
+	var object mention
 	if types.isValue {
-		claim.Value = new(value.Parse(graph.Kind(types.object), o.written))
+		object, reason = g.passage.value(graph.Kind(types.object), p.Object)
+		details = append(details, object.implied...)
+	} else {
+		object, reason = g.name(p.Object, cited)
 	}
-	claim.Qualifiers = passage.qualifiers(relation, p, &evidence)
-	claim.Spans, claim.Context = evidence.spans(passage), evidence.context
+	if reason != "" {
+		return claim, reason
+	}
+	qualifiers, dropped := g.passage.qualifiers(relation, p, details)
+	if reason = g.locate(&claim, subject, object, qualifiers, cited, types.isValue); reason != "" {
+		return claim, reason
+	}
+	for _, d := range dropped {
+		g.reject(p, d.Offered, d.Reason)
+	}
 	return claim, ""
 }
 
-func (p *Passage) mention(name string, isValue bool) (m mention, reason string) {
-	limit := maxName
+// name notes a pronoun that a better brief could explain.
+func (g *grounding) name(given string, cited []int) (mention, string) {
+	m, reason := g.passage.name(given, cited)
+	if b := g.passage.Brief; reason == pronounName && b != nil && len(b.Opening) > 0 {
+		g.need(graph.Borrowing{Words: given})
+	}
+	return m, reason
+}
+
+// locate fills in a claim's words and evidence.
+func (g *grounding) locate(c *graph.Claim, subject, object mention, qs []qualifier, cited []int, isValue bool) string {
+	p := g.passage
+	if !anchor(&subject, &object, cited) {
+		return noEvidence
+	}
+	details := make([][]place, len(qs))
+	for i, q := range qs {
+		details[i] = q.places
+	}
+	s, o, e, ok := choose(subject, object, cited, details)
+	c.Subject, c.Object = subject.written(s), object.written(o)
+	if c.SubjectType == c.ObjectType && names.Fold(c.Subject) == names.Fold(c.Object) ||
+		!isValue && p.declared.same(c.Subject, c.Object) {
+		return selfLoop
+	}
+	if !ok {
+		return noEvidence
+	}
+	for _, m := range []mention{subject, object} {
+		if m.borrowed != nil {
+			c.Borrowed = append(c.Borrowed, *m.borrowed)
+		}
+	}
 	if isValue {
-		limit = maxValue
+		v := p.read(c, "", graph.Kind(c.ObjectType), c.Object, object.meaning)
+		c.Value = &v
+		e.naming = slices.DeleteFunc(e.naming, func(i int) bool { return i == o.first && !o.inContext })
 	}
-	if tooLong(name, limit) {
-		return m, longName
-	}
-	name = strings.Trim(name, separatorMarks)
-	places := p.places(name)
-	if len(places) == 0 || !isValue && strings.TrimFunc(name, unicode.IsPunct) == "" {
-		return m, absentName
-	}
-	// The text's spelling may be the longer one, or the pronoun: "us" for US.
-	unfit := func(at place) bool { return tooLong(at.written, limit) || !isValue && p.pronoun(at.written) }
-	if slices.ContainsFunc(places, unfit) {
-		reason = pronounName
-		if tooLong(places[0].written, limit) {
-			reason = longName
-		}
-		if places = slices.DeleteFunc(slices.Clone(places), unfit); len(places) == 0 {
-			return m, reason
-		}
-	}
-	return mention{name: name, places: places}, ""
+	p.qualify(c, qs, &e)
+	c.Spans, c.Naming = e.spans(p)
+	c.Context = e.context
+	return ""
 }
 
 // cited turns sentence numbers into indexes, leaving out those that do not exist.
@@ -180,45 +254,6 @@ func (p *Passage) cited(numbers []int) []int {
 		}
 	}
 	return cited
-}
-
-// qualifiers keeps those that the relation has and the text holds, and adds their sentences if the evidence has room.
-func (p *Passage) qualifiers(relation graph.Relation, proposal Proposal, e *evidence) []graph.Qualifier {
-	if len(proposal.Qualifiers) == 0 {
-		return nil
-	}
-	var qualifiers []graph.Qualifier
-	for _, given := range slices.Sorted(maps.Keys(proposal.Qualifiers)) {
-		name, kind, ok := qualifier(relation, given)
-		words, reason := p.mention(proposal.Qualifiers[given], true)
-		if !ok || reason != "" {
-			continue
-		}
-		places := within(words.places, e.sentences)
-		if len(places) == 0 {
-			places = words.places
-		}
-		at := preferExact(places, words.name)[0]
-		parsed := value.Parse(kind, at.written)
-		// Small models fill a date with one of the fact's own names.
-		isName := words.name == proposal.Subject || words.name == proposal.Object
-		if kind == graph.Date && parsed.Date == "" && isName {
-			continue
-		}
-		e.add(at)
-		qualifiers = append(qualifiers, graph.Qualifier{Name: name, Value: parsed})
-	}
-	return merge(nil, qualifiers)
-}
-
-// merge returns the qualifiers of both lists, sorted and distinct.
-func merge(a, b []graph.Qualifier) []graph.Qualifier {
-	compare := func(a, b graph.Qualifier) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Value.Text, b.Value.Text))
-	}
-	a = append(a, b...)
-	slices.SortFunc(a, compare)
-	return slices.CompactFunc(a, func(a, b graph.Qualifier) bool { return compare(a, b) == 0 })
 }
 
 func tooLong(s string, limit int) bool { return len(s) > limit && utf8.RuneCountInString(s) > limit }

@@ -7,7 +7,7 @@ import (
 	"github.com/relata/relata/graph"
 )
 
-// maxEvidence is the most sentences and context lines that a claim may cite.
+// maxEvidence is the most sentences and context lines that may state a claim, and the most that its qualifiers may add.
 const maxEvidence = 3
 
 // evidence is the sentences and context lines chosen for a claim.
@@ -15,6 +15,9 @@ type evidence struct {
 	sentences, context []int
 	// joined lists the sentences that a name runs on from. Each is quoted together with the next.
 	joined []int
+	// naming lists the sentences that are here only to say who is meant.
+	naming []int
+	room   int
 }
 
 // add takes in the place if there is room for it.
@@ -29,7 +32,7 @@ func (e *evidence) add(at place) bool {
 			size++
 		}
 	}
-	if size > maxEvidence {
+	if size > e.room {
 		return false
 	}
 	for i := at.first; i <= at.last; i++ {
@@ -43,16 +46,20 @@ func (e *evidence) add(at place) bool {
 	return true
 }
 
-func (e *evidence) spans(p *Passage) []graph.Span {
-	spans := make([]graph.Span, 0, len(e.sentences))
+// spans returns the sentences, and the indexes of those that only name.
+func (e *evidence) spans(p *Passage) (spans []graph.Span, naming []int) {
+	spans = make([]graph.Span, 0, len(e.sentences))
 	for _, i := range e.sentences {
 		if slices.Contains(e.joined, i-1) {
 			spans[len(spans)-1].End = p.Sentences[i].End
-		} else {
-			spans = append(spans, p.Sentences[i])
+			continue
 		}
+		if slices.Contains(e.naming, i) {
+			naming = append(naming, len(spans))
+		}
+		spans = append(spans, p.Sentences[i])
 	}
-	return spans
+	return spans, naming
 }
 
 // within returns the places that touch one of the sentences, and those in the context.
@@ -66,31 +73,61 @@ func within(places []place, sentences []int) []place {
 	return inside
 }
 
-// mention is a name as the model gave it, with its places.
-type mention struct {
-	name   string
-	places []place
+func inSentence(places []place, i int) bool {
+	return slices.ContainsFunc(places, func(at place) bool { return !at.inContext && at.first == i })
 }
 
 // choose picks a place for each name and the evidence that holds both: the cited sentences, or else the closest.
-func choose(subject, object mention, cited []int) (s, o place, e evidence, ok bool) {
+// Details are the places of the claim's qualifiers.
+func choose(subject, object mention, cited []int, details [][]place) (s, o place, e evidence, ok bool) {
+	cited = byDetails(subject, object, cited, details)
 	subjects, objects := within(subject.places, cited), within(object.places, cited)
 	trusted := len(subjects) > 0 && len(objects) > 0
 	if !trusted {
 		subjects, objects = subject.places, object.places
 	}
 	s, o = closest(preferExact(subjects, subject.name), preferExact(objects, object.name), cited)
-	if !e.add(s) || !e.add(o) {
+	if e.room = maxEvidence; !e.add(s) || !e.add(o) {
 		return s, o, e, false
 	}
+	uncited := slices.DeleteFunc(slices.Clone(e.sentences), func(i int) bool { return slices.Contains(cited, i) })
+	e.room += len(uncited)
+	stated := false
 	for _, i := range cited {
 		// A cited sentence with one of the names is likely the one that states the fact, with a pronoun for the other.
-		holds := func(at place) bool { return !at.inContext && at.first == i }
-		if trusted || slices.ContainsFunc(subject.places, holds) || slices.ContainsFunc(object.places, holds) {
+		detailed := slices.ContainsFunc(details, func(places []place) bool { return inSentence(places, i) })
+		if trusted || detailed || subject.in(i) || object.in(i) {
 			e.add(place{first: i, last: i})
+			stated = stated || detailed || s.first != o.first || s.inContext || o.inContext
 		}
 	}
+	if stated {
+		e.naming = uncited
+	}
 	return s, o, e, len(e.sentences) > 0
+}
+
+// byDetails prefers to the cited sentences one that has both names and more of the qualifiers: a text may say the same
+// of several occasions.
+func byDetails(subject, object mention, cited []int, details [][]place) []int {
+	held := func(sentences ...int) (n int) {
+		for _, places := range details {
+			if slices.ContainsFunc(sentences, func(i int) bool { return inSentence(places, i) }) {
+				n++
+			}
+		}
+		return n
+	}
+	most := held(cited...)
+	for _, at := range object.places {
+		if most == len(details) {
+			break
+		}
+		if n := held(at.first); n > most && !at.inContext && inSentence(subject.places, at.first) {
+			most, cited = n, []int{at.first}
+		}
+	}
+	return cited
 }
 
 // closest returns the two places with the fewest sentences between them; of equals, those nearest the citation.

@@ -18,6 +18,10 @@ type Passage struct {
 	text    *names.Finder
 	context []*names.Finder
 	found   map[string][]place
+	// inflections is made when first needed.
+	inflections *names.Inflections
+
+	declared declarations
 }
 
 // NewPassage prepares a chunk for locating names.
@@ -28,8 +32,8 @@ func NewPassage(chunk graph.Chunk) *Passage {
 // Texts returns the words of each sentence.
 func (p *Passage) Texts() []string {
 	texts := make([]string, len(p.Sentences))
-	for i, s := range p.Sentences {
-		texts[i] = p.Text[s.Start:s.End]
+	for i := range texts {
+		texts[i] = p.sentence(i)
 	}
 	return texts
 }
@@ -53,13 +57,7 @@ func (p *Passage) places(name string) []place {
 	if ok {
 		return places
 	}
-	for _, span := range p.text.All(name) {
-		first := sort.Search(len(p.Sentences), func(i int) bool { return p.Sentences[i].End > span.Start })
-		last := sort.Search(len(p.Sentences), func(i int) bool { return p.Sentences[i].End >= span.End })
-		if last < len(p.Sentences) && last-first < maxEvidence {
-			places = append(places, place{first: first, last: last, written: p.Text[span.Start:span.End]})
-		}
-	}
+	places = p.placesOf(p.text.All(name))
 	for i := len(p.context) - 1; i >= 0 && len(places) == 0; i-- {
 		if spans := p.context[i].All(name); len(spans) > 0 {
 			written := p.Context[i][spans[0].Start:spans[0].End]
@@ -70,9 +68,36 @@ func (p *Passage) places(name string) []place {
 	return places
 }
 
-// Holds reports whether the name is in the passage or its context.
-func (p *Passage) Holds(name string) bool {
-	return len(p.places(strings.Trim(name, separatorMarks))) > 0
+func (p *Passage) placesOf(spans []graph.Span) (places []place) {
+	for _, span := range spans {
+		first := sort.Search(len(p.Sentences), func(i int) bool { return p.Sentences[i].End > span.Start })
+		last := sort.Search(len(p.Sentences), func(i int) bool { return p.Sentences[i].End >= span.End })
+		if last < len(p.Sentences) && last-first < maxEvidence {
+			places = append(places, place{first: first, last: last, written: p.Text[span.Start:span.End]})
+		}
+	}
+	return places
+}
+
+// inflected returns the places where grammar has changed a name. They count as writing its base form.
+func (p *Passage) inflected(name string) []place {
+	if p.inflections == nil {
+		p.inflections = names.NewInflections(p.Text)
+	}
+	places := p.placesOf(p.inflections.All(name))
+	for i := range places {
+		places[i].written = name
+	}
+	return places
+}
+
+func (p *Passage) sentence(i int) string { return p.Text[p.Sentences[i].Start:p.Sentences[i].End] }
+
+// Holds reports whether words can be found in the passage, its context or its brief.
+func (p *Passage) Holds(words string) bool {
+	words, _ = cutMeaning(words)
+	_, reason := p.name(words, nil)
+	return reason != absentName
 }
 
 // separatorMarks stand beside names, and models copy them.
@@ -93,7 +118,7 @@ func preferExact(places []place, name string) []place {
 var pronouns = func() map[string]bool {
 	set := map[string]bool{}
 	for word := range strings.FieldsSeq(`i me my we us our you your he him his she her hers it its they them their
-		himself herself itself themselves this that these those who whom whose which there here someone
+		yours ours himself herself itself themselves this that these those who whom whose which there here someone
 		我 我们 你 你们 您 他 他们 她 她们 它 它们 其 这 那 自己 我們 你們 他們 她們 它們
 		私 私たち 僕 我々 あなた 彼 彼ら 彼女 これ それ あれ`) {
 		set[word] = true

@@ -167,23 +167,6 @@ func (v *Vocabulary) entityType(given string) string {
 	return given
 }
 
-// qualifier returns the relation's spelling of a qualifier, and its kind.
-func qualifier(relation graph.Relation, given string) (string, graph.Kind, bool) {
-	if kind, ok := relation.Qualifiers[given]; ok {
-		return given, kind, true
-	}
-	key, match := loose(given), ""
-	for name := range relation.Qualifiers {
-		if loose(name) == key && (match == "" || name < match) {
-			match = name
-		}
-	}
-	if match != "" {
-		return match, relation.Qualifiers[match], true
-	}
-	return key, graph.Date, key == graph.From || key == graph.Until
-}
-
 // spellings finds a name's position by its exact spelling, or else whatever its case and separators.
 type spellings map[spelling]int
 

@@ -3,6 +3,7 @@ package prompt
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -17,6 +18,7 @@ import (
 type Step struct {
 	Thought, Tool, Query string
 	Facts                []ground.Proposal
+	Declaration          ground.Declaration
 	// Relations is the answer in that style.
 	Relations []string
 }
@@ -44,6 +46,9 @@ func ReadStep(reply llm.Reply) (Step, error) {
 	var body struct {
 		Thought, Tool, Query words
 		Facts                *[]item
+		Date                 words
+		Names                namings
+		Generic              list
 	}
 	err := llm.Decode(reply, &body, "facts", "tool")
 	// An item that is not an object stays empty, and is counted as malformed.
@@ -58,6 +63,7 @@ func ReadStep(reply llm.Reply) (Step, error) {
 		return Step{}, errors.New("the reply has no list of facts")
 	}
 	step.Tool, step.Facts = Finish, make([]ground.Proposal, len(*body.Facts))
+	step.Declaration = ground.Declaration{Date: string(body.Date), Names: body.Names, Generic: body.Generic}
 	for i, item := range *body.Facts {
 		step.Facts[i] = item.proposal()
 	}
@@ -74,15 +80,19 @@ type item struct {
 	ObjectType                 words `json:"object_type"`
 	Sentences                  numbers
 	Qualifiers                 qualifiers
-	From, Until                words
+	// A model that is held to no JSON Schema may give the common qualifiers as fields.
+	Stance, On, Period, From, Until words
 }
 
 func (f item) proposal() ground.Proposal {
+	f.Qualifiers.set(ground.Stance, f.Stance)
+	f.Qualifiers.set(graph.On, f.On)
+	f.Qualifiers.set(graph.Period, f.Period)
 	f.Qualifiers.set(graph.From, f.From)
 	f.Qualifiers.set(graph.Until, f.Until)
-	return ground.Proposal{Cited: f.Sentences, Triple: graph.Triple{
+	return ground.Proposal{Cited: f.Sentences, Details: f.Qualifiers, Triple: graph.Triple{
 		Subject: string(f.Subject), SubjectType: string(f.SubjectType), Predicate: string(f.Predicate),
-		Object: string(f.Object), ObjectType: string(f.ObjectType), Qualifiers: f.Qualifiers,
+		Object: string(f.Object), ObjectType: string(f.ObjectType),
 	}}
 }
 
@@ -121,7 +131,7 @@ func (n *numbers) UnmarshalJSON(data []byte) error {
 }
 
 // qualifiers is a list of names and values, or an object.
-type qualifiers map[string]string
+type qualifiers []ground.Detail
 
 func (q *qualifiers) UnmarshalJSON(data []byte) error {
 	var list []struct{ Name, Value words }
@@ -134,18 +144,47 @@ func (q *qualifiers) UnmarshalJSON(data []byte) error {
 	for _, pair := range list {
 		q.set(string(pair.Name), pair.Value)
 	}
-	for name, value := range object {
-		q.set(name, value)
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		q.set(name, object[name])
 	}
 	return nil
 }
 
 func (q *qualifiers) set(name string, value words) {
-	if value == "" {
-		return
+	if value != "" {
+		*q = append(*q, ground.Detail{Name: name, Words: string(value)})
 	}
-	if *q == nil {
-		*q = qualifiers{}
+}
+
+// list is a list of words, or just one.
+type list []string
+
+func (l *list) UnmarshalJSON(data []byte) error {
+	all := make([]words, 1)
+	if data[0] == '[' {
+		_ = json.Unmarshal(data, &all)
+	} else {
+		_ = all[0].UnmarshalJSON(data)
 	}
-	(*q)[name] = string(value)
+	for _, w := range all {
+		if w != "" {
+			*l = append(*l, string(w))
+		}
+	}
+	return nil
+}
+
+// namings is those of a reply's names that can be read.
+type namings []ground.Naming
+
+func (n *namings) UnmarshalJSON(data []byte) error {
+	var all []struct {
+		Name, Type words
+		Also, Here list
+	}
+	_ = json.Unmarshal(data, &all)
+	for _, each := range all {
+		*n = append(*n, ground.Naming{Name: string(each.Name), Type: string(each.Type), Also: each.Also, Here: each.Here})
+	}
+	return nil
 }

@@ -48,7 +48,7 @@ func (f *Format) Schema(shape Shape, facts int) json.RawMessage {
 
 func (f *Format) schema(shape Shape, facts int) json.RawMessage {
 	if len(shape.Shortlist) > 0 {
-		return json.RawMessage(reply(shape, f.shortlist(shape.Shortlist)))
+		return json.RawMessage(f.reply(shape, f.shortlist(shape.Shortlist)))
 	}
 	var definitions []string
 	define := func(name string, values []string) string {
@@ -75,27 +75,47 @@ func (f *Format) schema(shape Shape, facts int) json.RawMessage {
 		fact = append(fact, property{"object_type", define("o", objects)})
 	}
 	fact = append(fact, property{"sentences", array(`{"type":"integer"}`, 3)})
-	qualifier := object(property{"name", enum(qualifiers)}, property{"value", text})
 	// Two shapes, so that a fact without qualifiers spends no tokens on saying so.
-	plain := object(fact...)
-	qualified := object(append(fact, property{"qualifiers", array(qualifier, len(qualifiers))})...)
+	plain, qualified := object(fact...), object(append(fact, f.qualified(qualifiers)...)...)
 
-	schema := reply(shape, array(`{"anyOf":[`+plain+`,`+qualified+`]}`, facts))
+	schema := f.reply(shape, array(`{"anyOf":[`+plain+`,`+qualified+`]}`, facts))
 	if len(definitions) > 0 {
 		schema = strings.TrimSuffix(schema, "}") + `,"$defs":{` + strings.Join(definitions, ",") + "}}"
 	}
 	return json.RawMessage(schema)
 }
 
-func reply(shape Shape, list string) string {
-	thought, facts := property{"thought", shortText}, property{"facts", list}
-	switch shape.Style {
-	case Steps:
-		return object(thought, property{"tool", enum(shape.Tools)}, property{"query", text}, facts)
-	case Reasoned:
-		return object(thought, facts)
+// The bounds of a reply's other lists, which end a model's loop.
+const maxQualifiers, maxNames, maxWords = 8, 40, 8
+
+// qualified returns the properties that only some facts have. A small model may use only the listed qualifiers.
+func (f *Format) qualified(listed []string) []property {
+	if f.plain {
+		return []property{{"qualifiers", array(object(property{"name", enum(listed)}, property{"value", text}), len(listed))}}
 	}
-	return object(facts)
+	var stances []string
+	for _, stance := range ground.Stances {
+		stances = append(stances, string(stance))
+	}
+	return []property{{ground.Stance, enum(stances)},
+		{"qualifiers", array(object(property{"name", text}, property{"value", text}), maxQualifiers)}}
+}
+
+func (f *Format) reply(shape Shape, facts string) string {
+	var all []property
+	switch thought := (property{"thought", shortText}); shape.Style {
+	case Steps:
+		all = []property{thought, {"tool", enum(shape.Tools)}, {"query", text}}
+	case Reasoned:
+		all = []property{thought}
+	}
+	if !f.plain {
+		words := array(text, maxWords)
+		name := object(property{"name", text}, property{"type", text}, property{"also", words}, property{"here", words})
+		all = append(all, property{"date", text}, property{"names", array(name, maxNames)},
+			property{"generic", array(text, maxNames)})
+	}
+	return object(append(all, property{"facts", facts})...)
 }
 
 // shortlist is a list of whole facts, so that a name cannot be put with another's predicate.

@@ -1,10 +1,12 @@
 package prompt
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/brief"
 	"github.com/relata/relata/internal/extract/ground"
 )
 
@@ -35,7 +37,10 @@ type Question struct {
 	Predicates                  string
 	Guidelines, Memories, Known []string
 	// Found is the predicates that an earlier call found in the passage.
-	Found   []string
+	Found []string
+	// InUse is predicates that the graph has, for a model that chooses its own.
+	InUse   []string
+	Brief   *graph.Brief
 	Context []string
 	Lines   []Line
 }
@@ -44,10 +49,14 @@ type Question struct {
 func (q Question) String() string {
 	var b strings.Builder
 	b.WriteString(q.Predicates)
+	if len(q.InUse) > 0 {
+		b.WriteString("Predicates in use, to prefer where one fits: " + Flat(strings.Join(q.InUse, "; ")) + "\n")
+	}
 	b.WriteString(List("Guidelines:", q.Guidelines))
 	b.WriteString(List("Learnt from other passages:", q.Memories))
 	b.WriteString(List("Known from other passages, not evidence:", q.Known))
 	b.WriteString(List("Give the facts with these predicates:", q.Found))
+	b.WriteString(describeBrief(q.Brief))
 	b.WriteString("Passage:")
 	for _, line := range q.Context {
 		b.WriteString("\n[under] " + Flat(line))
@@ -56,6 +65,37 @@ func (q Question) String() string {
 		fmt.Fprintf(&b, "\n[%d] %s", line.Number, Flat(line.Text))
 	}
 	return b.String()
+}
+
+func describeBrief(b *graph.Brief) string {
+	if b == nil {
+		return ""
+	}
+	var lines []string
+	add := func(label string, words ...string) {
+		if text := strings.Join(words, " "); text != "" {
+			lines = append(lines, label+": "+text)
+		}
+	}
+	add("Title", b.Title)
+	add("Date", b.Date)
+	add("It opens", b.Opening...)
+	for _, party := range b.Parties {
+		line := party.Name
+		if party.Type != "" {
+			line += " (" + party.Type + ")"
+		}
+		if words := brief.Words(party); len(words) > 0 {
+			line += " = " + strings.Join(words, "; ")
+		}
+		add("Who", line)
+	}
+	add("Just before the passage", b.Before...)
+	if len(b.Opening) == 0 {
+		return List("The document:", lines)
+	}
+	return List("The document. Use its names, and its words for a scale or period, but take facts only from the passage:",
+		lines)
 }
 
 // List puts each item on a line under the title. Without items it is empty.
@@ -91,6 +131,7 @@ type shownFact struct {
 	Object      string           `json:"object"`
 	ObjectType  string           `json:"object_type,omitempty"`
 	Sentences   []int            `json:"sentences"`
+	Stance      graph.Stance     `json:"stance,omitempty"`
 	Qualifiers  []shownQualifier `json:"qualifiers,omitempty"`
 }
 
@@ -132,6 +173,9 @@ func (f *Format) Show(passage *ground.Passage, claims []graph.Claim) Example {
 		}
 		for _, q := range claim.Qualifiers {
 			fact.Qualifiers = append(fact.Qualifiers, shownQualifier{Name: q.Name, Value: Flat(q.Value.Text)})
+		}
+		if fact.Stance = claim.Stance; len(fact.Qualifiers) > 0 && !f.plain {
+			fact.Stance = cmp.Or(fact.Stance, graph.Asserted)
 		}
 		facts[i] = fact
 	}

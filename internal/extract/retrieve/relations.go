@@ -28,8 +28,9 @@ type Relations struct {
 	index search.Index
 }
 
-// NewRelations prepares a search of the relations by their own words and by the samples that use them.
-func NewRelations(v *ground.Vocabulary, samples []graph.Sample) *Relations {
+// NewRelations prepares a search of the relations by their own words and by the samples that use them. With
+// nameAll, even a relation that its samples would find is listed.
+func NewRelations(v *ground.Vocabulary, samples []graph.Sample, nameAll bool) *Relations {
 	if len(v.Relations) <= fewRelations {
 		return &Relations{Listed: v.Relations}
 	}
@@ -50,7 +51,7 @@ func NewRelations(v *ground.Vocabulary, samples []graph.Sample) *Relations {
 	}
 	plain := true
 	for i, relation := range r.all {
-		if uses[i] < minSamples && len(r.all) <= maxListed {
+		if (uses[i] < minSamples || nameAll) && len(r.all) <= maxListed {
 			r.Listed = append(r.Listed, graph.Relation{Name: relation.Name, Arguments: relation.Arguments})
 		}
 		plain = plain && relation.Definition == "" && len(relation.Qualifiers) == 0
