@@ -72,7 +72,7 @@ type Extract struct {
 	Reader   string `yaml:"reader"`
 	Strategy string `yaml:"strategy"`
 	// Shortlist says when the model may only choose among triples that fit the samples' patterns: always, never, or
-	// auto, which is for a model that is small or keeps inventing names.
+	// auto, which is for a model whose name says that it is very small.
 	Shortlist string `yaml:"shortlist"`
 	// ProfileFacts adds a few of their facts to the known entities in a first prompt.
 	ProfileFacts bool `yaml:"profile_facts"`

@@ -123,7 +123,7 @@ func (o Options) agentConfig(v Variant, vocabulary *ground.Vocabulary, caller *r
 		c.Shortlist = patterns.New(vocabulary, samples, v.Unseen.Shared)
 	}
 	if !v.WholeSchema {
-		c.Relations = retrieve.NewRelations(vocabulary, samples, c.Shortlist == nil)
+		c.Relations = retrieve.NewRelations(vocabulary, samples, !c.Plain())
 	}
 	return c
 }

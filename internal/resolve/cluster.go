@@ -74,7 +74,10 @@ func (r *Rules) Cluster(all []*Name, links []Link, known []Known) []graph.Entity
 		}
 	}
 	inferred := func(a, b *Name) bool { return !a.Literal() || !b.Literal() }
-	for _, n := range all {
+	for i, n := range all {
+		if byStem[n.Stem][0] != i {
+			continue // a generic name's stem has as many names as there are documents
+		}
 		each(n.Stem, n.Stem, "the same name", func(a, b *Name) bool { return a.Key == b.Key })
 	}
 	r.joinForms(g)

@@ -68,7 +68,7 @@ func TestANewModelMakesChunksStaleAndABudgetedRefreshContinues(t *testing.T) {
 	w.config.Model.Name = "another"
 	report := w.ingest()
 	w.equal("calls and stale chunks", [3]int{report.Calls, report.Stale, w.status().Stale}, [3]int{0, 20, 20})
-	part, err := w.tryRefresh(relata.Selection{Stale: true}, relata.RunOptions{MaxTokens: 4000})
+	part, err := w.tryRefresh(relata.Selection{Stale: true}, relata.RunOptions{MaxTokens: 8000})
 	w.fails(err, relata.ErrIncomplete, "budget")
 	rest := w.refresh(relata.Selection{Stale: true})
 	if part.Calls == 0 || part.Calls+rest.Calls != 20 || w.status().Stale != 0 {

@@ -38,14 +38,16 @@ type Config struct {
 	Memory     *memory.Bank
 	// Encyclopedia may be nil.
 	Encyclopedia *retrieve.Encyclopedia
-	// Shortlist, if not nil, marks the model as very small. It is asked for plain triples, and auto lets it choose only
-	// among those that this reader proposes.
+	// Shortlist, if not nil, proposes the only triples that auto lets the model choose among.
 	Shortlist *patterns.Reader
 	// Predicates, if not nil, finds those that the graph has.
 	Predicates *retrieve.Predicates
 	// Blind keeps a chunk from being shown the samples that share a sentence with it.
 	Blind bool
 }
+
+// Plain reports whether the model is asked only for triples, as it is too small for more.
+func (c Config) Plain() bool { return c.Shortlist != nil || Small(c.ModelName) }
 
 // Agent is a reader.Reader, and safe for concurrent use.
 type Agent struct {
@@ -89,7 +91,7 @@ func New(c Config) (*Agent, error) {
 			c.Strategy, strings.Join(known, ", "), names.Suggest(c.Strategy, known))
 	}
 	a := &Agent{config: c, caller: c.Caller, vocabulary: c.Vocabulary, fingerprint: c.fingerprint()}
-	if c.Shortlist != nil {
+	if c.Plain() {
 		a.format = prompt.NewPlainFormat(a.vocabulary, c.Relations.Listed)
 	} else {
 		a.format = prompt.NewFormat(a.vocabulary, c.Relations.Listed)
