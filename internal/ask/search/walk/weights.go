@@ -1,7 +1,7 @@
 package walk
 
 // These were tuned on MuSiQue's questions alone; docs/search.md says how to score a change. Those for names without
-// capitals, for facts and for meaning were only chosen.
+// capitals and for facts were only chosen.
 
 // A term weighs its rarity, times one of these unless it is part of a name.
 const (
@@ -52,7 +52,7 @@ const (
 // A passage's score for the next step.
 const (
 	// Its own part is from all that it has of the question, from what the earlier steps lack, and from its meaning.
-	directShare, freshShare, meaningShare = 0.4, 0.6, 0.3
+	directShare, freshShare, meaningShare = 0.4, 0.6, 0.12
 	// Its best link counts linkAlone, and more for what it adds to that link's chain and to all the steps.
 	linkAlone, chainGain, freshGain = 0.8, 0.4, 0.2
 	secondLink                      = 0.2
