@@ -87,7 +87,12 @@ func randomHistory(w *world, seed uint64) {
 	if seed%2 == 1 {
 		w.config.Workspace = filepath.Join(w.dir, "state", "ws")
 	}
-	w.edit(func() { w.same = func(a, b string) bool { return strings.Contains(a+b, "Mils") } })
+	// Only a pair that is always a candidate is the same: a history keeps verdicts that a fresh build never asks for.
+	w.edit(func() {
+		w.same = func(a, b string) bool {
+			return strings.Contains(a+b, "Mils") && strings.Contains(strings.ToLower(a+b), "mills")
+		}
+	})
 	sentences, files := tangledSentences(w, r), map[string][]string{}
 	decided := 0
 	for step := range 30 {
