@@ -48,6 +48,16 @@ func (r *role) main() *role {
 	return r
 }
 
+// hasProperName reports whether words are a name of the thing, and not a term for it.
+func (r *role) hasProperName(words string) bool {
+	same := func(other string) bool { return brief.Same(other, words) }
+	isTerm := func(d declaration) bool { return slices.ContainsFunc(d.Terms, same) }
+	return !slices.ContainsFunc(r.declared, isTerm)
+}
+
+// IsTerm reports whether an alias is one such as "the Company", which says nothing about another document.
+func IsTerm(a graph.Alias) bool { return a.Reason == definedTerm }
+
 // newCast returns nil if no reader declared anything. A nil cast knows nobody.
 func (r *Rules) newCast(doc Document, briefs *brief.Document) *cast {
 	c := &cast{rules: r, roles: map[string]*role{}, claims: map[string][]declaration{}, opening: briefs.Opening()}
@@ -190,6 +200,8 @@ func (c *cast) overrule(aliases map[graph.Mention]alias, t *text) {
 			kind := declaredAlias
 			if guessed && other == r {
 				kind = guess.kind
+			} else if !r.hasProperName(user.Name) {
+				kind = definedTerm
 			}
 			aliases[user.Mention] = alias{t.mention(r.name, user), kind, definition}
 		case guessed && (other == r && !brief.Same(guess.full.Name, r.name) ||
@@ -217,7 +229,11 @@ func (c *cast) otherNames(m *meaning, full graph.Mention, document graph.Documen
 		if brief.Same(name, full.Name) || c.rules.forbids(other, c.rules.identify(full), document) {
 			return
 		}
-		m.uses = append(m.uses, Use{m.id, Spelling{Text: tidy(name), Type: m.uses[0].Type, Local: declaredAlias}})
+		kind := definedTerm
+		if r.hasProperName(name) {
+			kind = declaredAlias
+		}
+		m.uses = append(m.uses, Use{m.id, Spelling{Text: tidy(name), Type: m.uses[0].Type, Local: kind}})
 		share.Stems = append(share.Stems, other.Stem)
 		// One word of a person's name is many people's.
 		common := m.id.Family == person && len(names.Terms(name)) == 1
@@ -227,9 +243,7 @@ func (c *cast) otherNames(m *meaning, full graph.Mention, document graph.Documen
 	}
 	for _, d := range r.declared {
 		if !d.Generic {
-			add(d.Name, len(c.claims[brief.Key(d.Name)]) == 0 || slices.ContainsFunc(r.declared, func(o declaration) bool {
-				return slices.ContainsFunc(o.Aliases, func(alias string) bool { return brief.Same(alias, d.Name) })
-			}))
+			add(d.Name, r.hasProperName(d.Name))
 		}
 		for _, alias := range d.Aliases {
 			add(alias, c.sole(brief.Key(alias)) != nil)

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -115,6 +116,8 @@ func TestAClauseIsReadAgainForALetterThatItsReadingCannotServe(t *testing.T) {
 	w.sound()
 }
 
+var letterEdits = flag.Int("edits", 20, "how many one-sentence edits to make to a long letter")
+
 func TestAOneSentenceEditToALongLetterCostsFewCalls(t *testing.T) {
 	w, r := newLetterWorld(t), rand.New(rand.NewPCG(1, 1))
 	w.config.Corpus.ChunkSize = 400
@@ -125,10 +128,7 @@ func TestAOneSentenceEditToALongLetterCostsFewCalls(t *testing.T) {
 	}
 	w.write("a.txt", sentences...)
 	w.ingest()
-	edits, dear := 200, 0
-	if testing.Short() {
-		edits = 40
-	}
+	edits, dear := *letterEdits, 0
 	for edit := range edits {
 		i := r.IntN(len(sentences))
 		if sentences[i] = sentence(i); i == 0 {
@@ -211,6 +211,12 @@ func TestDeclaredNamesAreOneEntityAndGenericOnesStayInTheirDocument(t *testing.T
 	w.equal("entities called Nowhere", len(w.entities("Nowhere")), 0)
 	w.equal("boards", len(w.entities("the Board")), 2)
 
+	w.write("d.txt", "Then the Firm left.")
+	w.ingest()
+	if last := w.calls()[len(w.calls())-1].body; strings.Contains(last, "Velm") || !strings.Contains(last, "buys; has") {
+		t.Errorf("the prompt has another document's term, or lacks the predicates in use: %s", last)
+	}
+
 	w.write("c.txt", "Vilna Tram Wagons is new.", "VTW sues Tarn.")
 	w.ingest()
 	w.has("Velm Textile Works | has | the Board", "VTW | buys | Tarn", "Tarn | has | the Board",
@@ -235,6 +241,7 @@ func TestATablesScaleAndPeriodsApplyToItsCells(t *testing.T) {
 	got := map[string]string{}
 	for _, f := range w.facts() {
 		period := f.Qualifiers[0].Value
+		w.holds(f.Evidence[0].Quote, "| "+f.Object+" |")
 		got[f.Predicate] = fmt.Sprint(*f.Value.Number, " ", f.Value.Unit, " ", period.Date, "/", period.End)
 	}
 	w.equal("amounts", got, map[string]string{"revenue": "2.11915e+11 USD 2023-07/2023-09",

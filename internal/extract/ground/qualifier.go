@@ -147,8 +147,11 @@ func (p *Passage) qualify(c *graph.Claim, all []qualifier, e *evidence) {
 			c.Borrowed = append(c.Borrowed, *q.borrowed)
 		} else {
 			at = nearest(q.mention, stating)
-			e.add(at)
-			e.naming = slices.DeleteFunc(e.naming, func(i int) bool { return q.kind == graph.Date && i == at.first })
+			// A table's headings only explain the row that states the claim.
+			known := at.inContext || slices.Contains(e.sentences, at.first)
+			if e.add(at) && !known && len(stating) > 0 && strings.Contains(p.sentence(stating[0]), "|") {
+				e.naming = append(e.naming, at.first)
+			}
 		}
 		v := p.read(c, q.label, q.kind, q.written(at), q.meaning)
 		c.Qualifiers = append(c.Qualifiers, graph.Qualifier{Name: q.label, Value: v})

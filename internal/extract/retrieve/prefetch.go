@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/text/names"
 )
 
@@ -119,6 +120,8 @@ func (k *Knowledge) grant(wishes []*wish) bool {
 	slices.SortStableFunc(found, func(a, b graph.Entity) int { return cmp.Compare(len(b.Name), len(a.Name)) })
 	var shown []graph.Entity
 	for _, e := range found {
+		// Another document's "the Company" is not this chunk's.
+		e.Aliases = slices.DeleteFunc(slices.Clone(e.Aliases), resolve.IsTerm)
 		folded, wanted := []string{names.Fold(e.Name)}, false
 		for _, alias := range e.Aliases {
 			folded = append(folded, names.Fold(alias.Name))
