@@ -163,7 +163,7 @@ func (r *Rules) read(doc Document, see func(worded)) ([]Statement, Share) {
 		}
 	}
 	slices.SortFunc(share.Uses, func(a, b Use) int {
-		return cmp.Or(a.Compare(b.NameID), a.Spelling.compare(b.Spelling))
+		return cmp.Or(a.Compare(b.NameID), a.compare(b.Spelling))
 	})
 	share.Uses = slices.Compact(share.Uses)
 	share.addPhrases(phrases)
