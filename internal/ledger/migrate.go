@@ -122,6 +122,8 @@ func (t *tx) graphDiffers() (differs bool) {
 			WHERE (e.name, e.type, e.extra) IS NOT (o.name, o.type, o.extra))
 		OR EXISTS (SELECT 1 FROM facts f LEFT JOIN old_facts o ON o.id = f.key
 			WHERE (f.sources, f.accepted > 0, f.conflict > 0) IS NOT (o.sources, o.accepted > 0, o.conflict))`).one(&differs)
+	// Search terms now lose their accents, and Neo4j holds those too.
+	differs = differs || t.query("SELECT 1 FROM placements WHERE octet_length(text) != length(text) LIMIT 1").one(new(int))
 	// Format 1 had no occurrences, and did not mark the quotes that only name.
 	var details store.Details
 	t.query("SELECT details FROM facts WHERE details NOT NULL").each(func() {

@@ -108,7 +108,7 @@ func TestADefinedTermHoldsOnlyInItsDocument(t *testing.T) {
 		w.ingest()
 		w.has("Orlo Mills Ltd | delivers | steel", "Tarn Steel | delivers | steel")
 		for _, fact := range w.facts() {
-			w.equal("quotes", quotes(fact), []string{definitions[fact.Subject], clause})
+			w.equal("quotes", quotes(fact), []string{clause, definitions[fact.Subject]})
 		}
 		paid := slices.DeleteFunc(slices.Clone(w.calls()), func(c call) bool { return !strings.Contains(c.passage, clause) })
 		w.equal("calls for the clause", len(paid), 1)

@@ -94,8 +94,9 @@ func headings(s *subject) {
 		if scanned {
 			b.Documents[i].Metadata = map[string]string{graph.OCRPages: "2, 11"}
 		}
-		want = append(want, graph.Evidence{Document: id, End: 10, Quote: "Orlo Mills", Page: 1},
-			graph.Evidence{Document: id, Start: 12, End: 32, Quote: "It is based in Velm.", Page: 2, OCR: scanned})
+		want = append(want,
+			graph.Evidence{Document: id, Start: 12, End: 32, Quote: "It is based in Velm.", Page: 2, OCR: scanned},
+			graph.Evidence{Document: id, End: 10, Quote: "Orlo Mills", Page: 1, Naming: true})
 	}
 	s.commit(b)
 	facts := Facts(s, s.Reader)
