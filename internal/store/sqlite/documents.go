@@ -34,7 +34,7 @@ func passagesOf(ctx context.Context, q querier, query string, args ...any) (pass
 }
 
 // Metadata implements store.Reader.
-func (s *Store) Metadata(ctx context.Context, ids []graph.DocumentID) (metadata, error) {
+func (s *Store) Metadata(ctx context.Context, ids []graph.DocumentID) (map[graph.DocumentID]map[string]string, error) {
 	return metadataOf(ctx, s.db, ids)
 }
 

@@ -73,7 +73,7 @@ func realign(cells []line, columns []span, loose bool) []line {
 			w, gap := l[i], span{l[i-1].right, l[i].left}
 			isSpace := l.isSpace(i)
 			for c := 1; c < len(columns) && !w.glued; c++ {
-				inLine := math.Abs(w.left-columns[c].from) < 0.05*w.size && !(isSpace && w.spaceBefore)
+				inLine := math.Abs(w.left-columns[c].from) < 0.05*w.size && (!isSpace || !w.spaceBefore)
 				between := (loose || !isSpace) && gap.overlaps(span{columns[c-1].to, columns[c].from})
 				if (inLine || between) && l[start].left < columns[c-1].to && l.right() > columns[c].from {
 					out, start = append(out, l[start:i:i]), i
