@@ -25,6 +25,9 @@ type Fact struct {
 	Occurrences []Occurrence `json:"occurrences,omitempty"`
 	// Stance is set for a statement that is not asserted. Those are returned only when asked for.
 	Stance Stance `json:"stance,omitempty"`
+	// Confidence is the highest of its claims', up to 1. It is 0, for none, if any claim has none: the agent, an import
+	// and a person give none, and what they state passes every threshold.
+	Confidence float64 `json:"confidence,omitempty"`
 	// Accepted is set when a person confirmed or added the fact.
 	Accepted bool `json:"accepted,omitempty"`
 	// Conflict is set when the schema allows one object and a rival fact may hold at the same time.

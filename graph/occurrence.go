@@ -31,7 +31,9 @@ type Occurrence struct {
 	ID         OccurrenceID `json:"id"`
 	Stance     Stance       `json:"stance"`
 	Qualifiers []Qualifier  `json:"qualifiers,omitempty"`
-	Evidence   []Evidence   `json:"evidence,omitempty"`
+	// Confidence is as in Fact, from the occurrence's own claims.
+	Confidence float64    `json:"confidence,omitempty"`
+	Evidence   []Evidence `json:"evidence,omitempty"`
 }
 
 // Unasserted returns the stances other than Asserted.

@@ -34,6 +34,9 @@ type Reader interface {
 // Result is what a reader made of a passage.
 type Result struct {
 	Proposals []ground.Proposal
+	// Doubt is how many mistakes the reader expects to have made in the passage: the sum of 1-p over the triples that
+	// it proposes, and of p over those that it weighed and left out. It is 0 if the reader cannot tell.
+	Doubt float64
 	// Guidance is what Reader.Guidance returns for the chunk.
 	Guidance string
 	// Refusal is a provider's reason for declining the passage, or a part of it, for good.
