@@ -41,6 +41,16 @@ func (w *Workspace) Overview(ctx context.Context) (Overview, error) {
 	return o, err
 }
 
+// Revision names the present state of the documents, the graph and the decisions, so that a caller can tell cheaply
+// that any process has changed them. Revisions have no order.
+func (w *Workspace) Revision(ctx context.Context) (string, error) {
+	l, err := w.openLedger()
+	if err != nil {
+		return "", err
+	}
+	return l.Edition(ctx)
+}
+
 // Complete returns up to limit entities for a name that is still being typed. Their facts are counted but not listed.
 func (w *Workspace) Complete(ctx context.Context, text string, limit int) ([]Profile, error) {
 	l, err := w.openLedger()

@@ -13,6 +13,10 @@ type health struct {
 	ReadOnly bool   `json:"read_only"`
 }
 
+type revision struct {
+	Revision string `json:"revision" doc:"Differs after any change to the documents, the graph or the decisions"`
+}
+
 type words struct {
 	Text  string `query:"q" required:"true" maxLength:"10000" doc:"Plain words, with no syntax"`
 	Limit int    `query:"limit" minimum:"1" maximum:"100" default:"10"`
@@ -42,6 +46,12 @@ func (s *Server) graphRoutes() {
 	route(s, alive, func(context.Context, *struct{}) (health, error) {
 		return health{Status: "ok", Version: s.options.Version, ReadOnly: s.options.ReadOnly}, nil
 	})
+
+	route(s, operation("GET /revision", "revision", "Name the graph's present state, to learn when it changes"),
+		func(ctx context.Context, _ *struct{}) (r revision, err error) {
+			r.Revision, err = orBlank(w.Revision(ctx))
+			return r, err
+		})
 
 	route(s, operation("GET /overview", "overview", "Count types and relations, and list the hubs and the schema"),
 		func(ctx context.Context, _ *struct{}) (relata.Overview, error) { return orBlank(w.Overview(ctx)) })

@@ -7,10 +7,12 @@ import { showEvidence } from "./evidence.js";
 import { explore } from "./explore.js";
 import { finder } from "./finder.js";
 import { review } from "./review.js";
+import { watchRevision } from "./revision.js";
 import { amended, current, entityLink, go, link, noEvidence } from "./route.js";
 import { runs } from "./runs.js";
 
-// A view fills its root and returns {show(parameters, changed), key?(name), leave?()}.
+// A view fills its root and returns {show(parameters, changed, elsewhere), key?(event), leave?()}. Show is called for
+// each new address, and with changed whenever the graph has; elsewhere says that another tab or process changed it.
 const views = new Map(Object.entries({ explore, review, ask, runs }));
 const main = document.getElementById("view");
 let shown = {};
@@ -20,7 +22,7 @@ function lost(root) {
   return { show() {} };
 }
 
-function navigate(changed) {
+function navigate(changed, elsewhere = false) {
   if (shown.locked) return;
   const { view, parameters } = current();
   if (shown.name !== view) {
@@ -34,7 +36,7 @@ function navigate(changed) {
     }
   }
   showEvidence(parameters, changed);
-  shown.show(parameters, changed);
+  shown.show(parameters, changed, elsewhere);
 }
 
 function lock() {
@@ -81,7 +83,7 @@ function key(event) {
       "/": () => search.querySelector("input").focus(),
       Escape: () => go(amended(noEvidence)),
       u: !server.readOnly && !event.repeat && undoLatest,
-    }[event.key] || shown.key?.(event);
+    }[event.key.length === 1 ? event.key.toLowerCase() : event.key] || shown.key?.(event);
   if (action) {
     event.preventDefault();
     attempt(action);
@@ -98,7 +100,8 @@ async function start() {
   document.getElementById("mode").hidden = !server.readOnly;
   fill(document.getElementById("finder"), search);
   server.addEventListener("unauthorised", lock);
-  server.addEventListener("changed", () => navigate(true));
+  await watchRevision();
+  server.addEventListener("changed", (event) => navigate(true, !!event.detail?.elsewhere));
   addEventListener("hashchange", () => navigate(false));
   addEventListener("keydown", key);
   navigate(false);
