@@ -8,6 +8,7 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/search"
 	"github.com/relata/relata/internal/embed"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/store"
 )
@@ -24,7 +25,7 @@ type Embedded struct {
 // are kept and the error is ErrIncomplete.
 func (w *Workspace) Embed(ctx context.Context) (done Embedded, err error) {
 	if w.config.Model.Embedding == "" {
-		return done, usagef("no embedding model is set; set RELATA_EMBEDDING_MODEL, or model.embedding in relata.yaml")
+		return done, hint.Add(usagef("no embedding model is set"), "set RELATA_EMBEDDING_MODEL, or model.embedding in relata.yaml")
 	}
 	client, err := w.embeddingClient()
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/relata/relata/ingest"
 	"github.com/relata/relata/internal/ask/lookup"
 	"github.com/relata/relata/internal/extract"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/remote"
@@ -29,7 +30,7 @@ func (w *Workspace) extract(
 	ctx context.Context, options RunOptions, job func(*writer, *ingest.Runner, provider) error,
 ) error {
 	if options.Sample < 0 || options.Sample > 0 && options.DryRun {
-		return usagef("--sample takes a number above 0, and calls the model, so it cannot go with --dry-run")
+		return hint.Add(usagef("a sample takes a number above 0, and calls the model"), "--sample cannot go with --dry-run")
 	}
 	if options.IndexOnly {
 		return w.indexOnly(ctx, options, job)
@@ -64,7 +65,7 @@ func (w *Workspace) indexOnly(
 	ctx context.Context, options RunOptions, job func(*writer, *ingest.Runner, provider) error,
 ) error {
 	if options.Sample > 0 {
-		return usagef("--index-only reads no chunk, so it cannot go with --sample")
+		return hint.Add(usagef("indexing reads no chunk"), "--index-only cannot go with --sample")
 	}
 	hold := w.runWithInputs
 	if options.DryRun {
@@ -103,7 +104,8 @@ func (w *Workspace) Ingest(ctx context.Context, paths []string, options RunOptio
 // context ends. It returns an error if the first run cannot begin, or when the caps, which cover all its runs, are spent.
 func (w *Workspace) Watch(ctx context.Context, paths []string, options RunOptions, done func(Report, error)) error {
 	if options.DryRun || options.Sample > 0 || slices.Contains(paths, "-") {
-		return usagef("--watch cannot go with --dry-run, --sample or standard input")
+		return hint.Add(usagef("only a whole run over files can be repeated"),
+			"--watch cannot go with --dry-run, --sample or standard input")
 	}
 	first := true
 	return ingest.Watch(ctx, w.config, paths, func() (again bool, err error) {
@@ -137,7 +139,7 @@ type Selection struct {
 // Refresh reads chunks again with today's graph and settings. Its report lists the facts gained and lost.
 func (w *Workspace) Refresh(ctx context.Context, selection Selection, options RunOptions) (Report, error) {
 	if len(selection.Entities)+len(selection.Documents) == 0 && !selection.Stale {
-		return Report{}, usagef("name an entity, or pass --stale or --document")
+		return Report{}, hint.Add(usagef("nothing is selected"), "name an entity, or pass --stale or --document")
 	} else if options.IndexOnly {
 		return Report{}, usagef("a refresh reads chunks, so it cannot be index-only")
 	}
@@ -270,13 +272,14 @@ func (s *writer) coordinate(budget *llm.Budget) (*remote.Coordinator, error) {
 	}
 	// A worker embeds all the samples on its first chunk's part of the budget, which is far too small.
 	if budget != nil && s.config.Model.Embedding != "" && len(s.options.Samples)+len(s.options.Memories) > 0 {
-		return nil, usagef("workers cannot embed samples under --max-tokens or --max-cost; drop the cap or model.embedding")
+		return nil, hint.Add(usagef("workers cannot embed samples under a cap"),
+			"drop --max-tokens and --max-cost, or model.embedding")
 	}
 	snapshot := remote.NewSnapshot(s.ledger.ID(), s.options, s.config.Model)
 	if s.server != nil {
 		snapshot.Graph = &remote.Graph{Database: s.settings.Database, LabelPrefix: s.settings.LabelPrefix}
 	} else {
-		s.notice("Workers cannot search the embedded store, so they read without the graph. Use --store neo4j to change that.")
+		s.tell("Workers cannot search the embedded store, so they read without the graph." + hint.Of("use --store neo4j"))
 	}
 	return remote.NewCoordinator(s.Queue, snapshot, s.extractor, s.ledger, budget), nil
 }

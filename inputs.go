@@ -15,6 +15,7 @@ import (
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/extract"
 	"github.com/relata/relata/internal/extract/memory"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/load"
 	"github.com/relata/relata/internal/mark"
@@ -138,7 +139,7 @@ func (w *Workspace) extracting(in inputs, model provider) pipeline.Options {
 // noticeReader says so if a model is at hand, but goes unused because of an earlier run's choice.
 func (w *Workspace) noticeReader(in inputs) {
 	if in.reader == extract.Patterns && w.config.Extract.Reader == "" && w.hasModel() {
-		w.notice("This workspace reads with the patterns reader, as it last did. Pass --reader agent for the model.")
+		w.tell("This workspace reads with the patterns reader, as it last did." + hint.Of("pass --reader agent for the model"))
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/relata/relata/internal/ask/lookup"
 	"github.com/relata/relata/internal/ask/program"
 	"github.com/relata/relata/internal/ask/search"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/store"
 )
 
@@ -27,7 +28,7 @@ type QueryOptions struct {
 
 func (o QueryOptions) withDefaults(limit int) (QueryOptions, error) {
 	if min(o.Limit, o.Sources, o.Hops) < 0 {
-		return o, usagef("--limit, --sources and --hops cannot be negative")
+		return o, hint.Add(usagef("a limit cannot be negative"), "check --limit, --sources and --hops")
 	}
 	return QueryOptions{
 		Limit: cmp.Or(o.Limit, limit), Sources: cmp.Or(o.Sources, lookup.DefaultSources), Hops: cmp.Or(o.Hops, 6),
@@ -176,7 +177,7 @@ func (w *Workspace) Cypher(ctx context.Context, query string, limit int) (Table,
 	case err != nil:
 		return Table{}, err
 	case w.storeName(last) != config.Neo4j:
-		return Table{}, usagef("cypher needs Neo4j, and this workspace uses the embedded store; " +
+		return Table{}, hint.Add(usagef("cypher needs Neo4j, and this workspace uses the embedded store"),
 			"set NEO4J_URI and move the graph with `relata rebuild --store neo4j`")
 	case strings.TrimSpace(query) == "" || limit < 0:
 		return Table{}, usagef("cypher needs a query, and a limit that is not negative")

@@ -11,6 +11,7 @@ import (
 	"github.com/relata/relata/internal/ask/journal"
 	"github.com/relata/relata/internal/ask/search"
 	"github.com/relata/relata/internal/ask/themes"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/store"
@@ -51,7 +52,7 @@ func (w *Workspace) Themes(ctx context.Context, options ThemeOptions) (Outline, 
 func (s Scope) Themes(ctx context.Context, options ThemeOptions) (Outline, error) {
 	w := s.workspace
 	if options.Levels < 0 {
-		return Outline{}, usagef("--levels takes a number above 0")
+		return Outline{}, hint.Add(usagef("there must be at least one level"), "--levels takes a number above 0")
 	}
 	var model llm.Model
 	capped, err := w.model(options.MaxTokens, options.MaxCost)

@@ -18,6 +18,7 @@ import (
 	"github.com/relata/relata/internal/ask/plan"
 	"github.com/relata/relata/internal/curate"
 	"github.com/relata/relata/internal/embed"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/mark"
@@ -122,7 +123,7 @@ func (w *Workspace) openLedger() (*ledger.Ledger, error) {
 	if w.ledger == nil {
 		l, err := ledger.Open(w.config.Workspace, ledger.Read)
 		if errors.Is(err, ledger.ErrMissing) {
-			return nil, fmt.Errorf("%w; run `relata ingest` first, or name another with --workspace", err)
+			return nil, hint.Add(fmt.Errorf("%w; add documents first", err), "run `relata ingest`, or name another with --workspace")
 		} else if err != nil {
 			return nil, err
 		}
@@ -213,10 +214,10 @@ func (w *Workspace) model(maxTokens int, maxCost float64) (provider, error) {
 func (w *Workspace) budget(maxTokens int, maxCost float64) (*llm.Budget, error) {
 	switch {
 	case maxTokens < 0 || !(maxCost >= 0):
-		return nil, usagef("--max-tokens and --max-cost cannot be negative")
+		return nil, hint.Add(usagef("a cap cannot be negative"), "check --max-tokens and --max-cost")
 	case maxCost > 0 && w.config.Model.Prices == config.Prices{}:
-		return nil, usagef("--max-cost needs prices: set model.prices.input and model.prices.output in relata.yaml, " +
-			"or use --max-tokens")
+		return nil, hint.Add(usagef("a cap on cost needs prices"),
+			"for --max-cost, set model.prices.input and model.prices.output in relata.yaml; or use --max-tokens")
 	}
 	return llm.NewBudget(maxTokens, maxCost, w.config.Model.Prices), nil
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/relata/relata/config"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/store/mirror"
 )
@@ -140,8 +141,8 @@ func (w *Workspace) checkNew(ctx context.Context) (*inputs, error) {
 	in, err := w.loadInputs(ctx, nil, none, true)
 	if err == nil && w.storeName(none) == config.Neo4j {
 		if w.given.Store == "" {
-			w.notice("This new workspace uses Neo4j, because NEO4J_URI is set. " +
-				"Pass --store sqlite for the embedded store.")
+			w.tell("This new workspace uses Neo4j, because NEO4J_URI is set." +
+				hint.Of("pass --store sqlite for the embedded store"))
 		}
 		_, err = w.openNeo4j(ctx, none)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest"
 	"github.com/relata/relata/internal/extract"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/store/mirror"
@@ -86,7 +87,7 @@ func (s *writer) prepare(ctx context.Context, first *inputs, model provider) (er
 // checkReader refuses a job that reads chunks, before it has changed anything, if the reader cannot do it.
 func (s *writer) checkReader() error {
 	if s.Queue != nil && s.inputs.reader == extract.Patterns {
-		return usagef("workers run only the agent; drop --temporal for the patterns reader, or pass --reader agent")
+		return hint.Add(usagef("workers run only the agent"), "drop --temporal for the patterns reader, or pass --reader agent")
 	}
 	if err := extract.Ready(s.extractor); err != nil {
 		return mark.As(ErrUsage, err)

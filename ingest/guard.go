@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/relata/relata/internal/digest"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/ledger"
 )
 
@@ -45,9 +46,9 @@ func (c *corpus) guard(ctx context.Context, missing []ledger.Entry) error {
 	if worst == nil {
 		return nil
 	}
-	return fmt.Errorf("%w: %d of %d documents in %s, such as %s. "+
-		"They were kept; pass --yes to remove them, or --keep-missing",
-		ErrUnconfirmed, worst.lost, worst.before, worst.name, worst.example.ID)
+	return hint.Add(fmt.Errorf("%w: %d of %d documents in %s, such as %s. They were kept",
+		ErrUnconfirmed, worst.lost, worst.before, worst.name, worst.example.ID),
+		"pass --yes to remove them, or --keep-missing")
 }
 
 func (c *corpus) scopes(missing []ledger.Entry) map[string]*scope {

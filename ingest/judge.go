@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/verdict"
 )
@@ -165,7 +166,7 @@ func (v judged) apply(ctx context.Context, j *run) {
 // It fails only the run that first meets it, or no run could ever succeed.
 func (j *run) refuse(questions judgement, cause error) {
 	if j.streak++; j.streak > 2*pairsPerCall {
-		j.stop(fmt.Errorf("the provider refuses to compare any names; set extract.skip_near_matches: %w", cause))
+		j.stop(hint.Add(fmt.Errorf("the provider refuses to compare any names: %w", cause), "set extract.skip_near_matches"))
 	}
 	if half := len(questions) / 2; half > 0 {
 		j.queue = append(j.queue, questions[:half], questions[half:])

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/resolve"
 )
@@ -44,7 +45,7 @@ func (r *Runner) find(ctx context.Context, name string) ([]ledger.Entry, error) 
 			return found, err
 		}
 	}
-	return nil, fmt.Errorf("document %q: %w; `relata documents` lists them", name, graph.ErrNotFound)
+	return nil, hint.Add(fmt.Errorf("document %q: %w", name, graph.ErrNotFound), "`relata documents` lists them")
 }
 
 // Documents returns the ids of the documents that a name stands for: an id, a file or a folder.

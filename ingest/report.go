@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/llm"
 )
 
@@ -76,7 +77,7 @@ func (r *Report) outcome(stopped error) error {
 	switch {
 	case errors.Is(stopped, llm.ErrBudget):
 		r.Stopped = stopped.Error()
-		return fmt.Errorf("%w: %w; run it again to continue", ErrIncomplete, stopped)
+		return hint.Add(fmt.Errorf("%w: %w", ErrIncomplete, stopped), "run it again to continue")
 	case stopped != nil:
 		r.Stopped, cause = stopped.Error(), stopped
 	case len(r.Failures) > 0:
@@ -96,7 +97,8 @@ func (r *Report) outcome(stopped error) error {
 	if progress == 0 && !errors.Is(stopped, errInterrupted) {
 		return cause
 	}
-	return fmt.Errorf("%w: %w; what was read is kept, and running the same command again continues", ErrIncomplete, cause)
+	return hint.Add(fmt.Errorf("%w: %w; what was read is kept", ErrIncomplete, cause),
+		"running the same command again continues")
 }
 
 // describe gives the first failure, which is the likeliest to be the real cause.

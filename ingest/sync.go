@@ -12,6 +12,7 @@ import (
 	"github.com/relata/relata/ingest/internal/read"
 	"github.com/relata/relata/ingest/internal/scan"
 	"github.com/relata/relata/internal/digest"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/text/decode"
 )
@@ -261,7 +262,8 @@ func (c *corpus) read(ctx context.Context, from source, items iter.Seq2[read.Ite
 
 func withEncodingAdvice(err error) error {
 	if errors.Is(err, decode.ErrEncoding) && !strings.Contains(err.Error(), "--encoding") {
-		return fmt.Errorf("%w; save it as UTF-8, or ingest it alone with --encoding, such as windows-1252 or gbk", err)
+		return hint.Add(fmt.Errorf("%w; save it as UTF-8", err),
+			"or ingest it alone with --encoding, such as windows-1252 or gbk")
 	}
 	return err
 }

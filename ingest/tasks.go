@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
 )
@@ -139,8 +140,9 @@ func (j *run) spend(usage graph.Usage) {
 	}
 }
 
-const shortlisted = "the model's name says that it is very small, so it could only choose among triples that the " +
-	"samples' patterns proposed; to let it read freely, set extract.shortlist to never and run `relata refresh --stale`"
+var shortlisted = "the model's name says that it is very small, so it could only choose among triples that the " +
+	"samples' patterns proposed" +
+	hint.Of("to let it read freely, set extract.shortlist to never and run `relata refresh --stale`")
 
 func (j *run) keep(id graph.ChunkID, reading graph.Reading) {
 	j.batch.Readings[id] = reading

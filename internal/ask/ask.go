@@ -10,6 +10,7 @@ import (
 	"github.com/relata/relata/internal/ask/grade"
 	"github.com/relata/relata/internal/ask/plan"
 	"github.com/relata/relata/internal/ask/program"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/internal/text/names"
@@ -141,8 +142,7 @@ func (q *inquiry) answer(ctx context.Context, question Question, linked *plan.Qu
 	})
 	if _, refused := errors.AsType[objection](err); refused {
 		answer = unanswered(graph.Unplanned)
-		answer.Notes = []string{fmt.Sprintf("the model gave no usable answer in %d replies; the last fault: %v",
-			maxTurns, err)}
+		answer.Notes = []string{fmt.Sprintf("the model gave no usable answer in %d replies%s", maxTurns, hint.Detail(err))}
 		return answer, nil
 	}
 	return answer, err

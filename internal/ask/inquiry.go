@@ -8,6 +8,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/plan"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/llm"
 )
 
@@ -115,7 +116,7 @@ func (q *inquiry) pursue(ctx context.Context, conclude func(r reply, last bool) 
 		}
 		feedback := q.untold()
 		if objected {
-			q.doing("Correcting: %v", err)
+			q.doing("Correcting a reply that failed the checks%s", hint.Detail(err))
 			feedback += "Refused: " + err.Error() + "\n"
 		} else if feedback == "" {
 			feedback = "Nothing new was found.\n"

@@ -11,6 +11,7 @@ import (
 	"github.com/relata/relata/internal/ask/plan"
 	"github.com/relata/relata/internal/ask/program"
 	"github.com/relata/relata/internal/ask/search"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/store"
@@ -19,7 +20,8 @@ import (
 // ErrInput means that a question, statement, parameter or number of votes cannot be used.
 var ErrInput = plan.ErrInput
 
-var errNoModel = fmt.Errorf("%w: this needs one; set OPENAI_BASE_URL and RELATA_MODEL", llm.ErrUnavailable)
+var errNoModel = hint.Add(fmt.Errorf("%w: this needs one, and none is set up", llm.ErrUnavailable),
+	"set OPENAI_BASE_URL and RELATA_MODEL")
 
 // Oracle answers questions about a graph. It writes nothing itself, and is safe for concurrent use.
 type Oracle struct {

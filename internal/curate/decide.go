@@ -8,6 +8,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/lookup"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/mark"
 )
@@ -89,7 +90,7 @@ func (k Curator) decision(ctx context.Context, c Correction) (d graph.Decision, 
 	d = graph.Decision{Action: c.Action, To: strings.Join(strings.Fields(c.To), " ")}
 	if c.Document != "" {
 		if c.Action == graph.Add || c.Action == graph.Rename {
-			return d, mark.Usagef("%s holds for the whole graph, so it takes no --document", c.Action)
+			return d, hint.Add(mark.Usagef("%s holds for the whole graph", c.Action), "it takes no --document")
 		}
 		if d.Document, err = k.Document(ctx, c.Document); err != nil {
 			return d, err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/lookup"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store"
@@ -106,7 +107,7 @@ func (k Curator) pair(ctx context.Context, c Correction, d *graph.Decision) erro
 	case twice && len(seconds) == 2 && d.Document == "":
 		firsts, seconds = seconds[:1], seconds[1:]
 	case twice && len(seconds) == 1 && (d.Document == "" || c.Action == graph.Merge):
-		return mark.Usagef("%s needs two names; to split namesakes, name the document of one with --document", c.Action)
+		return hint.Add(mark.Usagef("%s needs two names", c.Action), "to split namesakes, name the document of one with --document")
 	case !twice:
 		if firsts, err = k.candidates(ctx, c.Subject, ""); err != nil {
 			return err
@@ -157,7 +158,7 @@ func divide(e graph.Entity, c Correction, d *graph.Decision) error {
 		d.Subject, d.Object = exact(a), exact(b)
 	}
 	if len(d.Subject) == 0 {
-		return mark.Usagef("%q has no other name to %s; `relata undo` takes back a rename", b, c.Action)
+		return hint.Add(mark.Usagef("%q has no other name to %s", b, c.Action), "`relata undo` takes back a rename")
 	}
 	return nil
 }

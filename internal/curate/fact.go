@@ -11,6 +11,7 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/lookup"
 	"github.com/relata/relata/internal/digest"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store"
@@ -90,7 +91,8 @@ func (k Curator) FindFact(ctx context.Context, c Correction, document graph.Docu
 	case err != nil:
 		return graph.Fact{}, err
 	case len(facts) == 0:
-		return graph.Fact{}, fmt.Errorf("%s: %w; `relata entity` lists an entity's facts and their ids", what, graph.ErrNotFound)
+		return graph.Fact{}, hint.Add(fmt.Errorf("%s: %w", what, graph.ErrNotFound),
+			"`relata entity` lists an entity's facts and their ids")
 	case len(facts) > 1:
 		var choices []string
 		for _, f := range facts {

@@ -15,6 +15,7 @@ import (
 	"github.com/relata/relata/internal/extract/patterns"
 	"github.com/relata/relata/internal/extract/retrieve"
 	"github.com/relata/relata/internal/extract/retry"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/internal/text/names"
@@ -79,7 +80,7 @@ type Variant struct {
 
 func (o Options) check() error {
 	if o.MaxReplyTokens < 0 {
-		return fmt.Errorf("model.max_reply_tokens is %d; it must be positive", o.MaxReplyTokens)
+		return hint.Add(fmt.Errorf("the cap on a reply is %d", o.MaxReplyTokens), "model.max_reply_tokens must be positive")
 	}
 	return errors.Join(names.OneOf("extract.reader", o.Reader, Agent, Patterns),
 		names.OneOf("extract.shortlist", o.Shortlist, "auto", "always", "never"))

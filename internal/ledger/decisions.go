@@ -7,6 +7,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/digest"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/resolve"
 )
 
@@ -53,7 +54,7 @@ func (l *Ledger) Undo(ctx context.Context, id int, diff *Diff) (graph.Decision, 
 	if id == 0 {
 		return graph.Decision{}, fmt.Errorf("a decision to undo: %w", graph.ErrNotFound)
 	}
-	return graph.Decision{}, fmt.Errorf("decision %d: %w; `relata decisions` lists them", id, graph.ErrNotFound)
+	return graph.Decision{}, hint.Add(fmt.Errorf("decision %d: %w", id, graph.ErrNotFound), "`relata decisions` lists them")
 }
 
 func (t *tx) putDecision(decision graph.Decision, diff *Diff) {

@@ -17,6 +17,7 @@ import (
 
 	_ "modernc.org/sqlite" // the driver
 
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store/sqlite"
 )
@@ -170,7 +171,7 @@ func checkFormat(row *sql.Row, path string) error {
 	case objects == 0:
 		return fmt.Errorf("%w in %s", ErrMissing, filepath.Dir(path))
 	case application != applicationID:
-		return fmt.Errorf("%s is not a Relata ledger; choose another --workspace", path)
+		return hint.Add(fmt.Errorf("%s is not a Relata ledger", path), "choose another --workspace")
 	case format > Format:
 		return fmt.Errorf("%s uses workspace format %d; upgrade Relata, which reads up to %d", path, format, Format)
 	case format < Format:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/hint"
 )
 
 // Cost prices the tokens in u.
@@ -86,7 +87,7 @@ func (b *Budget) fits(a amount) bool {
 
 func (b *Budget) reserve(ctx context.Context, need amount) error {
 	if b.maxCost > 0 && b.prices.Input <= 0 && b.prices.Output <= 0 {
-		return fmt.Errorf("%w: --max-cost cannot be kept without model.prices", ErrBudget)
+		return hint.Add(fmt.Errorf("%w: a cap on cost cannot be kept without prices", ErrBudget), "set model.prices")
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -97,11 +98,11 @@ func (b *Budget) reserve(ctx context.Context, need amount) error {
 			b.holders++
 			return nil
 		case !b.fits(amount{tokens: alone.tokens}):
-			return fmt.Errorf("%w: the next call needs room for %d tokens, and %d of --max-tokens %d are left",
-				ErrBudget, need.tokens, max(b.maxTokens-b.spent.tokens, 0), b.maxTokens)
+			return fmt.Errorf("%w: the next call needs room for %d tokens, and %d of the cap of %d are left%s",
+				ErrBudget, need.tokens, max(b.maxTokens-b.spent.tokens, 0), b.maxTokens, hint.Of("see --max-tokens"))
 		case !b.fits(alone):
-			return fmt.Errorf("%w: the next call needs room for a cost of %.6f, and %.6f of --max-cost %g is left",
-				ErrBudget, need.cost, max(b.maxCost-b.spent.cost, 0), b.maxCost)
+			return fmt.Errorf("%w: the next call needs room for a cost of %.6f, and %.6f of the cap of %g is left%s",
+				ErrBudget, need.cost, max(b.maxCost-b.spent.cost, 0), b.maxCost, hint.Of("see --max-cost"))
 		}
 		if err := b.settled.wait(ctx, &b.mu); err != nil {
 			return err

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"sync/atomic"
 	"time"
 
 	"github.com/relata/relata/config"
+	"github.com/relata/relata/internal/hint"
 )
 
 const (
@@ -67,7 +67,8 @@ type Client struct {
 // New checks the settings and makes no request. At most concurrency requests will be in flight.
 func New(settings config.Model, concurrency int) (*Client, error) {
 	if settings.Timeout < 0 || settings.Attempts < 0 || settings.RequestsPerMinute < 0 || settings.TokensPerMinute < 0 {
-		return nil, errors.New("model.timeout, attempts, requests_per_minute and tokens_per_minute cannot be negative")
+		return nil, hint.Add(errSettings,
+			"model.timeout, attempts, requests_per_minute and tokens_per_minute cannot be negative")
 	}
 	settings.Timeout = cmp.Or(settings.Timeout, defaultTimeout)
 	settings.Attempts = cmp.Or(settings.Attempts, defaultAttempts)

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/relata/relata/internal/hint"
 )
 
 const (
@@ -52,9 +54,11 @@ func (c *credentials) get(ctx context.Context) (string, error) {
 		return "", ctx.Err()
 	case err != nil:
 		said := redact(stderr.kept.String(), append([]string{token}, c.command[1:]...))
-		return "", fmt.Errorf("%w: model.token_command failed: %w %s", ErrUnavailable, err, excerpt(said))
+		return "", hint.Add(fmt.Errorf("%w: the command for its token failed: %w %s", ErrUnavailable, err, excerpt(said)),
+			"check model.token_command")
 	case token == "" || stdout.kept.Len() == maxTokenSize || strings.ContainsFunc(token, notInToken):
-		return "", fmt.Errorf("%w: model.token_command must print one token and nothing else", ErrUnavailable)
+		return "", hint.Add(fmt.Errorf("%w: the command for its token must print one token and nothing else", ErrUnavailable),
+			"check model.token_command")
 	}
 	c.token = token
 	return token, nil

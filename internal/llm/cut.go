@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/hint"
 )
 
 // maxDoublings is few, since an answer that goes on and on is usually a model that repeats itself.
@@ -50,15 +51,15 @@ func (s raising) send(ctx context.Context, c *call) (result, error) {
 			s.reasons.Store(true)
 			c.MaxTokens = most
 		case reasoned:
-			err = fmt.Errorf("%w of %d before the model had answered; %s", ErrTruncated, cutAt, reasoningAdvice)
+			err = fmt.Errorf("%w of %d before the model had answered%s", ErrTruncated, cutAt, reasoningAdvice)
 		case cutAt < most && cutAt == c.MaxTokens && doublings < maxDoublings:
 			c.MaxTokens = min(2*cutAt, most)
 			doublings++
 		case cutAt < most:
 			err = fmt.Errorf("%w, even at %d; ask for less, or use a model that does not repeat itself", ErrTruncated, cutAt)
 		default:
-			err = fmt.Errorf("%w of %d; raise model.max_reply_tokens, or use a model that does not repeat itself",
-				ErrTruncated, cutAt)
+			err = fmt.Errorf("%w of %d%s", ErrTruncated, cutAt,
+				hint.Of("raise model.max_reply_tokens, or use a model that does not repeat itself"))
 		}
 		if err != nil {
 			return result{Reply: Reply{Usage: usage}}, err

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/kaptinlin/jsonrepair"
+
+	"github.com/relata/relata/internal/hint"
 )
 
 // Errors of Decode that callers act on.
@@ -18,7 +20,8 @@ var (
 	ErrEmpty = errors.New("the reply is empty")
 )
 
-const reasoningAdvice = "raise model.max_reply_tokens, or lower the reasoning budget (reasoning_effort in model.extra)"
+var reasoningAdvice = hint.Of(
+	"raise model.max_reply_tokens, or lower the reasoning budget (reasoning_effort in model.extra)")
 
 // jsonrepair is recursive, and takes cubic time over tangled quotes, so it is given only small, light damage.
 const (
@@ -38,11 +41,11 @@ func Decode(reply Reply, into any, keys ...string) error {
 	}
 	switch {
 	case reply.Truncated && (reply.Reasoned || thinking):
-		return fmt.Errorf("%w while the model was still reasoning; %s", ErrTruncated, reasoningAdvice)
+		return fmt.Errorf("%w while the model was still reasoning%s", ErrTruncated, reasoningAdvice)
 	case reply.Truncated:
 		return ErrTruncated
 	case thinking:
-		return fmt.Errorf("%w but for the model's reasoning; %s", ErrEmpty, reasoningAdvice)
+		return fmt.Errorf("%w but for the model's reasoning%s", ErrEmpty, reasoningAdvice)
 	case text == "":
 		return ErrEmpty
 	}
@@ -51,7 +54,7 @@ func Decode(reply Reply, into any, keys ...string) error {
 	case err == nil:
 		return nil
 	case reply.Reasoned:
-		return fmt.Errorf("%w, with no answer in the reasoning %q (%w); %s", ErrEmpty, excerpt(text), err, reasoningAdvice)
+		return fmt.Errorf("%w, with no answer in the reasoning %q (%w)%s", ErrEmpty, excerpt(text), err, reasoningAdvice)
 	}
 	return fmt.Errorf("%w; the reply starts: %s", err, excerpt(text))
 }

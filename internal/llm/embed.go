@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/hint"
 )
 
 // The size of a batch of embeddings. Self-hosted servers allow far less than OpenAI does.
@@ -75,8 +76,8 @@ func (e *embedding) add(ctx context.Context, texts []string) error {
 		return err
 	}
 	if err = e.add(ctx, []string{strings.ToValidUTF8(texts[0][:len(texts[0])*2/3], "")}); err == nil {
-		e.client.stepDowns.add("A text was too long for the embedding model, so only its start was embedded. " +
-			"A lower corpus.chunk_size avoids that.")
+		e.client.stepDowns.add("A text was too long for the embedding model, so only its start was embedded." +
+			hint.Of("a lower corpus.chunk_size avoids that"))
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/config"
+	"github.com/relata/relata/internal/hint"
 )
 
 const (
@@ -75,7 +76,7 @@ func (e endpoint) of(model string) string {
 func (e endpoint) advice() string {
 	switch {
 	case e.azure:
-		return "check OPENAI_BASE_URL and model.api_version"
+		return "check OPENAI_BASE_URL" + hint.Of("and model.api_version")
 	case strings.HasSuffix(e.base, "/v1"):
 		return "check the base URL, OPENAI_BASE_URL"
 	}

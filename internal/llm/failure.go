@@ -13,13 +13,17 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/relata/relata/internal/hint"
 )
 
 // maxPause is the longest that a run waits when the server asks it to. Beyond that it stops, to be resumed.
 const maxPause = 10 * time.Minute
 
-const contextAdvice = "raise the server's context length (Ollama: OLLAMA_CONTEXT_LENGTH or num_ctx; " +
-	"llama.cpp: --ctx-size; vLLM: --max-model-len), or lower corpus.chunk_size"
+var contextAdvice = hint.Of("raise the server's context length (Ollama: OLLAMA_CONTEXT_LENGTH or num_ctx; " +
+	"llama.cpp: --ctx-size; vLLM: --max-model-len), or lower corpus.chunk_size")
+
+var errSettings = errors.New("the model's settings are faulty")
 
 // errNoModel marks the server's word that it has no model of the given name.
 var errNoModel = errors.New("the server has no such model")
@@ -60,9 +64,9 @@ func (x *exchange) explain(err error) error {
 	case rejected && (e.generation != nil || f.says("json_validate_failed")):
 		f.error, f.transient, f.generated = errors.New(answer), true, true
 	case e.daily:
-		f.error = stop("the day's quota is used up; run the command again when it is renewed")
+		f.error = stop("the day's quota is used up; try again when it is renewed")
 	case f.status == http.StatusPaymentRequired || f.says("insufficient_quota", "billing_hard_limit", "credit balance"):
-		f.error = stop("the quota is used up: add credit, then run the command again")
+		f.error = stop("the quota is used up: add credit, then try again")
 	case f.status == http.StatusUnauthorized ||
 		rejected && f.says("invalid_api_key", "api key not valid", "valid api key"):
 		f.error = stop(x.keyAdvice())
@@ -70,9 +74,9 @@ func (x *exchange) explain(err error) error {
 		"guardrail", "content filter", "responsibleai", "data_inspection_failed", "invalid_prompt"):
 		f.error = fmt.Errorf("%w: %s", ErrRefused, answer)
 	case f.status == http.StatusRequestEntityTooLarge || f.says(tooLongPhrases...) && !f.says("deadline"):
-		f.error = fmt.Errorf("%w: %s; %s", ErrTooLong, answer, contextAdvice)
+		f.error = fmt.Errorf("%w: %s%s", ErrTooLong, answer, contextAdvice)
 	case f.wait > maxPause:
-		f.error = stop(fmt.Sprintf("it asks for a wait of %s; run the command again then", f.wait.Round(time.Second)))
+		f.error = stop(fmt.Sprintf("it asks for a wait of %s; try again then", f.wait.Round(time.Second)))
 	case rejected && f.namesNoModel():
 		f.error = fmt.Errorf("%w: %w as %q: %s; %s", ErrUnavailable, errNoModel, x.call.model, answer, x.modelAdvice())
 	case f.status == http.StatusForbidden:
@@ -114,9 +118,9 @@ func (f *failure) namesNoModel() bool {
 
 func (x *exchange) keyAdvice() string {
 	if len(x.credentials.command) > 0 {
-		return "check model.token_command and its account's access, then run the command again"
+		return "check the token's account and its access, then try again" + hint.Of("it comes from model.token_command")
 	}
-	return "check OPENAI_API_KEY, then run the command again"
+	return "check OPENAI_API_KEY, then try again"
 }
 
 func (x *exchange) modelAdvice() string {
@@ -153,8 +157,8 @@ func (x *exchange) explainSilence(err error) error {
 		}
 	case timedOut:
 		return &failure{
-			error: fmt.Errorf("%s timed out after %s; raise model.timeout, or lower --concurrency",
-				x.base, x.timeout),
+			error: hint.Add(fmt.Errorf("%s timed out after %s", x.base, x.timeout),
+				"raise model.timeout, or lower --concurrency"),
 			transient: true, timedOut: true, unmetered: true,
 		}
 	}

@@ -91,7 +91,7 @@ func TestLostKeyOrQuotaStopsAtOnceUntilTheNextRun(t *testing.T) {
 		})
 		failed := askAll(t.Context(), client.Within(nil), 10, 1)
 		equal(t, "failures", len(failed), 7)
-		wantError(t, failed[9], llm.ErrUnavailable, message, "run the command again")
+		wantError(t, failed[9], llm.ErrUnavailable, message, "try again")
 		equal(t, "requests", len(s.seen()), 4)
 		mustAsk(t, client.Within(nil), question("q"))
 	}

@@ -141,7 +141,7 @@ func TestDayLongWaitStopsTheRun(t *testing.T) {
 		w.Header().Set("Retry-After", "86400")
 		fail(w, 429, "slow down")
 	})
-	wantError(t, askAll(t.Context(), client, 5, 1)[4], llm.ErrUnavailable, "24h", "run the command again")
+	wantError(t, askAll(t.Context(), client, 5, 1)[4], llm.ErrUnavailable, "24h", "try again")
 	equal(t, "requests", len(s.seen()), 1)
 }
 
@@ -240,7 +240,7 @@ func TestBudgetCountsCallsInFlight(t *testing.T) {
 		tokens int
 		cost   float64
 		flag   string
-	}{{10*each + 100, 0, "--max-tokens 3100"}, {0, (10*each + 100) / 1e6, "--max-cost 0.0031"}} {
+	}{{10*each + 100, 0, "3100 are left [hint: see --max-tokens]"}, {0, (10*each + 100) / 1e6, "0.0031 is left [hint: see --max-cost]"}} {
 		synctest.Test(t, func(t *testing.T) {
 			settings := config.Model{Prices: config.Prices{Input: 1, Output: 1}}
 			client, s := inMemory(t, settings, 40, func(w http.ResponseWriter, _ received) {

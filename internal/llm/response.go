@@ -47,7 +47,7 @@ func (x *exchange) complete(ctx context.Context) (result, error) {
 	case strings.HasPrefix(string(choice.FinishReason), string(openai.FinishReasonContentFilter)):
 		err = fmt.Errorf("%w: its content filter stopped the reply", ErrRefused)
 	case cut:
-		err = fmt.Errorf("%w: about %d tokens were sent, and the server silently cut them to %d; %s",
+		err = fmt.Errorf("%w: about %d tokens were sent, and the server silently cut them to %d%s",
 			ErrTooLong, x.call.input, r.Usage.InputTokens, contextAdvice)
 	default:
 		return r, nil

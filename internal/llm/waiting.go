@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"sync"
 	"time"
+
+	"github.com/relata/relata/internal/hint"
 )
 
 // slowReply is how long there may be no reply before that is worth saying.
@@ -79,12 +81,13 @@ func (c *Client) Waiting() string {
 	case longest.kind == forRetry:
 		return fmt.Sprintf("%s to try the model again%s", left, a.cause("after "))
 	case longest.kind == forRate:
-		return fmt.Sprintf("%s more, to keep to model.requests_per_minute and tokens_per_minute", left)
+		return fmt.Sprintf("%s more, to keep to the rate limit", left) +
+			hint.Of("see model.requests_per_minute and tokens_per_minute")
 	case past < slowReply && a.retried == nil:
 		return ""
 	}
-	return fmt.Sprintf("for the model's reply, %s so far of model.timeout %s%s",
-		past.Round(time.Second), a.timeout, a.cause("after "))
+	return fmt.Sprintf("for the model's reply, %s so far of at most %s%s",
+		past.Round(time.Second), a.timeout, a.cause("after ")) + hint.Of("see model.timeout")
 }
 
 func (a *activity) cause(lead string) string {

@@ -19,10 +19,10 @@ func TestAClientSaysWhatItIsWaitingFor(t *testing.T) {
 		want     string
 	}{
 		{config.Model{}, slow, ""},
-		{config.Model{}, hang, "for the model's reply, 10s so far of model.timeout 5m0s"},
-		{config.Model{Timeout: 6 * time.Second}, hang, "so far of model.timeout 6s (after a time-out)"},
+		{config.Model{}, hang, "for the model's reply, 10s so far of at most 5m0s [hint: see model.timeout]"},
+		{config.Model{Timeout: 6 * time.Second}, hang, "so far of at most 6s (after a time-out)"},
 		{config.Model{Attempts: 20}, always(502, ""), "to try the model again (after 502 Bad Gateway)"},
-		{config.Model{RequestsPerMinute: 1}, succeed, "50s more, to keep to model.requests_per_minute"},
+		{config.Model{RequestsPerMinute: 1}, succeed, "50s more, to keep to the rate limit [hint: see model.requests_per_minute"},
 		{config.Model{}, always(429, `[{"error":{"message":"x","details":[{"retryDelay":"40s"}]}}]`),
 			"30s more, since the model's server asked for a pause (429 Too Many Requests)"},
 	} {

@@ -16,6 +16,7 @@ import (
 	openai "github.com/sashabaranov/go-openai"
 
 	"github.com/relata/relata/config"
+	"github.com/relata/relata/internal/hint"
 )
 
 const (
@@ -62,12 +63,12 @@ func newWire(settings config.Model, concurrency int) (*wire, error) {
 	for name, value := range settings.Extra {
 		switch name {
 		case "model", "messages", "stream", "n":
-			return nil, fmt.Errorf("model.extra cannot set %s; remove it", name)
+			return nil, hint.Add(errSettings, "model.extra cannot set %s; remove it", name)
 		case "max_tokens", "max_completion_tokens":
-			return nil, fmt.Errorf("model.extra cannot set %s; use model.max_reply_tokens", name)
+			return nil, hint.Add(errSettings, "model.extra cannot set %s; use model.max_reply_tokens", name)
 		}
 		if w.extra[name], err = json.Marshal(value); err != nil {
-			return nil, fmt.Errorf("model.extra.%s: %w", name, err)
+			return nil, hint.Add(errSettings, "model.extra.%s: %v", name, err)
 		}
 	}
 	return w, nil

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/relata/relata/internal/hint"
 )
 
 // The API routes that need no token. They tell nothing of the graph.
@@ -36,16 +38,14 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) bool {
 	private := api && r.URL.Path != healthPath && r.URL.Path != documentPath
 	switch {
 	case !s.knownHost(r.Host):
-		refuse(
-			w,
-			http.StatusForbidden,
-			fmt.Sprintf("this server is not %q; start it with --allow-host to use that name", r.Host),
-		)
+		refuse(w, http.StatusForbidden,
+			fmt.Sprintf("this server is not %q", r.Host)+hint.Of("start it with --allow-host to use that name"))
 	case !s.ownOrigin(r) || private && fromAnotherSite(r):
 		refuse(w, http.StatusForbidden, "requests from other sites are refused")
 	case private && !s.authorised(r):
 		h.Set("WWW-Authenticate", "Bearer")
-		refuse(w, http.StatusUnauthorized, "send the server's RELATA_TOKEN in the header `Authorization: Bearer …`")
+		refuse(w, http.StatusUnauthorized, "this server needs its token"+
+			hint.Of("send its RELATA_TOKEN in the header `Authorization: Bearer …`"))
 	default:
 		return true
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/relata/relata"
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/llm"
 )
 
@@ -80,7 +81,7 @@ func orBlank[T any](value T, err error) (T, error) {
 }
 
 var (
-	errReadOnly = huma.Error403Forbidden("this server was started with --read-only")
+	errReadOnly = huma.Error403Forbidden("this server is read-only" + hint.Of("it was started with --read-only"))
 	errRunning  = huma.Error409Conflict("a run is writing to the workspace; wait for it or cancel it, then try again")
 )
 

@@ -18,6 +18,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/relata/relata/internal/hint"
 )
 
 const maxFiles = 1000
@@ -59,8 +61,8 @@ func (u upload) path(i int) string { return filepath.Join(u.folder, strconv.Itoa
 func (s *Server) startIngest(_ context.Context, in *uploadRequest) (_ job, err error) {
 	limit := s.options.MaxUpload
 	tooLarge := huma.NewError(http.StatusRequestEntityTooLarge, fmt.Sprintf(
-		"the upload is over the limit of %d MiB; send fewer files, or start the server with a higher --max-upload",
-		limit>>20,
+		"the upload is over the limit of %d MiB; send fewer files%s",
+		limit>>20, hint.Of("or start the server with a higher --max-upload"),
 	))
 	switch {
 	case s.options.ReadOnly:
@@ -120,7 +122,7 @@ func (u *upload) receive(parts *multipart.Reader) error {
 		case slices.Contains(u.names, name):
 			return fmt.Errorf("two files are named %q, and one would replace the other; rename one", name)
 		case len(u.names) == maxFiles:
-			return fmt.Errorf("it has over %d files; send fewer at a time, or use `relata ingest`", maxFiles)
+			return fmt.Errorf("it has over %d files; send fewer at a time%s", maxFiles, hint.Of("or use `relata ingest`"))
 		}
 		file, err := os.Create(u.path(len(u.names)))
 		if err != nil {

@@ -17,6 +17,7 @@ import (
 	"github.com/jhillyerd/enmime/v2/mediatype"
 	"golang.org/x/net/html/charset"
 
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/text/decode"
 )
 
@@ -154,7 +155,8 @@ func (r *Reader) partText(p *enmime.Part, b *builder) string {
 			return text
 		}
 	}
-	b.warn(0, "%v, so some characters are stored as \uFFFD; if the message names no encoding, use --encoding", err)
+	b.warn(0, "%v, so some characters are stored as \uFFFD%s", err,
+		hint.Of("if the message names no encoding, use --encoding"))
 	return cellCleaner.Replace(strings.ToValidUTF8(string(p.Content), "\uFFFD"))
 }
 

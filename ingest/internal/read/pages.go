@@ -17,6 +17,7 @@ import (
 	"github.com/relata/relata/ingest/internal/read/layout"
 	"github.com/relata/relata/ingest/internal/read/ocr"
 	"github.com/relata/relata/internal/boxes"
+	"github.com/relata/relata/internal/hint"
 )
 
 // maxScans is how far into a file OCR goes.
@@ -105,8 +106,8 @@ func (p *pageState) take(found ocr.Page, err error) {
 		case err != nil:
 			p.warnings = append(p.warnings, fmt.Sprintf("not read: %s; %v", p.lacks, err))
 		case len(p.Glyphs) == 0 || p.garbled || found.Words() > blank:
-			p.warnings = append(p.warnings, fmt.Sprintf("not read: %s, and OCR found no text in it (is ocr_language "+
-				"right?)", p.lacks))
+			p.warnings = append(p.warnings, fmt.Sprintf("not read: %s, and OCR found no text in it", p.lacks)+
+				hint.Of("is ocr_language right?"))
 		default:
 			p.unread = false
 		}
@@ -127,12 +128,12 @@ func (p *pageState) take(found ocr.Page, err error) {
 	scan.Glyphs = append(scan.Glyphs, p.Glyphs...)
 	p.Page, p.recognised = scan, true
 	if found.Confidence() < ocr.LowConfidence {
-		p.warnings = append(p.warnings, "OCR is unsure of its words; check ocr_language, or scan it again at 300 dpi")
+		p.warnings = append(p.warnings, "OCR is unsure of its words; scan it again at 300 dpi"+hint.Of("or check ocr_language"))
 	}
 }
 
 // ErrNoText marks a file of pictures in which OCR found nothing to read.
-var ErrNoText = errors.New("OCR found no text in it; if it has some, set ocr_language to its language")
+var ErrNoText = hint.Add(errors.New("OCR found no text in it"), "if it has some, set ocr_language to its language")
 
 // errUnread marks a file of which no page could be read.
 type errUnread struct{ error }

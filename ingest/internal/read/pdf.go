@@ -21,6 +21,8 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/relata/relata/internal/hint"
 )
 
 const (
@@ -105,8 +107,8 @@ type pdfDocument struct {
 func (d *pdfDocument) load(data *io.SectionReader) error {
 	opened, err := d.OpenDocument(&requests.OpenDocument{FileReader: data, FileReaderSize: data.Size()})
 	if errors.Is(err, pdferrors.ErrPassword) || errors.Is(err, pdferrors.ErrSecurity) {
-		return errors.New("locked with a password; save an unlocked copy, for example with " +
-			"`qpdf --decrypt --password=PASSWORD in.pdf out.pdf`")
+		return hint.Add(errors.New("locked with a password; save an unlocked copy"),
+			"for example with `qpdf --decrypt --password=PASSWORD in.pdf out.pdf`")
 	} else if err != nil {
 		return errDamaged(err)
 	}

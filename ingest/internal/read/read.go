@@ -18,6 +18,7 @@ import (
 	"github.com/relata/relata/ingest/internal/chunk"
 	"github.com/relata/relata/ingest/internal/read/ocr"
 	"github.com/relata/relata/internal/boxes"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/text/decode"
 )
 
@@ -172,7 +173,7 @@ func (r *Reader) decode(in io.Reader, charset string) (io.Reader, error) {
 	if r.options.Encoding != "" {
 		charset = r.options.Encoding
 	} else if _, err := decode.Reader(strings.NewReader(""), charset); err != nil {
-		return nil, fmt.Errorf("declares an %w, with --encoding", err)
+		return nil, hint.Add(fmt.Errorf("declares an %w", err), "name it with --encoding")
 	}
 	return decode.Reader(in, charset)
 }
@@ -214,7 +215,7 @@ func sequence[T any](ctx context.Context, produce func(sink[T]) error) iter.Seq2
 			return nil
 		})
 		if errors.Is(err, decode.ErrEncoding) {
-			err = fmt.Errorf("%w; save it as UTF-8, or name its encoding with --encoding (windows-1252, gbk, ...)", err)
+			err = hint.Add(fmt.Errorf("%w; save it as UTF-8", err), "or name its encoding with --encoding (windows-1252, gbk, ...)")
 		}
 		if err != nil && !errors.Is(err, errStopped) {
 			var zero T

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/text/names"
 )
 
@@ -82,8 +83,8 @@ func (w *rowWriter) write(rec record) error {
 	key := maphash.String(w.seed, item.Row)
 	if first, ok := w.lines[key]; ok {
 		return w.out.badRow(w.place(rec.line), fmt.Errorf(
-			"the id %.80q was already used on %s; make ids unique, or name another field with --id-field",
-			item.Row, w.place(first)))
+			"the id %.80q was already used on %s; make ids unique%s",
+			item.Row, w.place(first), hint.Of("or name another field with --id-field")))
 	}
 	w.lines[key] = rec.line
 	item.Row = w.prefix + item.Row
@@ -124,8 +125,9 @@ func (o Options) item(rec record) (Item, error) {
 }
 
 func (o Options) errNoText(present []string) error {
-	return fmt.Errorf("no field %q among %s; name the one that holds the text with --text-field%s",
-		strings.Join(o.TextFields, ","), list(present), names.Suggest(o.TextFields[0], present))
+	return hint.Add(fmt.Errorf("no field %q among %s%s",
+		strings.Join(o.TextFields, ","), list(present), names.Suggest(o.TextFields[0], present)),
+		"name the one that holds the text with --text-field")
 }
 
 // list quotes the first few of some names for a message.

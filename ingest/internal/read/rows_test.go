@@ -37,7 +37,7 @@ func TestJSON(t *testing.T) {
 		},
 		{
 			name: "no text anywhere.jsonl", data: strings.Repeat("{\"body\":\"One\"}\n", 50),
-			want: []string{`error: among ["body"]; name the one that holds the text with --text-field`},
+			want: []string{`error: among ["body"] [hint: name the one that holds the text with --text-field`},
 		},
 		{name: "list.json", data: `[{"text":"One"}, {"text":"Two"}]`, want: two},
 		{name: "list.jsonl", data: "[\n{\"text\":\"One\"},\n{\"text\":\"Two\"}\n]", want: two},

@@ -9,6 +9,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/geo"
+	"github.com/relata/relata/internal/hint"
 )
 
 const (
@@ -114,7 +115,7 @@ func (c *call) locate(ctx context.Context, items []*item) ([]*item, error) {
 		}
 	}
 	if lost != nil && c.env.Places == nil {
-		c.notef("not located: %s; only countries are built in, so set geo.gazetteer or geo.nominatim", some(lost))
+		c.notef("not located: %s; only countries are built in%s", some(lost), hint.Of("set geo.gazetteer or geo.nominatim"))
 	} else if lost != nil {
 		c.notef("not located: %s", some(lost))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/geo"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/store"
 )
 
@@ -49,9 +50,9 @@ type Writer interface {
 func (e Env) Lacks(f Function) string {
 	switch {
 	case f.Needs == ModelService && e.Writer == nil:
-		return "a model; set OPENAI_BASE_URL and RELATA_MODEL"
+		return "a model" + hint.Of("set OPENAI_BASE_URL and RELATA_MODEL")
 	case f.Needs == WebService && e.Web == nil:
-		return "a SearXNG server; set web_search.url"
+		return "a SearXNG server" + hint.Of("set web_search.url")
 	}
 	return ""
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/program"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/internal/text/names"
@@ -42,7 +43,7 @@ func Patterns(typed []string, documents []graph.DocumentID) ([]string, error) {
 				slices.ContainsFunc(documents, func(id graph.DocumentID) bool { return program.Matches(try, id) })
 		})
 		if at < 0 || pattern == "" {
-			return nil, mark.Usagef("no document matches %q; `relata documents` lists them", typed[i])
+			return nil, hint.Add(mark.Usagef("no document matches %q", typed[i]), "`relata documents` lists them")
 		}
 		patterns[i] = tries[at]
 	}

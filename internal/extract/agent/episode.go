@@ -9,6 +9,7 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/extract/ground"
 	"github.com/relata/relata/internal/extract/prompt"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/text/sentence"
 )
@@ -83,7 +84,7 @@ func (e *episode) read(ctx context.Context, p part) ([]ground.Proposal, error) {
 		if tooLong {
 			return nil, fmt.Errorf("%w; give the model a longer context, or shorten the schema and guidelines", err)
 		}
-		return nil, fmt.Errorf("%w; raise model.max_reply_tokens, or use a model that does not repeat itself", err)
+		return nil, hint.Add(err, "raise model.max_reply_tokens, or use a model that does not repeat itself")
 	}
 	if errors.Is(err, errFull) {
 		p.room = e.agent.caller.MaxTokens / factTokens

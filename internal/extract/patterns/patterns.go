@@ -13,6 +13,7 @@ import (
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/extract/ground"
 	"github.com/relata/relata/internal/extract/reader"
+	"github.com/relata/relata/internal/hint"
 )
 
 // Name is the reader's, in settings and trajectories.
@@ -52,7 +53,8 @@ func New(v *ground.Vocabulary, samples []graph.Sample, hidden func(text string) 
 func (r *Reader) Ready() error {
 	if n := r.corpus().stating; n < minToRead {
 		return fmt.Errorf("the patterns reader learns from samples: it needs %d sentences that hold both names of a "+
-			"labelled fact, and has %d; give more with --samples, or read with a model by --reader agent", minToRead, n)
+			"labelled fact, and has %d%s", minToRead, n,
+			hint.Of("give more with --samples, or read with a model by --reader agent"))
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/store/neo4j"
 )
 
@@ -56,6 +57,7 @@ func (m *Mirror) own(state neo4j.State, logged bool) error {
 	default:
 		return nil
 	}
-	return fmt.Errorf("%w (%s); to keep both, set neo4j.label_prefix in relata.yaml or another NEO4J_DATABASE; "+
-		"to replace it with this workspace's graph, run `relata rebuild --take-over`", ErrForeign, other)
+	return hint.Add(fmt.Errorf("%w (%s)", ErrForeign, other),
+		"to keep both, set neo4j.label_prefix in relata.yaml or another NEO4J_DATABASE; "+
+			"to replace it with this workspace's graph, run `relata rebuild --take-over`")
 }

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
+
+	"github.com/relata/relata/internal/hint"
 )
 
 // ErrUnreachable marks a server that did not answer. The same call may work later.
@@ -65,7 +67,7 @@ func (s *Store) explain(err error) error {
 	case strings.HasSuffix(code, ".DatabaseNotFound"):
 		return fmt.Errorf("there is no database %q in Neo4j at %s; check NEO4J_DATABASE", s.database, s.address)
 	case strings.HasSuffix(code, ".ConstraintValidationFailed"):
-		return fmt.Errorf("a constraint in Neo4j refuses Relata's nodes; set neo4j.label_prefix: %w", err)
+		return hint.Add(fmt.Errorf("a constraint in Neo4j refuses Relata's nodes: %w", err), "set neo4j.label_prefix")
 	case outOfMemory(err):
 		return fmt.Errorf("out of memory in Neo4j; raise its db.memory.transaction.max or its heap: %w", err)
 	case code != "":

@@ -13,6 +13,7 @@ import (
 
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/hint"
 )
 
 const streamedRows = 1000
@@ -22,7 +23,7 @@ const streamedRows = 1000
 func (s *Store) Known(ctx context.Context, known config.KnownNodes) iter.Seq2[graph.Entity, error] {
 	return func(yield func(graph.Entity, error) bool) {
 		if err := s.known(ctx, known, func(e graph.Entity) bool { return yield(e, nil) }); err != nil {
-			yield(graph.Entity{}, fmt.Errorf("neo4j.known, label %q: %w", known.Label, err))
+			yield(graph.Entity{}, hint.Add(fmt.Errorf("the nodes labelled %q: %w", known.Label, err), "check neo4j.known"))
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/store"
 )
 
@@ -25,8 +26,8 @@ type vocabulary struct {
 
 func newVocabulary(prefix string) (vocabulary, error) {
 	if len([]rune(prefix)) > maxPrefixLength || strings.ContainsFunc(prefix, store.Separator) {
-		return vocabulary{}, fmt.Errorf("neo4j.label_prefix %q must be up to %d letters, digits or underscores",
-			prefix, maxPrefixLength)
+		return vocabulary{}, fmt.Errorf("the label prefix %q must be up to %d letters, digits or underscores%s",
+			prefix, maxPrefixLength, hint.Of("check neo4j.label_prefix"))
 	}
 	var pairs []string
 	for _, label := range ownLabels {

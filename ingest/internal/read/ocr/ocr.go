@@ -21,6 +21,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/relata/relata/internal/hint"
 )
 
 // The limits that docs/formats.md states, for one page.
@@ -67,7 +69,7 @@ func languages() ([]string, error) {
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, ErrMissing
 	} else if err != nil {
-		return nil, fmt.Errorf("run tesseract --list-langs: %w", err)
+		return nil, fmt.Errorf("ask Tesseract for its languages: %w", err)
 	}
 	_, names, _ := strings.Cut(string(out), "\n")
 	return strings.Fields(names), nil
@@ -81,9 +83,9 @@ func (e *Engine) check() error {
 	}
 	for name := range strings.SplitSeq(e.language, "+") {
 		if !slices.Contains(installed, name) {
-			return fmt.Errorf("%w: %s; install it, as with `apt install tesseract-ocr-%s`, or set ocr_language to "+
-				"one of %s",
-				ErrLanguage, name, strings.ReplaceAll(name, "_", "-"), strings.Join(installed, ", "))
+			return hint.Add(fmt.Errorf("%w: %s", ErrLanguage, name),
+				"install it, as with `apt install tesseract-ocr-%s`, or set ocr_language to one of %s",
+				strings.ReplaceAll(name, "_", "-"), strings.Join(installed, ", "))
 		}
 	}
 	return nil
