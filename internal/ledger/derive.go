@@ -104,7 +104,7 @@ func (r *round) write() {
 	if r.vocabulary {
 		r.publishSchema()
 	}
-	if len(r.changes.Documents)+len(r.changes.Entities) > 0 {
+	if len(r.changes.Documents)+len(r.changes.Entities)+len(r.changes.Facts) > 0 {
 		r.changes.Documents = slices.Compact(r.changes.Documents)
 		r.log(r.changes)
 	}

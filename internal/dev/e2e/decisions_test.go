@@ -32,6 +32,17 @@ func TestARejectionOutlastsItsDocumentAndCanBeUndone(t *testing.T) {
 	})
 }
 
+func TestAnAcceptanceReachesTheStore(t *testing.T) {
+	onBothStores(t, func(w *world) {
+		w.write("a.txt", w.says(ilse))
+		w.ingest()
+		w.decide(relata.Correction{Action: graph.Accept, Fact: w.facts()[0].ID})
+		w.equal("accepted", w.facts()[0].Accepted, true)
+		w.undo(0)
+		w.equal("accepted after undoing", w.facts()[0].Accepted, false)
+	})
+}
+
 func TestTheLatestRulingWinsAndADocumentNarrowsIt(t *testing.T) {
 	w := newWorld(t)
 	w.write("a.txt", w.says(ilse))

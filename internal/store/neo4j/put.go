@@ -3,6 +3,7 @@ package neo4j
 import (
 	"context"
 	"encoding/json"
+	"reflect"
 	"strings"
 	"time"
 
@@ -150,8 +151,8 @@ func edgeProperties(f store.Edge) (properties params, bytes int) {
 	if len(naming) > 0 {
 		properties["evidence_naming"] = naming
 	}
-	// A single occurrence follows from the qualifiers.
-	if len(f.Occurrences) > 1 {
+	// One that has all of the qualifiers follows from them.
+	if len(f.Occurrences) > 1 || len(f.Occurrences) == 1 && !reflect.DeepEqual(f.Occurrences[0].Qualifiers, f.Qualifiers) {
 		var occurrences []storedOccurrence
 		for _, o := range f.Occurrences {
 			occurrences = append(occurrences, storedOccurrence{o.ID, o.Qualifiers, f.Tags[o.ID]})
