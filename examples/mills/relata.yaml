@@ -5,8 +5,3 @@ guidelines: guidelines.md
 
 geo:
   gazetteer: places.csv
-
-extract:
-  # One call a chunk suits a small local model. With a strong one, remove these two lines.
-  strategy: direct
-  concurrency: 1

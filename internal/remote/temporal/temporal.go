@@ -1,5 +1,5 @@
-// Package temporal is package remote's queue, on a Temporal server. Each task is a workflow of one activity, so no
-// history grows with the corpus.
+//go:build !notemporal
+
 package temporal
 
 import (
@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
 	"time"
 
 	"go.temporal.io/api/enums/v1"
@@ -30,17 +29,6 @@ const (
 	// abandoned is when a task that no worker has finished is dropped.
 	abandoned = 24 * time.Hour
 )
-
-// Place says where tasks are queued.
-type Place struct{ Address, Namespace, Queue string }
-
-// Check reports whether the address has the form HOST:PORT.
-func (p Place) Check() error {
-	if host, port, err := net.SplitHostPort(p.Address); err != nil || host == "" || port == "" {
-		return errors.New("--temporal takes HOST:PORT, such as localhost:7233")
-	}
-	return nil
-}
 
 // Queue is a connection to one task queue.
 type Queue struct {
