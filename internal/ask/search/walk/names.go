@@ -55,7 +55,10 @@ func joinedRuns(tokens phrase, first int) (runs []span) {
 // it is tried without that too.
 func appendRuns(spans []span, tokens phrase, runs []span) []span {
 	for i, run := range runs {
-		spans = append(spans, run)
+		// A lone letter is a pronoun, an article or a label.
+		if run.end-run.first > 1 || utf8.RuneCountInString(tokens[run.first].term) > 1 {
+			spans = append(spans, run)
+		}
 		if length := run.end - run.first; length > 2 || length > 1 && tokens[run.first].before >= stop {
 			spans = append(spans, span{run.first + 1, run.end})
 		}
