@@ -31,6 +31,8 @@ type inputs struct {
 	memories   []graph.Memory
 	model      string
 	reader     string
+	// minConfidence bears on resolution and scores, and not on reading.
+	minConfidence float64
 }
 
 // input is the content of a file, and the file's absolute path, or "" for none.
@@ -74,6 +76,7 @@ func setting[T any](ctx context.Context, l *ledger.Ledger, key string) func() (T
 func (w *Workspace) loadInputs(ctx context.Context, l *ledger.Ledger, last remembered, withSamples bool) (inputs, error) {
 	in := inputs{model: cmp.Or(w.config.Model.Name, last.Model),
 		reader: cmp.Or(w.config.Extract.Reader, last.Reader)}
+	in.minConfidence = orLast(w.given.Extract.MinConfidence, last.MinConfidence)
 	declared := func() (graph.Schema, error) { return l.Schema(ctx) }
 	last, err := last.carried(ctx, l)
 	if err != nil {
@@ -171,6 +174,8 @@ type remembered struct {
 	Store  string `json:"store,omitempty"`
 	Model  string `json:"model,omitempty"`
 	Reader string `json:"reader,omitempty"`
+
+	MinConfidence float64 `json:"min_confidence,omitempty"`
 
 	// Paths are from the workspace's folder when they lie beside it, so that the two can move together.
 	Schema     string `json:"schema,omitempty"`

@@ -19,6 +19,8 @@ type Status struct {
 	Workspace string `json:"workspace"`
 	Store     string `json:"store"`
 	Model     string `json:"model,omitempty"`
+	// MinConfidence is the threshold that the graph was derived with.
+	MinConfidence float64 `json:"min_confidence,omitempty"`
 
 	Documents int `json:"documents"`
 	Chunks    int `json:"chunks"`
@@ -65,7 +67,7 @@ func (w *Workspace) Status(ctx context.Context) (_ Status, err error) {
 	asked, askedErr := w.journal().Usage()
 	state.Usage.Add(asked)
 	return Status{
-		Workspace: w.config.Workspace, Store: w.storeName(last), Model: in.model,
+		Workspace: w.config.Workspace, Store: w.storeName(last), Model: in.model, MinConfidence: last.MinConfidence,
 		Documents: state.Documents, Chunks: state.Chunks, Unread: state.Unread, Entities: entities, Facts: facts,
 		Stale: len(stale), StaleVerdicts: verdicts,
 		Conflicts: state.Conflicts, Decisions: state.Decisions, Behind: oldest < head,
@@ -182,7 +184,7 @@ func (w *Workspace) ExportStatements(ctx context.Context, out io.Writer, format 
 			if err != nil {
 				return err
 			}
-			return f.Write(ctx, out, r, stances...)
+			return f.Write(ctx, out, w.confident(r), stances...)
 		}
 	}
 	return usagef("unknown format %q; choose one of %s", format, strings.Join(choices, ", "))

@@ -158,7 +158,7 @@ func (w *Workspace) Statements(ctx context.Context, stances ...graph.Stance) ite
 			yield(graph.Fact{}, err)
 			return
 		}
-		store.Facts(ctx, r, stances...)(yield)
+		store.Facts(ctx, w.confident(r), stances...)(yield)
 	}
 }
 

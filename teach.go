@@ -221,7 +221,7 @@ func (w *Workspace) trial(in inputs, model provider, l *ledger.Ledger,
 		}
 	}
 	return teach.Trial{
-		Options: options, Concurrency: w.config.Extract.Concurrency, Each: each,
+		Options: options, Concurrency: w.config.Extract.Concurrency, Each: each, MinConfidence: in.minConfidence,
 		Split: func(text string) []graph.Chunk { return ingest.Chunks(text, w.config.Corpus.ChunkSize) },
 	}
 }

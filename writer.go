@@ -126,13 +126,14 @@ func (s *writer) saveInputs(ctx context.Context) error {
 	}
 	in := s.inputs
 	err := errors.Join(s.ledger.SetSchema(ctx, in.schema.value), s.ledger.Remember(ctx, keySamples, in.samples.value),
-		s.ledger.Remember(ctx, keyGuidelines, in.guidelines.value))
+		s.ledger.Remember(ctx, keyGuidelines, in.guidelines.value), s.ledger.SetMinConfidence(ctx, in.minConfidence))
 	if err == nil && in.guidance() != s.last.Guidance {
 		err = s.ledger.MarkStale(ctx, s.extractor.Guidance)
 	}
 	r := &s.settings
 	r.Schema, r.Samples = s.portable(in.schema.path), s.portable(in.samples.path)
 	r.Guidelines, r.Guidance, r.Model = s.portable(in.guidelines.path), in.guidance(), in.model
+	r.MinConfidence = in.minConfidence
 	r.Reader = in.reader
 	return err
 }

@@ -71,6 +71,9 @@ type Extract struct {
 	// the one that the workspace last used, or else agent.
 	Reader   string `yaml:"reader"`
 	Strategy string `yaml:"strategy"`
+	// MinConfidence keeps claims that have a lower confidence out of the graph, unless a person accepted them, and such
+	// facts out of listings and exports. Nil means the one that the workspace last had.
+	MinConfidence *float64 `yaml:"min_confidence"`
 	// Shortlist says when the model may only choose among triples that fit the samples' patterns: always, never, or
 	// auto, which is for a model whose name says that it is very small.
 	Shortlist string `yaml:"shortlist"`

@@ -36,6 +36,7 @@ func (c Config) Validate() error {
 	}
 	return errors.Join(store, c.Corpus.validate(), validateConverters(c.Converters),
 		within("extract.concurrency", c.Extract.Concurrency, 1, 1024),
+		fraction("extract.min_confidence (--min-confidence)", c.Extract.MinConfidence),
 		address("extract.encyclopedia", c.Extract.Encyclopedia, "an address that needs none", "https", "http"),
 		c.Model.validate(), c.Neo4j.validate(), c.validatePlaces())
 }
@@ -111,6 +112,13 @@ func within[T int | float64](setting string, v, low, high T) error {
 		return nil
 	}
 	return fmt.Errorf("%s must be from %v to %v, not %v", setting, low, high, v)
+}
+
+func fraction(setting string, v *float64) error {
+	if v == nil {
+		return nil
+	}
+	return within(setting, *v, 0, 1)
 }
 
 func notNegative[T int | ~int64 | float64](setting string, v T) error {

@@ -40,7 +40,7 @@ type Claim struct {
 	Value      *Value      `json:"value,omitempty"`
 	Qualifiers []Qualifier `json:"qualifiers,omitempty"`
 	Stance     Stance      `json:"stance,omitempty"`
-	// Confidence is the reader's estimate that the claim is right, in thousandths up to 1. It is 0 if it gave none.
+	// Confidence is the reader's estimate that the claim is right, in hundredths up to 1. It is 0 if it gave none.
 	Confidence float64 `json:"confidence,omitempty"`
 	// Spans are sentences of the chunk's Text, and Context holds indexes into the chunk's Context. At least one is a
 	// span, and together they hold both names, unless a name is borrowed.

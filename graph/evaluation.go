@@ -20,13 +20,21 @@ type Evaluation struct {
 	// WithAliases takes any name that the labels list for an entity. Triples that then repeat count once.
 	WithAliases Score            `json:"with_aliases"`
 	Relations   map[string]Score `json:"relations"`
-	Texts       int              `json:"texts"`
+	// Thresholds has the scores at some least confidences, if the reader gives any.
+	Thresholds []Threshold `json:"thresholds,omitempty"`
+	Texts      int         `json:"texts"`
 	Usage
 	// NameSwap counts right triples that stay when a name is swapped, and Negation those that go when negated.
 	NameSwap    *Behaviour   `json:"name_swap,omitempty"`
 	Negation    *Behaviour   `json:"negation,omitempty"`
 	Errors      []Mistake    `json:"errors"`
 	Predictions []Prediction `json:"predictions"`
+}
+
+// Threshold is the score of the triples that have at least a confidence, or none.
+type Threshold struct {
+	Confidence float64 `json:"confidence"`
+	Score
 }
 
 // Prediction is a text with the triples that were extracted from it.

@@ -25,8 +25,8 @@ type Fact struct {
 	Occurrences []Occurrence `json:"occurrences,omitempty"`
 	// Stance is set for a statement that is not asserted. Those are returned only when asked for.
 	Stance Stance `json:"stance,omitempty"`
-	// Confidence is the highest of its claims', up to 1. It is 0, for none, if any claim has none: the agent, an import
-	// and a person give none, and what they state passes every threshold.
+	// Confidence is the highest that a reader gave it, up to 1. It is 0, for none, if no reader read it, or if the agent
+	// did, which gives none.
 	Confidence float64 `json:"confidence,omitempty"`
 	// Accepted is set when a person confirmed or added the fact.
 	Accepted bool `json:"accepted,omitempty"`

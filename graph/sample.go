@@ -23,6 +23,8 @@ type Triple struct {
 	Object      string            `json:"object"`
 	ObjectType  string            `json:"object_type,omitempty"`
 	Qualifiers  map[string]string `json:"qualifiers,omitempty"`
+	// Confidence is set in a prediction whose reader gives one.
+	Confidence float64 `json:"confidence,omitempty"`
 }
 
 // Guideline is a passage of the rules that say what counts as a fact.

@@ -118,7 +118,7 @@ func (u use) facts(reading graph.Reading) (facts []graph.Fact) {
 	for _, c := range reading.Claims {
 		f := graph.Fact{
 			Subject: c.Subject, SubjectType: c.SubjectType, Predicate: c.Predicate, Object: c.Object,
-			ObjectType: c.ObjectType, Value: c.Value, Qualifiers: c.Qualifiers, Sources: 1,
+			ObjectType: c.ObjectType, Value: c.Value, Qualifiers: c.Qualifiers, Confidence: c.Confidence, Sources: 1,
 		}
 		for _, span := range (resolve.Chunk{Start: piece.Start, Context: piece.Context}).Cite(c, doc.Pages, u.position) {
 			f.Evidence = append(f.Evidence, graph.Evidence{

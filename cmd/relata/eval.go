@@ -42,6 +42,7 @@ func (a *app) eval() *cobra.Command {
 	command.Example = "  relata eval heldout.jsonl --min-f1 0.7\n  relata eval heldout.jsonl --without samples,memory"
 	f := command.Flags()
 	a.readerFlag(f)
+	a.thresholdFlag(f, listThreshold)
 	a.extractFlags(f)
 	setting(a, f, f.IntVar, "chunk-size", "the most `bytes` in a chunk (default 4000)",
 		func(c *config.Config) *int { return &c.Corpus.ChunkSize })
@@ -193,6 +194,12 @@ func (p printer) evaluation(e graph.Evaluation) {
 	}
 	if b := e.Negation; b != nil {
 		p.line("A negation removed it in %d of %d", b.Passed, b.Cases)
+	}
+	if len(e.Thresholds) > 0 {
+		p.line("\n   F1  precision  recall   kept  with --min-confidence")
+	}
+	for _, s := range e.Thresholds {
+		p.line("%.3f  %9.3f  %6.3f  %5s  %g", s.F1, s.Precision, s.Recall, percent(s.Predicted, e.Predicted), s.Confidence)
 	}
 	p.line("\n   F1  precision  recall   gold  relation")
 	for _, name := range slices.Sorted(maps.Keys(e.Relations)) {

@@ -18,5 +18,6 @@ func (a *app) export() *cobra.Command {
 	command.Example = "  relata export --format graphml > graph.graphml"
 	command.Flags().StringVar(&format, "format", "jsonl", "the `format`: jsonl, csv, graphml, turtle or cypher")
 	stances.declare(command)
+	a.thresholdFlag(command.Flags(), listThreshold)
 	return command
 }

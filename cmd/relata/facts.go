@@ -41,6 +41,8 @@ func (a *app) facts() *cobra.Command {
 	command.Flags().IntVar(&limit, "limit", 50, "show at most `N` facts")
 	command.Flags().BoolVar(&conflicts, "conflicts", false, "only facts that have a rival where the schema allows one object")
 	stances.declare(command)
+	a.thresholdFlag(command.Flags(), listThreshold)
+	command.MarkFlagsMutuallyExclusive("conflicts", "min-confidence")
 	return command
 }
 

@@ -83,6 +83,7 @@ func (p printer) fact(indent string, f graph.Fact) {
 	if len(f.Occurrences) < 2 {
 		notes = append(notes, qualifierWords(f.Qualifiers)...)
 	}
+	notes = append(notes, confidenceWords(f.Confidence)...)
 	if f.Accepted {
 		notes = append(notes, "accepted")
 	}
@@ -111,7 +112,7 @@ func (p printer) fact(indent string, f graph.Fact) {
 	rest := f.Evidence
 	for i := 0; i < len(f.Occurrences) && len(f.Occurrences) > 1; i++ {
 		o := f.Occurrences[i]
-		p.line("%s%s:", indent, strings.Join(qualifierWords(o.Qualifiers), ", "))
+		p.line("%s%s:", indent, strings.Join(append(qualifierWords(o.Qualifiers), confidenceWords(o.Confidence)...), ", "))
 		quote(indent+"  ", o.Evidence)
 		rest = slices.DeleteFunc(slices.Clone(rest), func(e graph.Evidence) bool { return slices.Contains(o.Evidence, e) })
 	}

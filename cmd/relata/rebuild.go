@@ -15,5 +15,6 @@ func (a *app) rebuild() *cobra.Command {
 			return a.showStatus(w.Rebuild(ctx, options))
 		})
 	command.Flags().BoolVar(&options.TakeOver, "take-over", false, "replace a graph in Neo4j that another workspace wrote")
+	a.thresholdFlag(command.Flags(), graphThreshold)
 	return command
 }

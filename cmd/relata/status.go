@@ -29,6 +29,10 @@ func (a *app) showStatus(s relata.Status, err error) error {
 			p.line("%s", unreadWords(s.Unread))
 		}
 		p.line("Graph      %s, %s, %s", count(s.Entities, "entity"), count(s.Facts, "fact"), count(s.Decisions, "decision"))
+		if s.MinConfidence > 0 {
+			p.line("Threshold  claims with a confidence below %g are left out; `relata rebuild --min-confidence` changes that",
+				s.MinConfidence)
+		}
 		p.line("Spent      %s", usageWords(s.Usage))
 		if s.Stale > 0 {
 			p.line("%s", staleWords(s.Stale))

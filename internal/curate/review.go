@@ -87,9 +87,13 @@ var lists = []list{
 	{ledger.Conflicting, "conflict", "The schema allows one object, and the sources give several."},
 	{ledger.Similar, "duplicate", ""},
 	{ledger.Reversed, "doubtful", "A document also states this the other way round."},
+	{ledger.Unsure, "doubtful", "The reader is not confident of this fact."},
 	{ledger.Scattered, "doubtful", "No sentence of its one source gives both names in full."},
-	{ledger.Unreviewed, "unreviewed", "No person has checked this fact yet."},
+	{ledger.Sure, "unreviewed", unchecked},
+	{ledger.Unreviewed, "unreviewed", unchecked},
 }
+
+const unchecked = "No person has checked this fact yet."
 
 func (list list) page(ctx context.Context, l *ledger.Ledger, offset, limit int) ([]ReviewItem, error) {
 	item := ReviewItem{Kind: list.kind, Reason: list.reason}

@@ -32,7 +32,7 @@ type table struct {
 
 func beginCSV(out *output) encoder {
 	e := table{out, csv.NewWriter(out.w)}
-	e.row(append(slices.Clip(csvHeader), "stance", "occurrences")...)
+	e.row(append(slices.Clip(csvHeader), "stance", "occurrences", "confidence")...)
 	return e
 }
 
@@ -55,7 +55,7 @@ func (e table) fact(f graph.Fact) {
 		jsonList(e.out, f.Qualifiers), strconv.FormatBool(f.Accepted), strconv.FormatBool(f.Conflict),
 		strconv.Itoa(f.Sources), document, start, end, page, quote, strconv.Itoa(len(f.Evidence)),
 		fitting(e.out, f.Evidence), string(f.ID), string(f.SubjectID), string(f.ObjectID), string(f.Stance),
-		e.occurrences(several(f)))
+		e.occurrences(several(f)), confidence(f.Confidence))
 }
 
 // occurrences leaves out their quotes, and then the last of them, until they fit in a cell.

@@ -36,10 +36,10 @@ const (
 		`o.date_text = c[6], o.number = toFloat(c[7]), o.unit = c[8] `
 	setEdge = `SET r.predicate = c[2], r.from = date(c[9]), r.until = date(c[10]), r.qualifiers = c[11], ` +
 		`r.accepted = toBoolean(c[12]), r.conflict = toBoolean(c[13]), r.sources = toInteger(c[14]), ` +
-		`r.stance = c[15], r.occurrences = c[16], ` +
-		`r.evidence = [i IN range(17, size(c) - 1, 5) | c[i]], ` +
-		`r.evidence_documents = [i IN range(18, size(c) - 1, 5) | c[i]], ` +
-		`r.evidence_spans = [i IN range(17, size(c) - 1) WHERE (i - 17) % 5 > 1 | toInteger(c[i])]`
+		`r.stance = c[15], r.occurrences = c[16], r.confidence = toFloat(c[17]), ` +
+		`r.evidence = [i IN range(18, size(c) - 1, 5) | c[i]], ` +
+		`r.evidence_documents = [i IN range(19, size(c) - 1, 5) | c[i]], ` +
+		`r.evidence_spans = [i IN range(18, size(c) - 1) WHERE (i - 18) % 5 > 1 | toInteger(c[i])]`
 )
 
 var escapeCell = strings.NewReplacer("%", "%25", "\t", "%09", "\n", "%0A").Replace
@@ -72,7 +72,7 @@ func (e *cypher) fact(f graph.Fact) {
 		string(f.ID), string(f.SubjectID), f.Predicate, string(f.ObjectID), v.Text,
 		string(v.Kind), v.Date, decimal(v.Number), v.Unit, from,
 		until, jsonList(e.out, f.Qualifiers), mark(f.Accepted), mark(f.Conflict), strconv.Itoa(f.Sources),
-		string(f.Stance), jsonList(e.out, several(f)),
+		string(f.Stance), jsonList(e.out, several(f)), confidence(f.Confidence),
 	}
 	var recognised []string
 	for i, q := range f.Evidence {

@@ -172,6 +172,14 @@ func decimal(n *float64) string {
 	return strconv.FormatFloat(*n, 'f', -1, 64)
 }
 
+// confidence is empty for none.
+func confidence(c float64) string {
+	if c == 0 {
+		return ""
+	}
+	return decimal(&c)
+}
+
 func aliasNames(e graph.Entity) []string {
 	return each(e.Aliases, func(a graph.Alias) string { return a.Name })
 }

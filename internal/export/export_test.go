@@ -61,7 +61,7 @@ func mills() []ledger.Batch {
 		storetest.ValueClaim("Orlo Mills", "margin", value.Parse(graph.Number, "-2")))
 	paged.Documents[0].Pages = []int{0}
 	return []ledger.Batch{paged, storetest.Says("notes.txt", runs, storetest.Claim("Orlo Mills Ltd", "供应商", hostile[0]),
-		storetest.Claim(hostile[1], "R&D / lab", hostile[2]))}
+		storetest.Rated(storetest.Claim(hostile[1], "R&D / lab", hostile[2]), 0.87))}
 }
 
 func graphOf(t testing.TB, batches ...ledger.Batch) store.Reader {
@@ -251,7 +251,7 @@ func TestImportReadsAnExportBack(t *testing.T) {
 		i := 0
 		for got, err := range w.Facts(t.Context()) {
 			must(t, err)
-			got.Sources, got.Evidence = want[i].Sources, want[i].Evidence
+			got.Sources, got.Evidence, got.Confidence = want[i].Sources, want[i].Evidence, want[i].Confidence
 			for o := range min(len(got.Occurrences), len(want[i].Occurrences)) {
 				got.Occurrences[o].Evidence = want[i].Occurrences[o].Evidence
 			}

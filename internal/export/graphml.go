@@ -24,6 +24,7 @@ const graphMLHead = xml.Header + `<graphml xmlns="http://graphml.graphdrawing.or
 <key id="qualifiers" for="edge" attr.name="qualifiers" attr.type="string"/>
 <key id="stance" for="edge" attr.name="stance" attr.type="string"/>
 <key id="occurrences" for="edge" attr.name="occurrences" attr.type="string"/>
+<key id="confidence" for="edge" attr.name="confidence" attr.type="double"/>
 <key id="accepted" for="edge" attr.name="accepted" attr.type="boolean"/>
 <key id="conflict" for="edge" attr.name="conflict" attr.type="boolean"/>
 <key id="sources" for="edge" attr.name="sources" attr.type="int"/>
@@ -65,6 +66,7 @@ func (e graphML) fact(f graph.Fact) {
 	e.data("qualifiers", jsonList(e.out, f.Qualifiers))
 	e.data("stance", string(f.Stance))
 	e.data("occurrences", jsonList(e.out, several(f)))
+	e.data("confidence", confidence(f.Confidence))
 	e.data("accepted", strconv.FormatBool(f.Accepted))
 	e.data("conflict", strconv.FormatBool(f.Conflict))
 	e.data("sources", strconv.Itoa(f.Sources))

@@ -74,14 +74,17 @@ func (e turtle) fact(f graph.Fact) {
 	if f.Stance != "" {
 		about = append(about, "relata:stance "+turtleString(string(f.Stance)))
 	}
-	about = append(about, particulars(f.Qualifiers, f.Evidence)...)
+	about = append(about, particulars(f.Confidence, f.Qualifiers, f.Evidence)...)
 	for _, o := range several(f) {
-		about = append(about, "relata:occurrence "+blank(particulars(o.Qualifiers, o.Evidence)))
+		about = append(about, "relata:occurrence "+blank(particulars(o.Confidence, o.Qualifiers, o.Evidence)))
 	}
 	e.describe("fact:"+string(f.ID), about...)
 }
 
-func particulars(qualifiers []graph.Qualifier, quotes []graph.Evidence) (about []string) {
+func particulars(confidence float64, qualifiers []graph.Qualifier, quotes []graph.Evidence) (about []string) {
+	if confidence > 0 {
+		about = append(about, "relata:confidence "+literal(graph.Value{Number: &confidence}))
+	}
 	for _, q := range qualifiers {
 		named := append(valueProperties(q.Value), "relata:name "+turtleString(q.Name))
 		about = append(about, "relata:qualifier "+blank(named))

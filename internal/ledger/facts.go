@@ -48,6 +48,9 @@ func (f *fact) count(s *support, n int) {
 	for _, account := range s.details.Accounts {
 		f.details.Count(account, n)
 	}
+	for _, rating := range s.details.Ratings {
+		f.details.CountRating(rating, n)
+	}
 }
 
 func number(b bool) int {
@@ -178,7 +181,7 @@ func (r *round) logDropped(where string, arg any) (keys []digest.Key) {
 }
 
 func (t *tx) encodeDetails(details store.Details) (encoded sql.NullString) {
-	if len(details.Accounts) > 0 {
+	if len(details.Accounts)+len(details.Ratings) > 0 {
 		encoded = t.encode(details)
 	}
 	return encoded

@@ -20,6 +20,7 @@ const (
 	keyJudging  = "judging" // the tokens that it has taken
 	keyPhrases  = "phrases" // true until they have been paired again
 	keyLog      = "log"
+	keyLeast    = "min_confidence"
 )
 
 // Setting reads a remembered value. It leaves into alone if there is none.
@@ -64,6 +65,17 @@ func (l *Ledger) SetSchema(ctx context.Context, schema graph.Schema) error {
 		}
 		t.publishSchema()
 		t.log(Changes{})
+	})
+}
+
+// SetMinConfidence resolves the graph anew if the threshold is another.
+func (l *Ledger) SetMinConfidence(ctx context.Context, least float64) error {
+	return l.write(ctx, func(t *tx) {
+		var old float64
+		if t.get(keyLeast, &old); old != least {
+			t.set(keyLeast, least)
+			t.rebuild()
+		}
 	})
 }
 
@@ -113,5 +125,7 @@ func (t *tx) rules() *resolve.Rules {
 func (t *tx) newRules() *resolve.Rules {
 	var schema graph.Schema
 	t.get(keyDeclared, &schema)
-	return resolve.New(schema, resolve.Given{Decisions: t.decisions(), Followed: t.followed(), Verdicts: t.verdicts()})
+	given := resolve.Given{Decisions: t.decisions(), Followed: t.followed(), Verdicts: t.verdicts()}
+	t.get(keyLeast, &given.MinConfidence)
+	return resolve.New(schema, given)
 }

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"math"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/digest"
@@ -23,11 +24,43 @@ const (
 	Unreviewed
 	// Similar holds pairs of names, not facts.
 	Similar
+	// Unsure facts have a confidence below sureFrom hundredths, and Sure ones have at least that.
+	Unsure
+	Sure
 	queues
 )
 
-func (f *fact) waitsIn() Queue {
+// sureFrom is the least confidence, in hundredths, of a fact that is not called doubtful.
+const sureFrom = 80
+
+// An Unsure or Sure fact stores rated plus its confidence in hundredths. The index of queues then has them in order of
+// confidence, at no cost to the facts that have none.
+const rated Queue = 20
+
+// listed returns the queue that a stored number belongs to.
+func (q Queue) listed() Queue {
 	switch {
+	case q >= rated+sureFrom:
+		return Sure
+	case q >= rated:
+		return Unsure
+	}
+	return q
+}
+
+// stored returns the least and the greatest number that the queue's facts store.
+func (q Queue) stored() (least, greatest Queue) {
+	switch q {
+	case Unsure:
+		return rated, rated + sureFrom - 1
+	case Sure:
+		return rated + sureFrom, rated + 100
+	}
+	return q, q
+}
+
+func (f *fact) waitsIn() Queue {
+	switch confidence := f.details.Confidence(f.read); {
 	case f.accepted > 0 || f.stance != "":
 		return settled
 	case f.conflict > 0:
@@ -36,6 +69,8 @@ func (f *fact) waitsIn() Queue {
 		return settled
 	case f.reversed:
 		return Reversed
+	case confidence > 0:
+		return rated + Queue(math.Round(100*confidence))
 	case f.sources == 1 && f.direct == 0:
 		return Scattered
 	}
@@ -52,14 +87,17 @@ func (l *Ledger) Backlog(ctx context.Context) (lengths [queues]int, err error) {
 	return lengths, err
 }
 
-// Waiting returns a page of a queue's facts. Those with fewest sources come first, and rivals stand together.
+// Waiting returns a page of a queue's facts. The least confident come first, then those with fewest sources, and rivals
+// stand together.
 func (l *Ledger) Waiting(ctx context.Context, queue Queue, offset, limit int) (keys []digest.Key, err error) {
-	from := "facts_queue WHERE queue > 1 AND queue = ? ORDER BY sources, turn"
+	from := "facts_queue WHERE queue > 1 AND queue BETWEEN ? AND ? ORDER BY queue, sources, turn"
 	if queue == Conflicting {
-		from = "facts_conflict WHERE conflict AND queue = ? ORDER BY predicate, subject, sources, key"
+		from = "facts_conflict WHERE conflict AND queue BETWEEN ? AND ? ORDER BY predicate, subject, sources, key"
 	}
+	least, greatest := queue.stored()
 	err = l.read(ctx, func(t *tx) {
-		keys = column[digest.Key](t.query("SELECT key FROM facts INDEXED BY "+from+" LIMIT ? OFFSET ?", queue, limit, offset))
+		keys = column[digest.Key](t.query("SELECT key FROM facts INDEXED BY "+from+" LIMIT ? OFFSET ?",
+			least, greatest, limit, offset))
 	})
 	return keys, err
 }

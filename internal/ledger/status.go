@@ -37,7 +37,7 @@ func (all *totals) count(f factState, n int) {
 	if f.sources > 0 {
 		all.Facts += n
 		all.Conflicts += n * number(f.conflict > 0)
-		all.Waiting[f.queue] += n
+		all.Waiting[f.queue.listed()] += n
 	}
 }
 

@@ -26,6 +26,9 @@ type support struct {
 	triple
 	turn  int64
 	cited sqlite.Citations
+	// claims has the confidence of each, unless one has none.
+	claims  []store.Rating
+	unrated bool
 }
 
 // supportChange is how a part's supports differ from those stored. One that has changed is both lost and gained.
@@ -90,12 +93,18 @@ func (r *round) supportsOf(p *part) (supports []*support, byFact map[digest.Key]
 		s.accepted, s.direct = s.accepted || statement.Accepted, s.direct || statement.Direct
 		account := store.NewAccount(statement.Value, statement.Qualifiers)
 		s.details.Count(account, 1)
+		if s.unrated = s.unrated || statement.Confidence == 0; !s.unrated {
+			s.claims = append(s.claims, store.Rating{Tag: account.Tag(), Confidence: statement.Confidence})
+		}
 		for _, citation := range statement.Citations {
 			s.cited = append(s.cited, r.cite(p, citation, account.Tag()))
 		}
 	}
 	p.statements = nil
 	for _, s := range supports {
+		if !s.unrated {
+			s.details.Ratings = store.Rate(s.claims)
+		}
 		s.citations, s.cited, s.encoded = string(s.cited.Encode()), nil, r.encodeDetails(s.details)
 	}
 	return supports, byFact

@@ -153,6 +153,11 @@ func readTriple(item any) (graph.Triple, error) {
 	t.SubjectType, errs[3] = words("subject_type", fields["subject_type"])
 	t.ObjectType, errs[4] = words("object_type", targetType)
 	t.Qualifiers, errs[5] = readQualifiers(qualifiers)
+	if number, ok := fields["confidence"].(json.Number); ok {
+		if confidence, _ := number.Float64(); 0 < confidence && confidence <= 1 { // other tools use other scales
+			t.Confidence = confidence
+		}
+	}
 	return t, cmp.Or(cmp.Or(errs[:]...), fields.misspelt("subject_type", "object_type", "qualifiers"))
 }
 

@@ -67,6 +67,7 @@ type Statement struct {
 	Value           *graph.Value
 	Qualifiers      []graph.Qualifier
 	Stance          graph.Stance // empty if asserted
+	Confidence      float64
 	Accepted        bool
 	// Direct is unset if it takes several sentences to give both names in full.
 	Direct    bool
@@ -132,7 +133,7 @@ func (r *Rules) read(doc Document, see func(worded)) ([]Statement, Share) {
 			}
 			s := Statement{
 				Subject: subject.id, Object: object.id, Predicate: r.Predicate(claim.Predicate, literal),
-				Value: claim.Value, Qualifiers: claim.Qualifiers, Stance: claim.Stance,
+				Value: claim.Value, Qualifiers: claim.Qualifiers, Stance: claim.Stance, Confidence: claim.Confidence,
 			}
 			words := worded{s, doc.ID, subjectName, objectName, chunk, claim.Spans}
 			see(words)
@@ -141,7 +142,7 @@ func (r *Rules) read(doc Document, see func(worded)) ([]Statement, Share) {
 				s = r.merged(s)
 			}
 			ruling := r.ruling(words, &share)
-			if ruling == graph.Reject {
+			if ruling == graph.Reject || ruling == "" && 0 < s.Confidence && s.Confidence < r.minConfidence {
 				continue
 			}
 			s.Accepted = ruling != ""

@@ -25,6 +25,8 @@ type Rules struct {
 	forms     map[verdict.Pair]verdict.Answer
 	namesakes map[string]map[graph.ChunkID]graph.DocumentID // scopes, by stem
 	synonyms  map[string]Synonym
+
+	minConfidence float64
 }
 
 // Given is what the rules take from people and from the model. The zero value is nothing.
@@ -35,6 +37,8 @@ type Given struct {
 	Followed map[int]Followed
 	// Verdicts are those on forms, namesakes and predicates. Those on names reach Cluster as links.
 	Verdicts []verdict.Verdict
+	// MinConfidence makes a claim that has less count as rejected, unless a person accepted it.
+	MinConfidence float64
 }
 
 // New prepares the rules.
@@ -45,6 +49,8 @@ func New(schema graph.Schema, given Given) *Rules {
 		decisions: map[string][]*graph.Decision{},
 		added:     map[graph.DocumentID]*graph.Decision{},
 		rulings:   map[string][]*Ruling{},
+
+		minConfidence: given.MinConfidence,
 	}
 	for _, t := range schema.Types {
 		if family := names.Fold(t.Family); family != "" {

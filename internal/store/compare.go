@@ -121,6 +121,8 @@ func (c *comparison) facts(ctx context.Context, subjects []graph.EntityID) error
 			c.note("fact %s is stored as %s", describe(w), describe(g))
 		case w.Sources != g.Sources:
 			c.note("fact %s has %d sources instead of %d", describe(w), g.Sources, w.Sources)
+		case w.Confidence != g.Confidence:
+			c.note("fact %s has the confidence %g instead of %g", describe(w), g.Confidence, w.Confidence)
 		case !reflect.DeepEqual(w, g):
 			c.note("fact %s has other types, qualifiers or marks", describe(w))
 		default:

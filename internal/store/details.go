@@ -15,6 +15,8 @@ import (
 type Details struct {
 	// Accounts are sorted and distinct.
 	Accounts []Account `json:"accounts,omitempty"`
+	// Ratings are sorted and distinct.
+	Ratings []Rating `json:"ratings,omitempty"`
 	// Ends has, for a period that no text ends, its start and the start of the rival that followed it.
 	Ends map[string]string `json:"ends,omitempty"`
 }
@@ -128,7 +130,7 @@ func (d Details) Groups() (groups []Group) {
 }
 
 // Fill sets the fact's qualifiers, its occurrences and, if its object is a value, its object. Of several wordings the
-// first is shown. It returns the tags of each occurrence. The fact needs its ID and Stance.
+// first is shown. It returns the tags of each occurrence. The fact needs its ID, Stance and Confidence.
 func (d Details) Fill(f *graph.Fact) (tags Tags) {
 	for _, a := range d.Accounts {
 		if a.Value != nil && (f.Value == nil || compareValues(*a.Value, *f.Value) < 0) {
@@ -136,7 +138,8 @@ func (d Details) Fill(f *graph.Fact) (tags Tags) {
 		}
 		f.Qualifiers = append(f.Qualifiers, a.Qualifiers...)
 	}
-	for _, g := range d.Groups() {
+	groups := d.Groups()
+	for _, g := range groups {
 		if i := slices.IndexFunc(g.Qualifiers, func(q graph.Qualifier) bool {
 			return q.Name == graph.From && d.Ends[q.Value.Date] != ""
 		}); i >= 0 {
@@ -145,6 +148,9 @@ func (d Details) Fill(f *graph.Fact) (tags Tags) {
 			g.Qualifiers, f.Qualifiers = sortQualifiers(append(g.Qualifiers, until)), append(f.Qualifiers, until)
 		}
 		o := Occurrence(*f, g.Qualifiers)
+		if len(groups) > 1 && f.Confidence > 0 {
+			o.Confidence = d.highest(g.Tags...)
+		}
 		if f.Occurrences = append(f.Occurrences, o); tags == nil {
 			tags = Tags{}
 		}

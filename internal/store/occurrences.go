@@ -37,7 +37,7 @@ func Unmark(mark int64) (tag Tag, naming bool) { return Tag(mark >> 1), mark&1 !
 func Occurrence(f graph.Fact, qualifiers []graph.Qualifier) graph.Occurrence {
 	return graph.Occurrence{
 		ID:     graph.OccurrenceID(meaning(qualifiers, "occurrence", string(f.ID)).String()),
-		Stance: cmp.Or(f.Stance, graph.Asserted), Qualifiers: qualifiers,
+		Stance: cmp.Or(f.Stance, graph.Asserted), Qualifiers: qualifiers, Confidence: f.Confidence,
 	}
 }
 

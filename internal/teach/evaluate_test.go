@@ -307,7 +307,7 @@ func TestASheetSurvivesAnEditor(t *testing.T) {
 		t.Fatal(ticked, err)
 	}
 	wantContains(t, fmt.Sprint(ticked[0].Triples),
-		`{#1 A|B\C Person works for Orlo Company map[from:1999]} {Orlo Company founded 1999 date`)
+		`{#1 A|B\C Person works for Orlo Company map[from:1999] 0} {Orlo Company founded 1999 date`)
 	_, _, err = teach.ReadSheet("[x]\n> Ilse works for Orlo.\nIlse works for Orlo\nPiet | works for | Orlo\nIlse | likes | Orlo", schema)
 	wantContains(t, fmt.Sprint(err), "line 3: a fact is written", "line 4: name not in the text",
 		"line 5: relation not in")

@@ -5,7 +5,6 @@ package teach
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -24,6 +23,8 @@ type Trial struct {
 	// Split cuts a text into chunks as an ingest would.
 	Split       func(text string) []graph.Chunk
 	Concurrency int
+	// MinConfidence leaves out the triples that have a lower one.
+	MinConfidence float64
 	// Each, if set, is given every new prediction, by one goroutine at a time. An error stops the trial.
 	Each func(graph.Prediction) error
 }
@@ -107,8 +108,13 @@ func (t Trial) read(ctx context.Context, e *extract.Extractor, text graph.Sample
 			a.Failure = reading.Refusal
 		}
 		// Labels are facts, and what is denied or only planned is none.
-		asserted := slices.DeleteFunc(reading.Claims, func(c graph.Claim) bool { return c.Stance != "" })
-		a.Triples, a.trajectory = append(a.Triples, ground.Triples(asserted)...), reading.Trajectory
+		for i, triple := range ground.Triples(reading.Claims) {
+			if c := reading.Claims[i]; c.Stance == "" && (c.Confidence == 0 || c.Confidence >= t.MinConfidence) {
+				triple.Confidence = c.Confidence
+				a.Triples = append(a.Triples, triple)
+			}
+		}
+		a.trajectory = reading.Trajectory
 	}
 	a.made = true
 	return a, nil

@@ -15,6 +15,7 @@ func Split(f graph.Fact) []graph.Fact {
 	for i, o := range f.Occurrences {
 		all[i] = f
 		all[i].Qualifiers, all[i].Occurrences, all[i].Evidence = o.Qualifiers, []graph.Occurrence{o}, o.Evidence
+		all[i].Confidence = o.Confidence
 	}
 	return all
 }

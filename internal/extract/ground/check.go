@@ -1,6 +1,7 @@
 package ground
 
 import (
+	"math"
 	"reflect"
 	"slices"
 	"unicode/utf8"
@@ -83,7 +84,7 @@ func (v *Vocabulary) Check(passage *Passage, proposals []Proposal) (claims []gra
 func (v *Vocabulary) Ground(passage *Passage, proposals []Proposal) graph.Reading {
 	g := grounding{Vocabulary: v, passage: passage, refused: map[graph.Rejection]bool{}}
 	g.Claims = make([]graph.Claim, 0, len(proposals))
-	kept := make(map[[7]string]bool, len(proposals))
+	kept := make(map[[7]string]int, len(proposals))
 	for _, p := range proposals {
 		claim, reason := g.check(p)
 		if reason != "" {
@@ -96,10 +97,16 @@ func (v *Vocabulary) Ground(passage *Passage, proposals []Proposal) graph.Readin
 		for _, q := range claim.Qualifiers {
 			key[6] += q.Name + "\x00" + q.Value.Text + "\x00" + q.Value.Date + "\x00"
 		}
-		if !kept[key] {
-			g.Claims, kept[key] = append(g.Claims, claim), true
-			g.need(claim.Borrowed...)
+		// Of repeats the surest stands, with its own sentences.
+		if i, repeat := kept[key]; !repeat {
+			kept[key] = len(g.Claims)
+			g.Claims = append(g.Claims, claim)
+		} else if claim.Confidence > g.Claims[i].Confidence {
+			g.Claims[i] = claim
+		} else {
+			continue
 		}
+		g.need(claim.Borrowed...)
 	}
 	g.Referents, g.Date = passage.referents(g.Claims), passage.declared.date
 	for _, r := range g.Referents {
@@ -169,6 +176,7 @@ func (g *grounding) check(p Proposal) (claim graph.Claim, reason string) {
 		return claim, longName
 	}
 	claim = graph.Claim{SubjectType: types.subject, Predicate: relation.Name, ObjectType: types.object}
+	claim.Confidence = hundredths(p.Confidence)
 	details := p.details()
 	if claim.Stance, details, ok = cutStance(details); !ok {
 		return claim, unknownStance
@@ -254,6 +262,14 @@ func (p *Passage) cited(numbers []int) []int {
 		}
 	}
 	return cited
+}
+
+// hundredths rounds a confidence down, so that it passes no threshold that the reader's own would not.
+func hundredths(confidence float64) float64 {
+	if confidence > 0 {
+		return min(100, max(1, math.Floor(100*confidence+1e-6))) / 100
+	}
+	return 0
 }
 
 func tooLong(s string, limit int) bool { return len(s) > limit && utf8.RuneCountInString(s) > limit }

@@ -42,7 +42,10 @@ func New(v *ground.Vocabulary, samples []graph.Sample, hidden func(text string) 
 	r.fingerprint = sync.OnceValue(func() string {
 		identity := []string{Name}
 		for _, sample := range samples {
-			identity = append(identity, sample.Text, fmt.Sprintf("%q", sample.Triples))
+			identity = append(identity, sample.Text)
+			for _, t := range sample.Triples {
+				identity = append(identity, t.Subject, t.SubjectType, t.Predicate, t.Object, t.ObjectType)
+			}
 		}
 		return reader.Fingerprint(v.Schema, Name, digest.Of(identity...).String())
 	})

@@ -17,7 +17,7 @@ const (
 	returnFact = ` RETURN i, r.relata_id, r.predicate, r.sources, r.accepted, r.conflict, r.qualifiers,
 		s.relata_id, s.name, s.type, o.relata_id, o.name, o.type,
 		CASE WHEN NOT o:RelataEntity THEN [o.date_text, o.number, o.unit, o.date_end, o.inferred] END,
-		r.stance, r.occurrences`
+		r.stance, r.occurrences, r.confidence`
 )
 
 // Around implements store.Reader.
@@ -109,6 +109,7 @@ func fact(row []any) (graph.Fact, error) {
 		Accepted: as[bool](row[3]), Conflict: as[bool](row[4]),
 		SubjectID: graph.EntityID(as[string](row[6])), Subject: as[string](row[7]), SubjectType: as[string](row[8]),
 		Object: as[string](row[10]), ObjectType: as[string](row[11]), Stance: graph.Stance(as[string](row[13])),
+		Confidence: as[float64](row[15]),
 	}
 	if value := row[12]; value == nil {
 		f.ObjectID = graph.EntityID(as[string](row[9]))
@@ -128,8 +129,9 @@ func fact(row []any) (graph.Fact, error) {
 	if err = cmp.Or(err, json.Unmarshal([]byte(as[string](row[5])), &f.Qualifiers)); err != nil {
 		return f, fmt.Errorf("the qualifiers of fact %s in Neo4j are damaged; run `relata rebuild`: %w", f.ID, err)
 	}
-	for _, o := range stored {
+	for i, o := range stored {
 		f.Occurrences = append(f.Occurrences, store.Occurrence(f, o.Qualifiers))
+		f.Occurrences[i].Confidence = o.Confidence
 	}
 	f.Occurrences = store.Occurrences(f)
 	return f, nil

@@ -122,6 +122,7 @@ type storedOccurrence struct {
 	ID         graph.OccurrenceID `json:"id"`
 	Qualifiers []graph.Qualifier  `json:"qualifiers"`
 	Tags       []store.Tag        `json:"tags"`
+	Confidence float64            `json:"confidence,omitempty"`
 }
 
 func edgeProperties(f store.Edge) (properties params, bytes int) {
@@ -155,10 +156,13 @@ func edgeProperties(f store.Edge) (properties params, bytes int) {
 	if len(f.Occurrences) > 1 || len(f.Occurrences) == 1 && !reflect.DeepEqual(f.Occurrences[0].Qualifiers, f.Qualifiers) {
 		var occurrences []storedOccurrence
 		for _, o := range f.Occurrences {
-			occurrences = append(occurrences, storedOccurrence{o.ID, o.Qualifiers, f.Tags[o.ID]})
+			occurrences = append(occurrences, storedOccurrence{o.ID, o.Qualifiers, f.Tags[o.ID], o.Confidence})
 		}
 		encoded, _ := json.Marshal(occurrences) // they came from JSON
 		properties["occurrences"], bytes = string(encoded), bytes+len(encoded)
+	}
+	if f.Confidence > 0 {
+		properties["confidence"] = f.Confidence
 	}
 	if f.Accepted {
 		properties["accepted"] = true

@@ -13,7 +13,7 @@ import (
 // The two halves of a query for facts. Between them goes a join of the list j to the facts f.
 const (
 	selectFacts = `SELECT j.key, f.key, s.key, s.name, s.type, p.name, coalesce(o.key, 0), coalesce(o.name, ''),
-		coalesce(o.type, ''), f.stance, f.sources, f.accepted, f.conflict, f.details FROM json_each(?1) j `
+		coalesce(o.type, ''), f.stance, f.sources, f.read, f.accepted, f.conflict, f.details FROM json_each(?1) j `
 	joinNames = ` CROSS JOIN entities s ON s.id = f.subject CROSS JOIN predicates p ON p.id = f.predicate
 		LEFT JOIN entities o ON o.id = f.object`
 )
@@ -21,19 +21,19 @@ const (
 // factRow scans one fact after another.
 type factRow struct {
 	graph.Fact
-	place                       int // in the list that led to it
-	id, subject, object         digest.Key
-	sources, accepted, conflict int64
-	details                     store.Details
-	tags                        store.Tags
-	columns                     []any
+	place                             int // in the list that led to it
+	id, subject, object               digest.Key
+	sources, read, accepted, conflict int64
+	details                           store.Details
+	tags                              store.Tags
+	columns                           []any
 }
 
 func newFactRow() *factRow {
 	r := &factRow{}
 	r.columns = []any{
 		&r.place, &r.id, &r.subject, &r.Subject, &r.SubjectType, &r.Predicate, &r.object, &r.Object, &r.ObjectType,
-		&r.Stance, &r.sources, &r.accepted, &r.conflict, fromJSON{&r.details},
+		&r.Stance, &r.sources, &r.read, &r.accepted, &r.conflict, fromJSON{&r.details},
 	}
 	return r
 }
@@ -46,6 +46,7 @@ func (r *factRow) scan(rows *sql.Rows) error {
 		r.ObjectID = graph.EntityID(r.object.String())
 	}
 	r.Sources, r.Accepted, r.Conflict = int(r.sources), r.accepted > 0, r.conflict != 0
+	r.Confidence = r.details.Confidence(int(r.read))
 	r.tags = r.details.Fill(&r.Fact)
 	return err
 }

@@ -82,6 +82,9 @@ func Document(id graph.DocumentID, chunks ...[]graph.Claim) ledger.Batch {
 			for _, q := range c.Qualifiers {
 				content.Context = append(content.Context, q.Name, q.Value.Text)
 			}
+			if c.Confidence > 0 {
+				content.Context = append(content.Context, fmt.Sprint(c.Subject, c.Predicate, c.Object, c.Confidence))
+			}
 			if c.Stance != "" {
 				content.Context = append(content.Context, string(c.Stance))
 			}
@@ -146,6 +149,7 @@ func Edit(t testing.TB, l *ledger.Ledger, r *rand.Rand) {
 	default:
 		chunks := make([][]graph.Claim, 1+r.IntN(3))
 		for i := range chunks {
+			rated := r.IntN(4) > 0
 			chunks[i] = []graph.Claim{Claim("Velm", "supplies", "Tarn Bank")}
 			for range r.IntN(5) {
 				c := Claim(pick(randomNames), pick(randomPredicates), pick(randomNames))
@@ -161,6 +165,9 @@ func Edit(t testing.TB, l *ledger.Ledger, r *rand.Rand) {
 					c.Stance = graph.Stance(pick([]string{"", "", "denied"}))
 				}
 				chunks[i] = append(chunks[i], c)
+			}
+			for c := 0; rated && c < len(chunks[i]); c++ {
+				chunks[i][c].Confidence = float64(1+r.IntN(5)) / 5
 			}
 		}
 		Commit(t, l, Document(id, chunks...))

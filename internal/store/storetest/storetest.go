@@ -24,6 +24,7 @@ func Run(t *testing.T, open Open) {
 		"AHubIsCappedAndCountedExactly":       hub,
 		"ValuesAndQualifiersSurvive":          values,
 		"EachOccurrenceKeepsItsOwnQuotes":     occurrences,
+		"AFactHasItsClaimsHighestConfidence":  confidences,
 		"OnlyAssertedStatementsAreFacts":      stances,
 		"ALaterPeriodEndsAnOpenOne":           handovers,
 		"AwkwardTypesAndPredicatesAreKept":    awkwardWords,

@@ -109,8 +109,27 @@ func Evaluate(gold []graph.Sample, predictions []graph.Prediction, schema graph.
 		right, missed, spurious = Compare(sample.Triples, respell(sample, predictions[i].Triples))
 		e.WithAliases = add(e.WithAliases, len(right), len(missed), len(spurious))
 	}
-	e.Interval = interval(counts)
+	e.Interval, e.Thresholds = interval(counts), thresholds(gold, predictions)
 	return e
+}
+
+// thresholds scores the predictions at each of a few least confidences, if any has one.
+func thresholds(gold []graph.Sample, predictions []graph.Prediction) (all []graph.Threshold) {
+	if !slices.ContainsFunc(predictions, func(p graph.Prediction) bool {
+		return slices.ContainsFunc(p.Triples, func(t graph.Triple) bool { return t.Confidence > 0 })
+	}) {
+		return nil
+	}
+	for _, least := range []float64{0.3, 0.5, 0.7, 0.8, 0.9} {
+		at := graph.Threshold{Confidence: least}
+		for i, sample := range gold {
+			right, missed, spurious := Compare(sample.Triples, slices.DeleteFunc(slices.Clone(predictions[i].Triples),
+				func(t graph.Triple) bool { return 0 < t.Confidence && t.Confidence < least }))
+			at.Score = add(at.Score, len(right), len(missed), len(spurious))
+		}
+		all = append(all, at)
+	}
+	return all
 }
 
 // interval is the percentile bootstrap over texts, with a fixed seed.
