@@ -26,8 +26,9 @@ type Finding struct {
 	Detail string `json:"detail"`
 }
 
-// Doctor checks the workspace, the inputs, the model and the store. It writes nothing. It makes a tiny model call
-// with each JSON Schema that an ingest, a question or a verification would send.
+// Doctor checks the workspace, the inputs, the model and the store. It makes a tiny model call with each JSON Schema
+// that an ingest, a question or a verification would send, and has a trained reader read a sentence. It writes nothing
+// but what that has to download.
 func (w *Workspace) Doctor(ctx context.Context) []Finding {
 	var findings []Finding
 	check := func(name string, do func() (string, error)) {
@@ -45,6 +46,9 @@ func (w *Workspace) Doctor(ctx context.Context) []Finding {
 		return fmt.Sprintf("%s, format %d", w.config.Workspace, ledger.Format), err
 	})
 	check("inputs", func() (string, error) { return w.checkInputs(ctx, l, last) })
+	if extract.Trained(cmp.Or(w.config.Extract.Reader, last.Reader)) {
+		check("reader", func() (string, error) { return w.tryReader(ctx, l, last) })
+	}
 	check("model", func() (string, error) { return w.checkModel(ctx, l, last) })
 	check("store", func() (string, error) { return w.checkStore(ctx, l, last) })
 	return findings
@@ -63,13 +67,16 @@ func (w *Workspace) checkInputs(ctx context.Context, l *ledger.Ledger, last reme
 	if n := len(in.schema.value.Relations); n > 0 {
 		schema = fmt.Sprintf("%d relations", n)
 	}
+	if !extract.Trained(in.reader) { // that has a check of its own
+		err = extract.Ready(extractor)
+	}
 	return fmt.Sprintf("%s; %d samples; %d guideline passages", schema, len(in.samples.value), len(in.guidelines.value)),
-		errors.Join(extract.Ready(extractor), extractor.Close())
+		errors.Join(err, extractor.Close())
 }
 
 func (w *Workspace) checkModel(ctx context.Context, l *ledger.Ledger, last remembered) (string, error) {
-	if !w.hasModel() && cmp.Or(w.config.Extract.Reader, last.Reader) == extract.Patterns {
-		return "none is set, and the patterns reader needs none", nil
+	if reader := cmp.Or(w.config.Extract.Reader, last.Reader); !w.hasModel() && !extract.NeedsModel(reader) {
+		return "none is set, and the " + readerWords(reader) + " needs none", nil
 	}
 	client, err := w.client()
 	if err != nil {

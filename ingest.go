@@ -53,7 +53,10 @@ func (w *Workspace) extract(
 				return err
 			}
 			defer workers.Close(ctx)
-			runner.Extractor, runner.Weigher = workers, workers
+			// A trained reader's workers may have no model, so names are then judged here.
+			if runner.Extractor = workers; extract.NeedsModel(s.inputs.reader) {
+				runner.Weigher = workers
+			}
 			s.callers = append(s.callers, workers)
 		}
 		return job(s, runner, model)
@@ -267,16 +270,22 @@ func (s *writer) sumUp(ctx context.Context, report *Report, diff *ledger.Diff) e
 
 // coordinate hands the writer's chunks to the workers on the queue.
 func (s *writer) coordinate(budget *llm.Budget) (*remote.Coordinator, error) {
-	if s.options.ModelName == "" {
+	agent := extract.NeedsModel(s.inputs.reader)
+	if agent && s.options.ModelName == "" {
 		return nil, usagef("name the model that the workers are to use: set RELATA_MODEL")
 	}
 	// A worker embeds all the samples on its first chunk's part of the budget, which is far too small.
-	if budget != nil && s.config.Model.Embedding != "" && len(s.options.Samples)+len(s.options.Memories) > 0 {
+	if agent && budget != nil && s.config.Model.Embedding != "" && len(s.options.Samples)+len(s.options.Memories) > 0 {
 		return nil, hint.Add(usagef("workers cannot embed samples under a cap"),
 			"drop --max-tokens and --max-cost, or model.embedding")
 	}
-	snapshot := remote.NewSnapshot(s.ledger.ID(), s.options, s.config.Model)
-	if s.server != nil {
+	snapshot, err := remote.NewSnapshot(s.ledger.ID(), s.options, s.config.Model)
+	if err != nil {
+		return nil, err
+	}
+	if !agent {
+		budget = nil // the workers spend nothing
+	} else if s.server != nil {
 		snapshot.Graph = &remote.Graph{Database: s.settings.Database, LabelPrefix: s.settings.LabelPrefix}
 	} else {
 		s.tell("Workers cannot search the embedded store, so they read without the graph." + hint.Of("use --store neo4j"))

@@ -15,7 +15,6 @@ import (
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/extract"
 	"github.com/relata/relata/internal/extract/memory"
-	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/load"
 	"github.com/relata/relata/internal/mark"
@@ -30,9 +29,10 @@ type inputs struct {
 	guidelines input[[]graph.Guideline]
 	memories   []graph.Memory
 	model      string
-	reader     string
 	// minConfidence bears on resolution and scores, and not on reading.
 	minConfidence float64
+	// reader is a reader's name, or the absolute path of a trained one's folder.
+	reader string
 }
 
 // input is the content of a file, and the file's absolute path, or "" for none.
@@ -48,10 +48,8 @@ func (in *input[T]) read(w *Workspace, given, last string, file func(string) (T,
 		return nil
 	case given != "":
 		in.path, err = filepath.Abs(given)
-	case filepath.IsAbs(last):
-		in.path = last
 	default:
-		in.path, err = filepath.Abs(filepath.Join(w.config.Workspace, filepath.FromSlash(last)))
+		in.path, err = w.absolute(last)
 	}
 	if err != nil {
 		return err
@@ -72,14 +70,17 @@ func setting[T any](ctx context.Context, l *ledger.Ledger, key string) func() (T
 }
 
 // loadInputs reads and checks the inputs. The ledger may be nil. Without withSamples it skips those, which may be
-// large, and takes the schema that they last implied. The patterns reader is made of them, so it always has them.
+// large, and takes the schema that they last implied. The readers that need no model always have them.
 func (w *Workspace) loadInputs(ctx context.Context, l *ledger.Ledger, last remembered, withSamples bool) (inputs, error) {
-	in := inputs{model: cmp.Or(w.config.Model.Name, last.Model),
-		reader: cmp.Or(w.config.Extract.Reader, last.Reader)}
+	in := inputs{model: cmp.Or(w.config.Model.Name, last.Model)}
 	in.minConfidence = orLast(w.given.Extract.MinConfidence, last.MinConfidence)
 	declared := func() (graph.Schema, error) { return l.Schema(ctx) }
 	last, err := last.carried(ctx, l)
 	if err != nil {
+		return in, err
+	}
+	var trainedFor graph.Schema
+	if in.reader, trainedFor, err = w.chooseReader(last, declared); err != nil {
 		return in, err
 	}
 	in.memories, err = teach.Memories(ctx, l)
@@ -87,7 +88,7 @@ func (w *Workspace) loadInputs(ctx context.Context, l *ledger.Ledger, last remem
 		in.schema.read(w, w.given.Schema, last.Schema, load.Schema, declared),
 		in.guidelines.read(w, w.given.Guidelines, last.Guidelines, load.Guidelines, setting[[]graph.Guideline](ctx, l, keyGuidelines)),
 	)
-	if !withSamples && in.reader != extract.Patterns {
+	if !withSamples && extract.NeedsModel(in.reader) {
 		if err == nil && in.schema.path == "" && last.Schema == "" {
 			in.schema.value, err = declared()
 		}
@@ -97,7 +98,9 @@ func (w *Workspace) loadInputs(ctx context.Context, l *ledger.Ledger, last remem
 	if err != nil {
 		return in, err
 	}
-	if in.schema.path == "" {
+	if in.schema.path == "" && len(trainedFor.Relations) > 0 {
+		in.schema.value = trainedFor
+	} else if in.schema.path == "" {
 		in.schema.value = load.Implied(in.samples.value)
 	} else if err := load.CheckSamples(in.schema.value, in.samples.value); err != nil {
 		return in, &fs.PathError{Op: "samples", Path: in.samples.path, Err: err}
@@ -127,6 +130,14 @@ func (w *Workspace) portable(path string) string {
 	return path
 }
 
+// absolute is the reverse of portable.
+func (w *Workspace) absolute(path string) (string, error) {
+	if filepath.IsAbs(path) {
+		return path, nil
+	}
+	return filepath.Abs(filepath.Join(w.config.Workspace, filepath.FromSlash(path)))
+}
+
 // extracting is how the settings and inputs ask for chunks to be read. The model may be nil.
 func (w *Workspace) extracting(in inputs, model provider) pipeline.Options {
 	c := w.config
@@ -135,14 +146,7 @@ func (w *Workspace) extracting(in inputs, model provider) pipeline.Options {
 		Strategy: c.Extract.Strategy, Shortlist: c.Extract.Shortlist, Encyclopedia: c.Extract.Encyclopedia,
 		ProfileFacts: c.Extract.ProfileFacts,
 		Schema:       in.schema.value, Samples: in.samples.value, Guidelines: in.guidelines.value, Memories: in.memories,
-		Embed: w.sampleEmbedder(model),
-	}
-}
-
-// noticeReader says so if a model is at hand, but goes unused because of an earlier run's choice.
-func (w *Workspace) noticeReader(in inputs) {
-	if in.reader == extract.Patterns && w.config.Extract.Reader == "" && w.hasModel() {
-		w.tell("This workspace reads with the patterns reader, as it last did." + hint.Of("pass --reader agent for the model"))
+		Embed: w.sampleEmbedder(model), Notice: w.tell,
 	}
 }
 
@@ -171,13 +175,13 @@ const (
 
 // remembered is the settings that a workspace was last given. It holds no secret.
 type remembered struct {
-	Store  string `json:"store,omitempty"`
-	Model  string `json:"model,omitempty"`
-	Reader string `json:"reader,omitempty"`
+	Store string `json:"store,omitempty"`
+	Model string `json:"model,omitempty"`
 
 	MinConfidence float64 `json:"min_confidence,omitempty"`
 
 	// Paths are from the workspace's folder when they lie beside it, so that the two can move together.
+	Reader     string `json:"reader,omitempty"`
 	Schema     string `json:"schema,omitempty"`
 	Samples    string `json:"samples,omitempty"`
 	Guidelines string `json:"guidelines,omitempty"`
@@ -197,7 +201,7 @@ func (r remembered) carried(ctx context.Context, l *ledger.Ledger) (remembered, 
 		return r, nil
 	}
 	places, err := l.FormerPlaces(ctx)
-	for _, path := range []*string{&r.Schema, &r.Samples, &r.Guidelines} {
+	for _, path := range []*string{&r.Schema, &r.Samples, &r.Guidelines, &r.Reader} {
 		for _, place := range places {
 			here := ledger.Carry(*path, place, l.Place())
 			if _, err := os.Stat(here); err == nil && filepath.IsAbs(*path) && here != *path {

@@ -87,7 +87,7 @@ func (s *writer) prepare(ctx context.Context, first *inputs, model provider) (er
 // checkReader refuses a job that reads chunks, before it has changed anything, if the reader cannot do it.
 func (s *writer) checkReader() error {
 	if s.Queue != nil && s.inputs.reader == extract.Patterns {
-		return hint.Add(usagef("workers run only the agent"), "drop --temporal for the patterns reader, or pass --reader agent")
+		return hint.Add(usagef("workers run only the agent and trained readers"), "drop --temporal for the patterns reader")
 	}
 	if err := extract.Ready(s.extractor); err != nil {
 		return mark.As(ErrUsage, err)
@@ -134,7 +134,9 @@ func (s *writer) saveInputs(ctx context.Context) error {
 	r.Schema, r.Samples = s.portable(in.schema.path), s.portable(in.samples.path)
 	r.Guidelines, r.Guidance, r.Model = s.portable(in.guidelines.path), in.guidance(), in.model
 	r.MinConfidence = in.minConfidence
-	r.Reader = in.reader
+	if r.Reader = in.reader; extract.Trained(in.reader) {
+		r.Reader = s.portable(in.reader)
+	}
 	return err
 }
 
@@ -157,7 +159,8 @@ func (s *writer) runner() *ingest.Runner {
 		// A scan leaves these out, whether they were given now or before.
 		in := s.inputs
 		r.Config.Schema, r.Config.Samples, r.Config.Guidelines = in.schema.path, in.samples.path, in.guidelines.path
-		if in.reader == extract.Patterns && !s.hasModel() {
+		r.Config.Extract.Reader = in.reader
+		if !extract.NeedsModel(in.reader) && !s.hasModel() {
 			r.Config.Extract.SkipNearMatches = true // there is no one to judge them
 		}
 	}

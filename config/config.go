@@ -67,8 +67,8 @@ type Converter struct {
 
 // Extract says how chunks are read.
 type Extract struct {
-	// Reader is agent, which asks the model, or patterns, which learns from the samples and needs no model. Empty means
-	// the one that the workspace last used, or else agent.
+	// Reader is agent, which asks the model; patterns, which learns from the samples; or the folder of a trained reader,
+	// for which see package onnxruntime. Empty means the one that the workspace last used, or else agent.
 	Reader   string `yaml:"reader"`
 	Strategy string `yaml:"strategy"`
 	// MinConfidence keeps claims that have a lower confidence out of the graph, unless a person accepted them, and such

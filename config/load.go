@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/relata/relata/internal/strictyaml"
@@ -57,6 +58,10 @@ func readFile(path string) (Config, error) {
 		if *p != None {
 			*p = locate(filepath.Dir(path), *p)
 		}
+	}
+	if reader := &c.Extract.Reader; !slices.Contains([]string{"", "agent", "patterns"}, *reader) {
+		// Absolute, because a cleaned ./agent would be a name.
+		*reader, err = filepath.Abs(locate(filepath.Dir(path), *reader))
 	}
 	c.Workspace = locate(filepath.Dir(path), c.Workspace)
 	c.Geo.Gazetteer = locate(filepath.Dir(path), c.Geo.Gazetteer)

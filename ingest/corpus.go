@@ -69,7 +69,10 @@ func canonical(path string) string {
 
 func scanOptions(c config.Config) scan.Options {
 	options := scan.Options{Include: c.Corpus.Include, Exclude: c.Corpus.Exclude}
-	for _, path := range []string{c.Workspace, c.Schema, c.Samples, c.Guidelines, "relata.yaml"} {
+	if c.Extract.Reader == "agent" || c.Extract.Reader == "patterns" {
+		c.Extract.Reader = "" // any other is a folder
+	}
+	for _, path := range []string{c.Workspace, c.Schema, c.Samples, c.Guidelines, c.Extract.Reader, "relata.yaml"} {
 		if path != "" && path != config.None {
 			options.Skip = append(options.Skip, canonical(path))
 		}

@@ -32,6 +32,7 @@ func (a *app) doctor() *cobra.Command {
 			}
 			return err
 		})
+	a.readerFlag(command.Flags())
 	a.extractFlags(command.Flags())
 	return command
 }

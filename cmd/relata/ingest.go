@@ -58,7 +58,7 @@ func (a *app) runFlags(f *pflag.FlagSet, options *relata.RunOptions) {
 
 func (a *app) readerFlag(f *pflag.FlagSet) {
 	setting(a, f, f.StringVar, "reader",
-		"the `reader`: agent (default), or patterns, which needs samples and no model (remembered)",
+		"the `reader`: agent (default), or with no model, patterns or a folder that train wrote (remembered)",
 		func(c *config.Config) *string { return &c.Extract.Reader })
 }
 

@@ -61,6 +61,7 @@ func (a *app) serve() *cobra.Command {
 	f.StringArrayVar(&options.Hosts, "allow-host", nil, "another `name` that the server is reached by; may be repeated")
 	f.BoolVar(&options.ReadOnly, "read-only", false, "refuse decisions, uploads and every other change")
 	f.Int32Var(&maxUpload, "max-upload", serve.DefaultMaxUpload>>20, "the most `MiB` in one upload")
+	a.readerFlag(f)
 	a.extractFlags(f)
 	a.encodingFlag(f)
 	return command

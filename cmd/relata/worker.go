@@ -4,8 +4,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/relata/relata"
-	"github.com/relata/relata/internal/llm"
+	"github.com/relata/relata/config"
 	"github.com/relata/relata/internal/mark"
+	"github.com/relata/relata/internal/remote"
 	"github.com/relata/relata/internal/remote/temporal"
 )
 
@@ -19,11 +20,8 @@ func (a *app) worker() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			// A worker that cannot reach a model would take tasks only to fail them. Each run names its own model.
-			probe := settings.Model
-			probe.Name = "any"
 			if err = settings.Validate(); err == nil {
-				_, err = llm.New(probe, 1)
+				err = remote.Able(settings)
 			}
 			if err != nil {
 				return mark.As(relata.ErrUsage, err)
@@ -40,5 +38,8 @@ func (a *app) worker() *cobra.Command {
 	}
 	temporalFlags(command.Flags(), &place, "the Temporal server's `HOST:PORT`")
 	a.concurrencyFlag(command.Flags())
+	setting(a, command.Flags(), command.Flags().StringVar, "reader",
+		"this machine's copy of a trained reader's `folder`, for runs that use it; needs no model",
+		func(c *config.Config) *string { return &c.Extract.Reader })
 	return command
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/extract/agent"
+	"github.com/relata/relata/internal/extract/encoder"
 	"github.com/relata/relata/internal/extract/ground"
 	"github.com/relata/relata/internal/extract/judge"
 	"github.com/relata/relata/internal/extract/patterns"
@@ -28,7 +29,7 @@ type Extractor struct {
 	agent *agent.Agent
 }
 
-// New checks the options. It is cheap: indexes are built, and patterns learnt, on first use.
+// New checks the options. It is cheap: indexes are built, patterns learnt and weights loaded on first use.
 func New(o Options) (*Extractor, error) { return NewVariant(o, Variant{}) }
 
 // NewVariant is New for an extractor that is being measured.
@@ -42,6 +43,10 @@ func NewVariant(o Options, v Variant) (*Extractor, error) {
 		e.reader = patterns.New(e.vocabulary, o.samples(), v.Unseen.Shared)
 		return e, nil
 	}
+	if Trained(o.Reader) {
+		e.reader = encoder.New(o.Reader, e.vocabulary, o.Notice)
+		return e, nil
+	}
 	a, err := agent.New(o.agentConfig(v, e.vocabulary, caller))
 	if err != nil {
 		return nil, err
@@ -53,7 +58,7 @@ func NewVariant(o Options, v Variant) (*Extractor, error) {
 // Ready says what the extractor's reader lacks, so that a run can be refused before it begins.
 func Ready(e *Extractor) error { return e.reader.Ready() }
 
-// Close frees the search indexes.
+// Close frees the search indexes and weights.
 func (e *Extractor) Close() error { return e.reader.Close() }
 
 // Extract reads a chunk. A reading without claims means that the reader found none that passed the checks, or that a
@@ -96,7 +101,7 @@ func (e *Extractor) Estimate(ctx context.Context, chunk graph.Chunk) (graph.Usag
 }
 
 // Fingerprint identifies the reader and the parts of the schema that bear on reading: for the agent, with the model's
-// name, and for patterns, with the samples.
+// name, for patterns, with the samples, and for a trained reader, with its weights.
 func (e *Extractor) Fingerprint() string { return e.reader.Fingerprint() }
 
 // Guidance identifies the guideline passages, corrections and lessons that the chunk is shown, and is empty when

@@ -5,6 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,11 +24,26 @@ import (
 	"github.com/relata/relata/internal/text/names"
 )
 
-// The values of Options.Reader.
+// The values of Options.Reader that are not folders.
 const (
 	Agent    = "agent"
 	Patterns = patterns.Name
 )
+
+// NeedsModel reports whether a value of Options.Reader reads with a language model.
+func NeedsModel(reader string) bool { return reader == "" || reader == Agent }
+
+// Trained reports whether a value of Options.Reader is the folder of a trained reader.
+func Trained(reader string) bool { return !NeedsModel(reader) && reader != Patterns }
+
+// CheckReader refuses a value of Options.Reader that is neither a reader's name nor anything on disk.
+func CheckReader(reader string) error {
+	if _, err := os.Stat(reader); Trained(reader) && errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("extract.reader must be agent, patterns or a folder that `relata train` wrote, not %q%s",
+			reader, names.Suggest(filepath.Base(reader), []string{Agent, Patterns}))
+	}
+	return nil
+}
 
 // DefaultReplyTokens is what a MaxReplyTokens of 0 means.
 const DefaultReplyTokens = llm.DefaultReplyTokens
@@ -35,8 +53,11 @@ const studentMark = "relata-student"
 
 // Options configure an Extractor.
 type Options struct {
-	// Reader is agent or patterns; empty means agent. Patterns reads with Schema, Samples and Memories alone.
+	// Reader is agent, patterns, or the folder of a trained reader; empty means agent. Patterns reads with Schema,
+	// Samples and Memories alone, and a trained reader with Schema.
 	Reader string
+	// Notice, if set, is told what a person should know although nothing failed.
+	Notice func(message string)
 	// Model may be nil for an extractor that is never to call one.
 	Model     llm.Model
 	ModelName string
@@ -82,8 +103,11 @@ func (o Options) check() error {
 	if o.MaxReplyTokens < 0 {
 		return hint.Add(fmt.Errorf("the cap on a reply is %d", o.MaxReplyTokens), "model.max_reply_tokens must be positive")
 	}
-	return errors.Join(names.OneOf("extract.reader", o.Reader, Agent, Patterns),
-		names.OneOf("extract.shortlist", o.Shortlist, "auto", "always", "never"))
+	var misspelt error
+	if !filepath.IsAbs(o.Reader) { // a remembered folder may be gone, which is for Ready to say
+		misspelt = CheckReader(o.Reader)
+	}
+	return errors.Join(misspelt, names.OneOf("extract.shortlist", o.Shortlist, "auto", "always", "never"))
 }
 
 func (o Options) samples() []graph.Sample {

@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+
+	"github.com/relata/relata/internal/hint"
 )
 
 // helperName is the program in cmd that holds one model for its parent, and talks net/rpc on standard input and output.
@@ -27,8 +29,8 @@ func findHelper() (string, error) {
 	}
 	program, err := exec.LookPath(helperName)
 	if err != nil {
-		return "", fmt.Errorf("this program runs ONNX Runtime through %s, which is neither beside it nor on PATH; "+
-			"it comes with Relata's release for Linux, and `go install ./cmd/%[1]s` builds it", helperName)
+		return "", hint.Add(fmt.Errorf("this program runs ONNX Runtime through %s, which is neither beside it nor on PATH", helperName),
+			"it comes with Relata's release for Linux, and `go install ./cmd/%s` builds it", helperName)
 	}
 	return program, nil
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/relata/relata/internal/fetch"
+	"github.com/relata/relata/internal/hint"
 )
 
 // libraryVariable names a library to use instead of the pinned one.
@@ -57,8 +58,8 @@ func (r release) cached() string {
 func findLibrary() (string, *release, error) {
 	if given := strings.TrimSpace(os.Getenv(libraryVariable)); given != "" {
 		if info, err := os.Stat(given); err != nil || info.IsDir() {
-			return "", nil, fmt.Errorf("%s is %q, which is not a file; give the path of ONNX Runtime's shared library, "+
-				"or unset it to have that fetched", libraryVariable, given)
+			return "", nil, hint.Add(fmt.Errorf("ONNX Runtime's library is said to be %s, which is not a file", given),
+				"correct %s, or unset it to have the library fetched", libraryVariable)
 		}
 		library, err := filepath.Abs(given)
 		return library, nil, err
@@ -92,8 +93,8 @@ func fetchLibrary(ctx context.Context, notice func(string)) (string, error) {
 		return r.unpack(ctx, to)
 	})
 	if err != nil {
-		return "", fmt.Errorf("fetch ONNX Runtime: %w; PIP_INDEX_URL names another package index, and %s a library "+
-			"that you have", err, libraryVariable)
+		return "", hint.Add(fmt.Errorf("fetch ONNX Runtime: %w", err),
+			"PIP_INDEX_URL names another package index, and %s a library that you have", libraryVariable)
 	}
 	return library, nil
 }

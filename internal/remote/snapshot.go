@@ -11,11 +11,13 @@ import (
 
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/extract"
 	"github.com/relata/relata/pipeline"
 )
 
-// protocol is the version of snapshots, tasks and results.
-const protocol = 1
+// The versions of snapshots, tasks and results. A snapshot has the first that can say it, so that older workers still
+// run the agent, and refuse a trained reader's chunks instead of giving them to their model.
+const agentProtocol, protocol = 1, 2
 
 // Snapshot is all that decides how a chunk is read. It holds no key or password, and no address for one.
 type Snapshot struct {
@@ -38,6 +40,9 @@ type Snapshot struct {
 	Guidelines   []graph.Guideline `json:"guidelines"`
 	Memories     []graph.Memory    `json:"memories"`
 
+	// Reader is nil unless a trained reader reads.
+	Reader *Trained `json:"reader,omitempty"`
+
 	// Graph is nil unless the workspace's store is Neo4j.
 	Graph *Graph `json:"graph"`
 }
@@ -49,14 +54,19 @@ type Graph struct {
 }
 
 // NewSnapshot takes what can travel from an extractor's options and the model's settings.
-func NewSnapshot(workspace string, o pipeline.Options, m config.Model) Snapshot {
-	return Snapshot{
-		Protocol: protocol, Workspace: workspace,
+func NewSnapshot(workspace string, o pipeline.Options, m config.Model) (_ Snapshot, err error) {
+	s := Snapshot{
+		Protocol: agentProtocol, Workspace: workspace,
 		Model: o.ModelName, Embedding: m.Embedding, Temperature: m.Temperature, MaxReplyTokens: o.MaxReplyTokens,
 		Extra: m.Extra, Prices: m.Prices,
 		Strategy: o.Strategy, Shortlist: o.Shortlist, Encyclopedia: o.Encyclopedia, ProfileFacts: o.ProfileFacts,
 		Schema: o.Schema, Samples: o.Samples, Guidelines: o.Guidelines, Memories: o.Memories,
 	}
+	if extract.Trained(o.Reader) {
+		s.Protocol = protocol
+		s.Reader, err = describe(o.Reader)
+	}
+	return s, err
 }
 
 func (s Snapshot) options() pipeline.Options {

@@ -25,7 +25,7 @@ const (
 
 // Worker does tasks. It writes nothing, and is safe for concurrent use.
 type Worker struct {
-	// Config says how to reach the model's server and Neo4j.
+	// Config says how to reach the model's server and Neo4j, and where the worker's copy of a trained reader is.
 	Config config.Config
 	Fetch  Fetch
 	Notice func(message string)
@@ -42,7 +42,7 @@ type reader struct {
 
 	loading   sync.Mutex
 	prices    config.Prices
-	client    *llm.Client
+	client    *llm.Client // nil if the run has a trained reader and no model
 	graph     *neo4j.Store
 	extractor *pipeline.Extractor
 }
@@ -55,7 +55,7 @@ func (w *Worker) Do(ctx context.Context, task Task) (result Result, _ error) {
 		return result, newFailure(mark.As(llm.ErrUnavailable, err), result)
 	}
 	client, budget := r.client, llm.NewBudget(task.Reserved.Tokens, task.Reserved.Cost, r.prices)
-	if budget != nil {
+	if budget != nil && client != nil {
 		client = client.Within(budget)
 	}
 	ctx = context.WithValue(ctx, clientKey{}, client)
@@ -65,7 +65,9 @@ func (w *Worker) Do(ctx context.Context, task Task) (result Result, _ error) {
 	} else {
 		result.Reading, err = r.extractor.Extract(ctx, task.Chunk)
 	}
-	result.StepDowns = client.StepDowns()
+	if client != nil {
+		result.StepDowns = client.StepDowns()
+	}
 	if budget != nil {
 		result.Spent = budget.Spent()
 	}
@@ -142,12 +144,20 @@ func (w *Worker) load(ctx context.Context, r *reader, name string) error {
 	if err != nil {
 		return fmt.Errorf("snapshot %s: %w", name, err)
 	}
-	if r.client, err = llm.New(s.over(w.Config.Model), w.Config.Extract.Concurrency); err != nil {
+	options, with := s.options(), s.Model
+	options.Notice, r.prices = w.Notice, s.Prices
+	if s.Reader != nil {
+		if options.Reader, err = s.Reader.find(w.Config.Extract.Reader); err != nil {
+			return err
+		}
+		with = options.Reader
+	}
+	if r.client, err = llm.New(s.over(w.Config.Model), w.Config.Extract.Concurrency); err == nil {
+		options.Model = taskModel{}
+	} else if s.Reader == nil {
 		return err
 	}
-	options := s.options()
-	options.Model, r.prices = taskModel{}, s.Prices
-	if s.Embedding != "" {
+	if s.Embedding != "" && r.client != nil {
 		options.Embed = func(ctx context.Context, texts []string, _ bool) ([][]float32, graph.Usage, error) {
 			return clientOf(ctx).Embed(ctx, s.Embedding, texts)
 		}
@@ -166,7 +176,7 @@ func (w *Worker) load(ctx context.Context, r *reader, name string) error {
 		options.Graph = r.graph
 	}
 	if r.extractor, err = pipeline.NewExtractor(options); err == nil {
-		w.Notice(fmt.Sprintf("Reading with %s for workspace %s (snapshot %s).", s.Model, s.Workspace, name))
+		w.Notice(fmt.Sprintf("Reading with %s for workspace %s (snapshot %s).", with, s.Workspace, name))
 	}
 	return err
 }

@@ -34,7 +34,7 @@ func Eval(ctx context.Context, t Trial, gold []graph.Sample, o EvalOptions, noti
 	}
 	if len(t.Schema.Relations) > 0 {
 		t.Schema = schema
-	} else if t.Reader != extract.Patterns {
+	} else if extract.NeedsModel(t.Reader) {
 		notice("There is no schema, so the model chooses its own predicates. Pass --schema or --samples.")
 	}
 	evaluation, err := t.Evaluate(ctx, gold, o.Ablation, o.Earlier, o.Checks)

@@ -17,6 +17,7 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/extract/ground"
 	"github.com/relata/relata/internal/extract/reader"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/onnx"
@@ -63,8 +64,8 @@ func (r *Reader) check() (*tokenizer.Tokenizer, error) {
 		return ok
 	}
 	if !slices.ContainsFunc(r.manifest.Relations, wanted) {
-		return nil, fmt.Errorf("the reader %s knows none of the schema's relations, but only %s; train one for this "+
-			"schema, or pass --schema none --samples none", r.dir, some(r.manifest.Relations))
+		return nil, hint.Add(fmt.Errorf("the reader %s knows none of the schema's relations, but only %s", r.dir,
+			some(r.manifest.Relations)), "train one for this schema, or pass --schema none")
 	}
 	if _, err := os.Stat(filepath.Join(r.dir, modelFile)); err != nil {
 		return nil, fmt.Errorf("the reader's folder is not whole: %w", err)

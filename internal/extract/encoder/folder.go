@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/onnx/tokenizer"
 	"github.com/relata/relata/internal/strictyaml"
 )
@@ -50,13 +51,13 @@ type Manifest struct {
 func ReadManifest(dir string) (m Manifest, _ error) {
 	path := filepath.Join(dir, manifestFile)
 	if info, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
-		return m, fmt.Errorf("the reader %s is not there; give --reader a folder that `relata train` wrote, or agent", dir)
+		return m, hint.Add(fmt.Errorf("the reader %s is not there", dir), "give --reader a folder that `relata train` wrote, or agent")
 	} else if err == nil && !info.IsDir() {
-		return m, fmt.Errorf("the reader %s is a file; give the folder that `relata train` wrote", dir)
+		return m, hint.Add(fmt.Errorf("the reader %s is a file", dir), "give the folder that `relata train` wrote")
 	}
 	text, err := strictyaml.ReadText(path, maxManifest)
 	if errors.Is(err, fs.ErrNotExist) {
-		return m, fmt.Errorf("%s has no %s, so it is not a reader, or its `relata train` has not finished", dir, manifestFile)
+		return m, fmt.Errorf("%s has no %s, so it is not a reader, or its training has not finished", dir, manifestFile)
 	} else if err != nil {
 		return m, err
 	}

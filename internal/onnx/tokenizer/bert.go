@@ -8,7 +8,15 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/unicode/rangetable"
 )
+
+// classified is the characters that the library's tables of categories know. To it, later ones are in none.
+var classified = rangetable.Assigned("8.0.0")
+
+func in(r rune, categories ...*unicode.RangeTable) bool {
+	return unicode.In(r, categories...) && unicode.Is(classified, r)
+}
 
 func bertNormalizer(s step) (steps []func([]char) []char) {
 	if s.CleanText {
@@ -32,7 +40,7 @@ func clean(chars []char) []char {
 		switch {
 		case c.r == '\t' || c.r == '\n' || c.r == '\r':
 			kept = append(kept, c.as(' '))
-		case c.r == utf8.RuneError || unicode.In(c.r, unicode.Cc, unicode.Cf, unicode.Co):
+		case c.r == utf8.RuneError || in(c.r, unicode.Cc, unicode.Cf, unicode.Co):
 		case unicode.IsSpace(c.r):
 			kept = append(kept, c.as(' '))
 		default:
@@ -69,7 +77,7 @@ func stripAccents(chars []char) []char {
 			continue
 		}
 		for _, r := range norm.NFD.String(string(c.r)) {
-			if !unicode.Is(unicode.Mn, r) {
+			if !in(r, unicode.Mn) {
 				bare = append(bare, c.as(r))
 			}
 		}
@@ -88,7 +96,7 @@ func lowercase(chars []char) []char {
 }
 
 func isPunctuation(r rune) bool {
-	return unicode.IsPunct(r) || r < utf8.RuneSelf && unicode.IsSymbol(r)
+	return in(r, unicode.P) || r < utf8.RuneSelf && unicode.IsSymbol(r)
 }
 
 // splitter cuts at the characters to drop, and around those that stand alone.
