@@ -11,7 +11,6 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/lookup"
 	"github.com/relata/relata/internal/ask/program"
-	"github.com/relata/relata/internal/ask/search"
 	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/store"
 )
@@ -85,26 +84,7 @@ func (w *Workspace) Search(ctx context.Context, text string, options QueryOption
 
 // Search is Workspace.Search within the scope.
 func (s Scope) Search(ctx context.Context, text string, options QueryOptions) (Hits, error) {
-	const factsEach = 3
-	r, options, err := s.workspace.query(ctx, options, 10)
-	if err != nil {
-		return Hits{}, err
-	}
-	patterns, err := s.resolve(ctx)
-	if err != nil {
-		return Hits{}, err
-	}
-	within := search.Within(r, patterns)
-	entities, err := within.Search(ctx, text, options.Limit)
-	if err != nil {
-		return Hits{}, err
-	}
-	var hits Hits
-	if hits.Entities, err = lookup.Profiles(ctx, within, entities, factsEach, options.Sources); err != nil {
-		return Hits{}, err
-	}
-	found, err := s.workspace.evidence(r).Find(ctx, search.Query{Text: text, In: patterns, Passages: options.Limit})
-	hits.Passages = orEmpty(found.Passages)
+	hits, _, err := s.search(ctx, text, 0, options)
 	return hits, err
 }
 

@@ -37,6 +37,8 @@ type Outline struct {
 	Written int  `json:"written"`
 	Missing int  `json:"missing"`
 	DryRun  bool `json:"dry_run"`
+	// HasModel says that a model is set, and so that missing summaries can be written.
+	HasModel bool `json:"has_model"`
 	// Usage is what was spent, or in a dry run an estimate.
 	Usage graph.Usage `json:"usage"`
 }
@@ -67,7 +69,7 @@ func (s Scope) Themes(ctx context.Context, options ThemeOptions) (Outline, error
 	}
 	r, err := w.themes(ctx, patterns, cmp.Or(options.Levels, 2), model, w.keepThemeRecord)
 	outline := Outline{Themes: orEmpty(r.Themes), Kept: r.Kept, Written: r.Written, Missing: r.Missing, DryRun: options.DryRun}
-	if model != nil {
+	if outline.HasModel = w.hasModel(); model != nil {
 		outline.Usage = r.Usage
 	} else if options.DryRun {
 		outline.Usage = r.Usage

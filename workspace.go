@@ -61,6 +61,7 @@ type Workspace struct {
 	client, embeddingClient func() (*llm.Client, error)
 	// examples saves preparing the learnt questions for each one that is asked.
 	examples plan.Cache
+	viewer   ingest.Viewer
 
 	mu         sync.Mutex
 	ledger     *ledger.Ledger // for reading; see openLedger
@@ -92,7 +93,7 @@ func Open(settings config.Config) (*Workspace, error) {
 func (w *Workspace) Close() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	var errs []error
+	errs := []error{w.viewer.Close()}
 	for _, l := range []*ledger.Ledger{w.ledger, w.superseded} {
 		if l != nil {
 			errs = append(errs, l.Close())

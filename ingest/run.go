@@ -77,6 +77,11 @@ func (r *Runner) do(ctx context.Context, options Options, diff *ledger.Diff, wor
 		}
 	}
 	behind := j.finishCopy(ctx)
+	if !options.DryRun {
+		if left := r.dropOriginals(context.WithoutCancel(ctx)); left != nil {
+			j.report.Warnings = append(j.report.Warnings, left.Error())
+		}
+	}
 	j.report.Seconds = time.Since(started).Seconds()
 
 	switch outcome := j.report.outcome(stopped); {

@@ -276,6 +276,9 @@ func (c *corpus) offer(ctx context.Context, src *source, name string, item read.
 	}
 	hash := doc.Version()
 	c.documents[digest.Document(doc.ID)], c.versions[hash] = current.Version == 0, struct{}{}
+	if err := c.keepOriginal(name, item, hash); err != nil {
+		c.warn("the pages of %s cannot be shown, since no copy could be kept: %v", doc.ID, err)
+	}
 	for _, w := range item.Warnings {
 		c.warn("%s", w.About(doc.ID))
 	}

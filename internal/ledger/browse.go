@@ -1,10 +1,8 @@
 package ledger
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -63,79 +61,31 @@ func (l *Ledger) Census(ctx context.Context, hubs int) (c Census, err error) {
 // Completions returns up to limit entities whose names have all of the words, the last perhaps unfinished, and any
 // whose whole name they are.
 func (l *Ledger) Completions(ctx context.Context, words string, limit int) (found []Degree, err error) {
-	const maxTerms = 16
-	terms := names.SearchTerms(words)
-	terms = terms[max(0, len(terms)-maxTerms):]
-	candidates, pattern := "SELECT ?3 LIMIT 0 * ?2", ""
-	if len(terms) > 0 {
-		candidates, pattern = "SELECT rowid FROM entity_words(?3) LIMIT ?2", sqlite.AllOf(terms)+"*"
-	}
 	err = l.read(ctx, func(t *tx) {
-		found = degrees(t.query(`SELECT key, `+degreeOf+` FROM entities e WHERE id IN (
-			SELECT entity FROM entity_names WHERE name = ?1 UNION SELECT id FROM entities WHERE key IN (`+candidates+`))
-			ORDER BY key`, store.NameKey(words), limit, pattern))
+		ids, args := completing(words, limit)
+		found = degrees(t.query(`SELECT key, `+degreeOf+` FROM entities e WHERE id IN (`+ids+`) ORDER BY key`, args...))
 	})
 	return found, err
 }
 
-// Selection is a page of the facts at an entity. Empty Relations or Types mean all.
-type Selection struct {
-	Relations, Types []string
-	Offset, Limit    int
-}
-
-// Vicinity is the facts that a Selection picks. Its tallies cover all the facts at the entity.
-type Vicinity struct {
-	Facts            []digest.Key
-	Total, Selected  int
-	Relations, Types []graph.Tally
-}
-
-// Vicinity pages through the facts at an entity, those with most sources first. Among equals the relations take
-// turns, so that the first page of a hub shows them all.
-func (l *Ledger) Vicinity(ctx context.Context, entity digest.Key, s Selection) (v Vicinity, err error) {
-	const around = `WITH around AS (
-		SELECT f.key, f.sources, p.name relation, coalesce(o.type, f.details ->> '$.accounts[0].value.kind', '') type
-		FROM entities e CROSS JOIN facts f ON f.subject = e.id OR f.object = e.id
-		CROSS JOIN predicates p ON p.id = f.predicate
-		LEFT JOIN entities o ON o.id = iif(f.subject = e.id, f.object, f.subject) WHERE e.key = ?1 AND f.stance = '') `
-	type ranked struct {
-		key           digest.Key
-		sources, turn int
-	}
-	var picked []ranked
-	relations, types, turns := map[string]int{}, map[string]int{}, map[string]int{}
+// CountCompletions counts what Completions would return without a limit.
+func (l *Ledger) CountCompletions(ctx context.Context, words string) (n int, err error) {
 	err = l.read(ctx, func(t *tx) {
-		var r ranked
-		var relation, kind string
-		t.query(around+"SELECT * FROM around ORDER BY sources DESC, key", entity).each(func() {
-			v.Total++
-			relations[relation]++
-			types[kind]++
-			if allows(s.Relations, relation) && allows(s.Types, kind) {
-				r.turn = turns[relation]
-				turns[relation]++
-				picked = append(picked, r)
-			}
-		}, &r.key, &r.sources, &relation, &kind)
+		ids, args := completing(words, -1)
+		t.query(`SELECT count(*) FROM (`+ids+`)`, args...).one(&n)
 	})
-	slices.SortStableFunc(picked, func(a, b ranked) int { return cmp.Or(b.sources-a.sources, a.turn-b.turn) })
-	for _, r := range Page(picked, s.Offset, s.Limit) {
-		v.Facts = append(v.Facts, r.key)
-	}
-	v.Selected, v.Relations, v.Types = len(picked), sortedTallies(relations), sortedTallies(types)
-	return v, err
+	return n, err
 }
 
-func allows(only []string, name string) bool { return len(only) == 0 || slices.Contains(only, name) }
-
-func sortedTallies(counts map[string]int) []graph.Tally {
-	all := []graph.Tally{}
-	for name, count := range counts {
-		all = append(all, graph.Tally{Name: name, Count: count})
+// completing is a query for the ids of Completions.
+func completing(words string, limit int) (query string, args []any) {
+	const maxTerms = 16
+	query, args = "SELECT entity FROM entity_names WHERE name = ?", []any{store.NameKey(words)}
+	if terms := names.SearchTerms(words); len(terms) > 0 {
+		query += " UNION SELECT id FROM entities WHERE key IN (SELECT rowid FROM entity_words(?) LIMIT ?)"
+		args = append(args, sqlite.AllOf(terms[max(0, len(terms)-maxTerms):])+"*", limit)
 	}
-	slices.SortFunc(all, func(a, b graph.Tally) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Name, b.Name)) })
-	return all
+	return query, args
 }
 
 // Page returns up to limit items from an offset on.

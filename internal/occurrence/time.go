@@ -96,3 +96,15 @@ func At(qualifiers []graph.Qualifier, date graph.Value) Certainty {
 	}
 	return Possibly
 }
+
+// Date returns when an occurrence starts, or else when it ends, as precise as its qualifiers. It is "" if none is a date.
+func Date(qualifiers []graph.Qualifier) string {
+	t := timingOf(qualifiers)
+	start := cmp.Or(t.from, t.when(), t.other, t.until)
+	for _, q := range qualifiers {
+		if stretchOf(q.Value) == start && start.known() {
+			return q.Value.Date
+		}
+	}
+	return ""
+}

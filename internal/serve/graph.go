@@ -17,26 +17,44 @@ type revision struct {
 	Revision string `json:"revision" doc:"Differs after any change to the documents, the graph or the decisions"`
 }
 
-type words struct {
-	Text  string `query:"q" required:"true" maxLength:"10000" doc:"Plain words, with no syntax"`
-	Limit int    `query:"limit" minimum:"1" maximum:"100" default:"10"`
+// Words is the parameters of the routes that rank.
+type Words struct {
+	Text   string `query:"q" required:"true" maxLength:"10000" doc:"Plain words, with no syntax"`
+	Offset int    `query:"offset" minimum:"0" doc:"How many to skip; only the first 1,000 are ranked"`
+	Limit  int    `query:"limit" minimum:"1" maximum:"1000" default:"10"`
 }
 
 type searchWords struct {
-	Text  string   `query:"q" required:"true" maxLength:"10000" doc:"Plain words, with no syntax"`
-	Limit int      `query:"limit" minimum:"1" maximum:"100" default:"10"`
-	In    []string `query:"in,explode" doc:"Use only the documents that match these patterns"`
+	Words
+	In []string `query:"in,explode" doc:"Use only the documents that match these patterns"`
 }
 
 type neighbours struct {
 	ID        graph.EntityID `path:"id"`
 	Relations []string       `query:"relation,explode" doc:"Only these relations"`
 	Types     []string       `query:"type,explode" doc:"Only these types at the other end"`
+	Text      string         `query:"q" maxLength:"1000" doc:"Only facts whose relation, other end or qualifiers hold these words"`
+	Sort      string         `query:"sort" enum:"sources,name,relation,date" default:"sources"`
+	Paging
+}
+
+type events struct {
+	ID      graph.EntityID `path:"id"`
+	Text    string         `query:"q" maxLength:"1000" doc:"Only events whose relation, other end or qualifiers hold these words"`
+	Stances []graph.Stance `query:"stance,explode" doc:"Only these stances"`
+	Newest  bool           `query:"newest" doc:"List the latest first"`
 	Paging
 }
 
 type completions struct {
 	Entities []relata.Profile `json:"entities"`
+	Total    int              `json:"total" doc:"How many there are on all pages"`
+}
+
+// hits has the name of the type that it extends, which is the schema's name in the OpenAPI document.
+type hits struct {
+	relata.Hits
+	TotalPassages int `json:"total_passages" doc:"How many have every word; above 10,000, an estimate"`
 }
 
 func (s *Server) graphRoutes() {
@@ -57,20 +75,29 @@ func (s *Server) graphRoutes() {
 		func(ctx context.Context, _ *struct{}) (relata.Overview, error) { return orBlank(w.Overview(ctx)) })
 
 	route(s, operation("GET /complete", "complete", "Suggest entities for the start of a name"),
-		func(ctx context.Context, in *words) (completions, error) {
-			found, err := orBlank(w.Complete(ctx, in.Text, in.Limit))
-			return completions{append([]relata.Profile{}, found...)}, err
+		func(ctx context.Context, in *Words) (completions, error) {
+			found, total, err := w.CompletePage(ctx, in.Text, in.Offset, in.Limit)
+			return orBlank(completions{append([]relata.Profile{}, found...), total}, err)
 		})
 
 	route(s, operation("GET /search", "search", "Find entities and passages by their words"),
-		func(ctx context.Context, in *searchWords) (relata.Hits, error) {
-			return orBlank(w.In(in.In...).Search(ctx, in.Text, relata.QueryOptions{Limit: in.Limit, Sources: 1}))
+		func(ctx context.Context, in *searchWords) (hits, error) {
+			found, total, err := w.In(in.In...).SearchPage(ctx, in.Text, in.Offset, relata.QueryOptions{Limit: in.Limit, Sources: 1})
+			return orBlank(hits{found, total}, err)
 		})
 
 	route(s, operation("GET /entities/{id}", "entity", "Page through the facts at an entity"),
 		func(ctx context.Context, in *neighbours) (relata.Neighbourhood, error) {
-			return w.Neighbours(ctx, in.ID,
-				relata.NeighbourOptions{Relations: in.Relations, Types: in.Types, Offset: in.Offset, Limit: in.Limit})
+			return w.Neighbours(ctx, in.ID, relata.NeighbourOptions{
+				Relations: in.Relations, Types: in.Types, Text: in.Text, Sort: in.Sort, Offset: in.Offset, Limit: in.Limit,
+			})
+		})
+
+	route(s, operation("GET /entities/{id}/timeline", "timeline", "Page through an entity's occurrences by date"),
+		func(ctx context.Context, in *events) (relata.Timeline, error) {
+			return w.Timeline(ctx, in.ID, relata.TimelineOptions{
+				Text: in.Text, Stances: in.Stances, Newest: in.Newest, Offset: in.Offset, Limit: in.Limit,
+			})
 		})
 
 	route(s, operation("GET /facts/{id}", "fact", "Get a fact with its evidence"),
@@ -83,30 +110,12 @@ func (s *Server) graphRoutes() {
 
 	route(s, operation("GET /paths", "paths", "Find the shortest ways from one entity to another"),
 		func(ctx context.Context, in *struct {
-			From string `query:"from" required:"true" maxLength:"1000" doc:"A name, alias or id"`
-			To   string `query:"to" required:"true" maxLength:"1000"`
-			Hops int    `query:"hops" minimum:"1" maximum:"10" default:"6"`
+			From  string `query:"from" required:"true" maxLength:"1000" doc:"A name, alias or id"`
+			To    string `query:"to" required:"true" maxLength:"1000"`
+			Hops  int    `query:"hops" minimum:"1" maximum:"10" default:"6"`
+			Limit int    `query:"limit" minimum:"1" maximum:"100" default:"5" doc:"The most paths"`
 		}) (relata.Paths, error) {
-			return w.Path(ctx, in.From, in.To, relata.QueryOptions{Hops: in.Hops})
-		})
-
-	route(s, operation("GET /excerpt", "excerpt", "Read part of a document's stored text"),
-		func(ctx context.Context, in *struct {
-			Document graph.DocumentID `query:"document" required:"true" doc:"An exact id"`
-			Start    int              `query:"start" minimum:"0" doc:"A byte offset"`
-			Length   int              `query:"length" minimum:"1" maximum:"262144" default:"16384" doc:"The most bytes"`
-		}) (relata.Excerpt, error) {
-			return w.Excerpt(ctx, in.Document, graph.Span{Start: in.Start, End: in.Start + in.Length})
-		})
-
-	route(s, operation("GET /boxes", "boxes", "Find where a quote is shown on the pages of its document"),
-		func(ctx context.Context, in *struct {
-			Document graph.DocumentID `query:"document" required:"true" doc:"An exact id"`
-			Start    int              `query:"start" minimum:"0" doc:"A byte offset"`
-			End      int              `query:"end" required:"true" minimum:"0" doc:"The offset after the last byte"`
-		}) (list[graph.Box], error) {
-			boxes, err := w.Boxes(ctx, in.Document, graph.Span{Start: in.Start, End: in.End})
-			return list[graph.Box]{Items: boxes, Total: len(boxes)}, err
+			return w.Path(ctx, in.From, in.To, relata.QueryOptions{Hops: in.Hops, Limit: in.Limit})
 		})
 }
 

@@ -66,6 +66,7 @@ func New(workspace *relata.Workspace, options Options) *Server {
 	}
 	s.api = humago.New(s.mux, settings)
 	s.graphRoutes()
+	s.documentRoutes()
 	s.reviewRoutes()
 	s.questionRoutes()
 	s.themeRoutes()

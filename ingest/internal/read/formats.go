@@ -87,7 +87,11 @@ func wholeText(parse func(text string) (Item, error)) textParser {
 // oneItem adapts a parser that makes one document of a binary file.
 func oneItem(parse func(context.Context, *io.SectionReader) (Item, error)) binaryParser {
 	return func(ctx context.Context, data *io.SectionReader, out sink[Item]) error {
-		return out.result(parse(ctx, data))
+		item, err := parse(ctx, data)
+		if len(item.Boxes) > 0 {
+			item.Original = data
+		}
+		return out.result(item, err)
 	}
 }
 

@@ -51,6 +51,8 @@ type Item struct {
 	Layout   chunk.Layout
 	// Boxes says where the words are shown, in a document that has pages.
 	Boxes boxes.Map
+	// Original is the file that those pages are in. It can be read only until the next item is asked for.
+	Original *io.SectionReader
 	// Retry says that a later run may read more of the same file, as when Tesseract has been installed.
 	Retry bool
 	// Warnings say what may be missing or misread.

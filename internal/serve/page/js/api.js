@@ -71,6 +71,7 @@ export async function* events(path, body, signal) {
 
 export const get = (path, parameters) => request("GET", path, { parameters });
 export const post = (path, body) => request("POST", path, { body });
+export const picture = async (path, parameters) => (await send("GET", path, { parameters })).blob();
 
 let kept;
 server.addEventListener("changed", () => (kept = undefined));

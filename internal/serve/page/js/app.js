@@ -2,18 +2,21 @@ import { watchActivity } from "./activity.js";
 import { get, server, setToken } from "./api.js";
 import { ask } from "./ask.js";
 import { undoLatest } from "./decide.js";
+import { documents } from "./documents.js";
 import { attempt, empty, failure, field, fill, h, note, shortcut } from "./dom.js";
 import { showEvidence } from "./evidence.js";
 import { explore } from "./explore.js";
 import { finder } from "./finder.js";
+import { focusOn, keepFocus } from "./focus.js";
 import { review } from "./review.js";
 import { watchRevision } from "./revision.js";
 import { amended, current, entityLink, go, link, noEvidence } from "./route.js";
 import { runs } from "./runs.js";
+import { themes } from "./themes.js";
 
 // A view fills its root and returns {show(parameters, changed, elsewhere), key?(event), leave?()}. Show is called for
 // each new address, and with changed whenever the graph has; elsewhere says that another tab or process changed it.
-const views = new Map(Object.entries({ explore, review, ask, runs }));
+const views = new Map(Object.entries({ explore, themes, documents, review, ask, runs }));
 const main = document.getElementById("view");
 let shown = {};
 
@@ -70,10 +73,15 @@ function lock() {
   main.querySelector("input").focus();
 }
 
+function found(address) {
+  focusOn(main);
+  go(address);
+}
+
 const search = finder({
   label: "Search entities and passages",
-  choose: (entity) => go(entityLink(entity.id)),
-  submit: (q) => go(link("explore", { q })),
+  choose: (entity) => found(entityLink(entity.id)),
+  submit: (q) => found(link("explore", { q })),
 });
 
 function key(event) {
@@ -104,6 +112,7 @@ async function start() {
   server.addEventListener("changed", (event) => navigate(true, !!event.detail?.elsewhere));
   addEventListener("hashchange", () => navigate(false));
   addEventListener("keydown", key);
+  keepFocus();
   navigate(false);
   watchActivity();
 }

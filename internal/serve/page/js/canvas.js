@@ -6,6 +6,11 @@ import { colour } from "./facts.js";
 const labelledEdges = 60;
 const stretch = 1.25; // labels are wider than they are tall
 
+function length(edge) {
+  const [a, b] = [edge.source().position(), edge.target().position()];
+  return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
 function styles(container) {
   const css = getComputedStyle(container);
   const v = (name) => css.getPropertyValue(`--${name}`).trim();
@@ -36,7 +41,17 @@ function styles(container) {
     },
     "node.above": { "text-valign": "top", "text-margin-y": -6 },
     "node.value": { shape: "round-rectangle", width: 16, height: 16, color: v("quiet") },
-    "node.open": { width: 38, height: 38, "font-weight": "bold", "font-size": 16, "text-max-width": 220, "z-index": 2 },
+    "node.open": {
+      "text-margin-y": 16,
+      width: 38,
+      height: 38,
+      "font-weight": "bold",
+      "font-size": 16,
+      "text-max-width": 220,
+      "z-index": 2,
+    },
+    // An open entity has edges on every side, so its label keeps clear of their arrows.
+    "node.open.above": { "text-margin-y": -16 },
     "node.focus, node.hover": {
       "underlay-color": "data(colour)",
       "underlay-opacity": 0.2,
@@ -55,7 +70,8 @@ function styles(container) {
       "arrow-scale": 0.9,
       "font-size": 12,
       "text-rotation": "autorotate",
-      "text-max-width": 130,
+      // A label's plate must leave the arrow in sight.
+      "text-max-width": "data(room)",
       "min-zoomed-font-size": 6,
       "overlay-opacity": 0,
     },
@@ -118,6 +134,9 @@ export function canvas(container, { onEntity, onFact }) {
     target.toggleClass("hover", type === "mouseover");
     container.classList.toggle("pointing", type === "mouseover");
   });
+  const measure = (edges) =>
+    edges.forEach((edge) => void edge.data("room", Math.max(40, Math.min(240, length(edge) - 90))));
+  cy.on("free", "node", ({ target }) => measure(target.connectedEdges()));
   const theme = matchMedia("(prefers-color-scheme: dark)");
   theme.onchange = () => cy.style(styles(container));
 
@@ -166,24 +185,39 @@ export function canvas(container, { onEntity, onFact }) {
     cy.add(fresh.map((node, i) => ({ ...node, position: positions[i] })));
     centre.addClass("open").data({ label: entity.name, colour: colour(entity.type) });
     for (const f of facts) {
-      const [source, target] = ends(f).map((n) => n.data.id);
+      // A name or a type may have changed since the node was drawn.
+      const [source, target] = ends(f).map(({ data: { id, ...data } }) => cy.$id(id).data(data).id());
       let edge = cy.$id(`fact-${f.id}`);
       if (edge.empty())
-        edge = cy.add({ data: { id: `fact-${f.id}`, fact: f.id, source, target, label: f.predicate, width: 1 } });
+        edge = cy.add({ data: { id: `fact-${f.id}`, fact: f.id, source, target, width: 1, room: 130, label: "" } });
       edge
-        .data("width", Math.min(4, 1.3 + Math.log2(f.sources) / 2))
+        .data({ label: f.predicate, width: Math.min(4, 1.3 + Math.log2(f.sources) / 2) })
         .toggleClass("conflict", !!f.conflict)
         .toggleClass("symmetric", symmetric.has(f.predicate));
     }
   }
 
+  // arrange runs the layers along the longer side. They zigzag a little, so that a long path needs less room.
+  function arrange(layers) {
+    const upright = container.clientHeight > container.clientWidth;
+    layers.forEach((ids, step) =>
+      ids.forEach((id, i) => {
+        const across = i - (ids.length - 1) / 2 + (layers.length > 4 ? step % 2 : 0);
+        cy.$id(id).position(
+          upright ? { x: 190 * across, y: 220 * step } : { x: (layers.length > 4 ? 210 : 300) * step, y: 150 * across },
+        );
+      }),
+    );
+  }
+
   return {
     // draw shows the entities with their facts. With loose, no entity is the centre, and forces place them all.
-    draw(entities, { focus, fact, symmetric, loose }) {
+    // Layers, which are lists of ids, are set side by side instead.
+    draw(entities, { focus, fact, symmetric, loose, layers }) {
       const wanted = new Set(
         entities.flatMap((e) => [e.id, ...e.facts.flatMap((f) => [`fact-${f.id}`, ...ends(f).map((n) => n.data.id)])]),
       );
-      const start = loose ? "loose" : entities[0]?.id;
+      const start = layers?.join(";") ?? (loose ? "loose" : entities[0]?.id);
       const before = new Set(cy.nodes().map((n) => n.id()));
       if (cy.scratch("start") !== start) before.clear();
       cy.scratch("start", start);
@@ -198,15 +232,17 @@ export function canvas(container, { onEntity, onFact }) {
       cy.$id(focus ?? "").addClass("focus");
       cy.$id(`fact-${fact}`).addClass("chosen");
       cy.edges().toggleClass("labelled", cy.edges().length <= labelledEdges);
-      if (cy.nodes().every((n) => before.has(n.id()))) return;
-      if (loose) {
+      for (const id of layers?.slice(1, -1).flat() ?? []) cy.$id(id).removeClass("open");
+      if (cy.nodes().every((n) => before.has(n.id()))) return measure(cy.edges());
+      if (layers) arrange(layers);
+      else if (loose) {
         cy.layout({
           name: "cose",
           animate: false,
           fit: false,
           nodeDimensionsIncludeLabels: true,
           numIter: 400,
-          idealEdgeLength: () => 70,
+          idealEdgeLength: () => 90,
           nodeRepulsion: () => 30000,
           componentSpacing: 80,
         }).run();
@@ -218,8 +254,9 @@ export function canvas(container, { onEntity, onFact }) {
         const below = node
           .neighborhood("node")
           .reduce((sum, other) => sum + other.position("y") - node.position("y"), 0);
-        node.toggleClass("above", below > 0 && !node.hasClass("open"));
+        node.toggleClass("above", below > 0);
       }
+      measure(cy.edges());
       fit();
     },
     fit,

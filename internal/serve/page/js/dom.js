@@ -16,7 +16,10 @@ export function h(selector, ...children) {
 }
 
 export function fill(node, ...children) {
-  node.replaceChildren(...children.flat(Infinity).filter((child) => child !== false && child != null));
+  const all = children.flat(Infinity).filter((child) => child !== false && child != null && child !== "");
+  // Putting the same nodes back would interrupt someone who is typing in one.
+  const same = all.length === node.childNodes.length && all.every((child, i) => child === node.childNodes[i]);
+  if (!same) node.replaceChildren(...all);
   return node;
 }
 
@@ -60,20 +63,24 @@ export const stat = (label, value) => h(".stat", h("strong", number(value ?? 0))
 const latest = new WeakMap();
 
 // load fills a node with what render gives, or with its failure. A later load of the node overtakes an earlier one,
-// and render can ask whether that has happened. With keep, the old content stays meanwhile.
+// and render can ask whether that has happened. With keep, the old content stays meanwhile, and what was unfolded
+// in it stays so.
 export async function load(node, render, { keep = false, waiting } = {}) {
   const turn = Symbol();
   const current = () => latest.get(node) === turn;
   latest.set(node, turn);
   if (!keep || !node.firstChild) fill(node, loading(waiting));
   node.setAttribute("aria-busy", "true");
+  const opened = new Set([...node.querySelectorAll("details[open][data-key]")].map((details) => details.dataset.key));
   let content;
   try {
     content = await render(current);
   } catch (error) {
     content = failure(error, () => load(node, render, { waiting }));
   }
-  if (current()) fill(node, content).removeAttribute("aria-busy");
+  if (!current()) return;
+  fill(node, content).removeAttribute("aria-busy");
+  for (const details of node.querySelectorAll("details[data-key]")) details.open ||= opened.has(details.dataset.key);
 }
 
 export function toast(text, { bad = false, action } = {}) {

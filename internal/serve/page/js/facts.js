@@ -1,5 +1,5 @@
 // How entities, facts and quotes look, wherever they appear.
-import { count, h } from "./dom.js";
+import { count, h, sentence } from "./dom.js";
 import { entityLink, factLink } from "./route.js";
 
 const palette = [
@@ -51,13 +51,72 @@ export const flags = (f) => [
   f.accepted && h("span.badge.good", "Accepted"),
 ];
 
+const stances = {
+  denied: [".bad", "The document says that this is not so"],
+  planned: [".live", "The document intends or expects this"],
+  conditional: [".warn", "The document makes this depend on a condition"],
+  claimed: [".warn", "The document reports this as someone's word"],
+};
+
+// stanceBadge marks a statement that is not asserted, and so is no fact.
+export const stanceBadge = (stance) =>
+  Object.hasOwn(stances, stance) &&
+  h(`span.badge${stances[stance][0]}`, { title: stances[stance][1] }, sentence(stance));
+
+// confidence is a fact's or an occurrence's. Not every reader gives one.
+export const confidence = (f) =>
+  f.confidence > 0 &&
+  h(
+    "span.badge",
+    { title: "The reader's estimate that this is right" },
+    `${Math.floor(100 * f.confidence + 1e-6)}% confidence`,
+  );
+
+// dateWords is as precise as the document was. A stretch, such as a quarter, keeps its own words.
+function dateWords({ text, date, end, inferred }) {
+  if (!/^\d{4}(-\d\d){0,2}$/.test(date ?? "") || end) return text;
+  const [year, month, day] = date.split("-");
+  const name = month && new Date(2000, month - 1).toLocaleString("en", { month: "short" });
+  return [day && Number(day), name, year, inferred && "(inferred)"].filter(Boolean).join(" ");
+}
+
+const times = ["on", "period", "from", "until"];
+
+// when words the dates among an occurrence's qualifiers.
+export function when(qualifiers) {
+  const dated = (name) =>
+    (qualifiers ?? [])
+      .filter((q) => q.name === name)
+      .map((q) => dateWords(q.value))
+      .join(" or ");
+  const [on, period, from, until] = times.map(dated);
+  const span = from && until ? `${from} – ${until}` : (from && `from ${from}`) || (until && `until ${until}`);
+  return [on, period, span].filter(Boolean).join(", ");
+}
+
+export const qualifierBadges = (qualifiers, { dates = true } = {}) =>
+  (qualifiers ?? [])
+    .filter((q) => dates || !times.includes(q.name))
+    .map((q) =>
+      h("span.badge", `${q.name.replaceAll("_", " ")}: ${q.value.text}${q.value.inferred ? " (inferred)" : ""}`),
+    );
+
 export const details = (f) =>
   h(
     ".row.details",
+    stanceBadge(f.stance),
     h("span.badge", count(f.sources, "source")),
+    confidence(f),
     flags(f),
-    (f.qualifiers ?? []).map((q) => h("span.badge", `${q.name}: ${q.value.text}`)),
+    qualifierBadges(f.qualifiers),
   );
+
+// byteSlicer cuts a part of a document by offsets in the whole, which count bytes.
+export function byteSlicer({ text, start }) {
+  const bytes = new TextEncoder().encode(text);
+  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  return (from, to) => decoder.decode(bytes.subarray(from - start, to - start));
+}
 
 // marked returns a text in pieces, with the names in it set off.
 export function marked(text, names) {
@@ -75,15 +134,20 @@ export const quote = (e, names, href) =>
 export const quotes = (f, most) =>
   (f.evidence ?? []).slice(0, most).map((e) => quote(e, [f.subject, f.object], factLink(f.id)));
 
+// arrow is a relation as seen from one end. The sign stands apart, so that cutting a long relation leaves it.
+export const arrow = (f, outward) =>
+  h("span.relation", !outward && h("span.arrow", "← "), h("bdi", f.predicate), outward && h("span.arrow", " →"));
+
 // factRow is a fact as seen from one of its entities. It opens the evidence.
 export function factRow(f, from, href = factLink(f.id)) {
   const outward = f.subject_id === from;
+  const dates = f.occurrences?.length > 1 ? count(f.occurrences.length, "occurrence") : when(f.qualifiers);
   return h(
     "a.item.fact",
     { href, "data-fact": f.id, title: words(f) },
-    h("span.relation", outward ? `${f.predicate} →` : `← ${f.predicate}`),
+    arrow(f, outward),
     dot(outward ? f.object_type : f.subject_type),
-    h("bdi.name", outward ? f.object : f.subject),
+    h("span.name", h("bdi", outward ? f.object : f.subject), dates && h("span.quiet", dates)),
     f.conflict && h("span.sign.bad", { title: "In conflict" }, "!"),
     f.accepted && h("span.sign.good", { title: "Accepted" }, "✓"),
     f.sources > 1 && h("span.quiet", { title: count(f.sources, "source") }, `×${f.sources}`),
@@ -93,7 +157,7 @@ export function factRow(f, from, href = factLink(f.id)) {
 export const entityRow = (e) =>
   h(
     "a.item",
-    { href: entityLink(e.id), title: e.type },
+    { href: entityLink(e.id), title: e.type, "data-key": e.id },
     dot(e.type),
     h("bdi.name", e.name),
     h("span.quiet", count(e.total_facts, "fact")),

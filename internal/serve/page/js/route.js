@@ -28,10 +28,16 @@ export function amended(changes) {
 
 export const go = (address) => (location.hash = address);
 
+// replace goes to an address that is not worth a step of Back, such as a longer list.
+export const replace = (address) => location.replace(address);
+
 // record puts a state that is already shown into the address.
 export const record = (address) => history.replaceState(null, "", address);
 
-export const noEvidence = { fact: null, document: null, start: null, end: null };
+export const noEvidence = { fact: null, occurrence: null, sources: null, document: null, start: null, end: null };
+// noListing clears how the entity in focus is listed.
+export const noListing = { find: null, sort: null, stance: null, events: null };
 export const factLink = (id) => amended({ ...noEvidence, fact: id });
 export const passageLink = ({ document, start, end }) => amended({ ...noEvidence, document, start, end });
 export const entityLink = (id) => link("explore", { entity: id });
+export const documentLink = (id, at) => link("documents", { id, at });
