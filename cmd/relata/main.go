@@ -82,7 +82,8 @@ func (a *app) commands() *cobra.Command {
 	group("Correct it",
 		a.accept(), a.reject(), a.add(), a.merge(), a.split(), a.rename(), a.retype(), a.undo(), a.decisions(),
 	)
-	group("Teach it", a.initialise(), a.label(), a.learn(), a.eval(), a.why(), a.memory(), a.forget(), a.distill())
+	group("Teach it", a.initialise(), a.label(), a.learn(), a.eval(), a.why(), a.memory(), a.forget(), a.distill(),
+		a.train())
 	group("Connect it", a.serve(), a.mcp())
 	group("Look after it",
 		a.status(), a.changes(), a.doctor(), a.check(), a.backup(), a.rebuild(),

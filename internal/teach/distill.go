@@ -47,11 +47,8 @@ func Distill(ctx context.Context, from extract.Options, l *ledger.Ledger, dir st
 	}
 	d := Distiller{Schema: from.Schema, Samples: from.Samples, Memories: from.Memories,
 		Unreviewed: o.Unreviewed, Rationales: o.Rationales, Swaps: o.Swaps}
-	if l != nil {
-		d.Readings = l.Readings(ctx)
-		if d.Decisions, err = l.Decisions(ctx); err != nil {
-			return made, err
-		}
+	if err := d.draw(ctx, l); err != nil {
+		return made, err
 	}
 	var training, validation bytes.Buffer
 	if made, err = d.Write(&training, &validation); err != nil {
@@ -66,7 +63,31 @@ func Distill(ctx context.Context, from extract.Options, l *ledger.Ledger, dir st
 
 // Write writes one conversation a line.
 func (d Distiller) Write(training, validation io.Writer) (made graph.Distillation, err error) {
-	var items []distill.Item
+	items, made, err := d.items(func(graph.Reading) bool { return d.Unreviewed })
+	if err != nil {
+		return made, err
+	}
+	if len(items) < 2 {
+		return made, errors.New("there are fewer than two confirmed texts to learn from: give --samples, " +
+			"run `relata learn`, accept or reject all the facts of some chunks, or pass --unreviewed")
+	}
+	writer := distill.Writer{Vocabulary: ground.NewVocabulary(d.Schema), Rationales: d.Rationales, Swaps: d.Swaps}
+	train, validate := writer.Rows(items)
+	made.Training, made.Validation = len(train), len(validate)
+	return made, errors.Join(writeLines(training, train), writeLines(validation, validate))
+}
+
+// draw takes the readings and decisions of a ledger, which may be nil.
+func (d *Distiller) draw(ctx context.Context, l *ledger.Ledger) (err error) {
+	if l != nil {
+		d.Readings = l.Readings(ctx)
+		d.Decisions, err = l.Decisions(ctx)
+	}
+	return err
+}
+
+// items returns the labelled texts, the confirmed readings, and those others that unreviewed accepts, and counts them.
+func (d Distiller) items(unreviewed func(graph.Reading) bool) (items []distill.Item, made graph.Distillation, _ error) {
 	met := map[string]bool{}
 	take := func(item distill.Item, count *int) {
 		if !met[item.Text] {
@@ -88,23 +109,16 @@ func (d Distiller) Write(training, validation io.Writer) (made graph.Distillatio
 		review := d.reviewer()
 		for trace, err := range d.Readings {
 			if err != nil {
-				return made, err
+				return nil, made, err
 			}
 			if item, confirmed := review(trace); confirmed {
 				take(item, &made.Confirmed)
-			} else if d.Unreviewed {
+			} else if unreviewed(trace.Reading) {
 				take(item, &made.Unreviewed)
 			}
 		}
 	}
-	if len(items) < 2 {
-		return made, errors.New("there are fewer than two confirmed texts to learn from: give --samples, " +
-			"run `relata learn`, accept or reject all the facts of some chunks, or pass --unreviewed")
-	}
-	writer := distill.Writer{Vocabulary: ground.NewVocabulary(d.Schema), Rationales: d.Rationales, Swaps: d.Swaps}
-	train, validate := writer.Rows(items)
-	made.Training, made.Validation = len(train), len(validate)
-	return made, errors.Join(writeLines(training, train), writeLines(validation, validate))
+	return items, made, nil
 }
 
 // reviewer applies the decisions to a reading. It is confirmed if a person has ruled on every one of its claims.

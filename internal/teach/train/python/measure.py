@@ -1,0 +1,95 @@
+"""Reads the held-out texts, and fits confidence and the threshold to the result."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import torch
+from batches import Batcher
+from examples import windows
+from job import Text
+from model import IMPOSSIBLE, Shape
+from torch import Tensor
+from torch.nn import functional as F
+
+Run = Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]
+Key = tuple[int, str, str, str]
+
+
+@dataclass(frozen=True)
+class Score:
+    texts: int
+    gold: int
+    predicted: int
+    correct: int
+    precision: float
+    recall: float
+    f1: float
+
+
+@dataclass(frozen=True)
+class Measure:
+    """Confidence is sigmoid(scale * logit + shift)."""
+
+    scale: float
+    shift: float
+    threshold: float
+    score: Score
+
+
+def plain(name: str) -> str:
+    """Drops case and the spacing around punctuation, as `relata eval` does."""
+    return re.sub(r" (?=\W)|(?<=\W) ", "", name.strip().lower())
+
+
+def measure(run: Run, batcher: Batcher, shape: Shape, texts: list[Text]) -> Measure:
+    def key(text: int, subject: str, relation: str, obj: str) -> Key:
+        names = [plain(subject), plain(obj)]
+        subject, obj = sorted(names) if relation in shape.symmetric else names
+        return text, subject, relation, obj
+
+    tokenizer, found = batcher.tokenizer, dict[Key, float]()
+    parts = [(i, w, tokenizer.encode(w)) for i, text in enumerate(texts) for w in windows(tokenizer, text, shape.window)]
+    parts.sort(key=lambda part: len(part[2].ids))
+    for start in range(0, len(parts), 4):
+        batch = parts[start : start + 4]
+        logits, triples = run(*batcher.pad([encoding for _, _, encoding in batch]))
+        for (i, words, encoding), scores, rows in zip(batch, logits.tolist(), triples.tolist(), strict=True):
+            offsets = encoding.offsets
+            for logit, row in zip(scores, rows, strict=True):
+                subject, obj = (words[offsets[row[at]][0] : offsets[row[at + 1]][1]] for at in (0, 3))
+                if logit > IMPOSSIBLE / 10 and plain(subject) != plain(obj):
+                    k = key(i, subject, shape.relations[row[6]], obj)
+                    found[k] = max(logit, found.get(k, logit))
+    gold = {key(i, t.subject, t.predicate, t.object) for i, text in enumerate(texts) for t in text.triples}
+    # The long tail of hopeless candidates would bend the fit where it matters.
+    ranked = sorted(((logit, k in gold) for k, logit in found.items()), reverse=True)[: 3 * len(gold)]
+    scale, shift = calibrate(ranked)
+
+    def score(threshold: float) -> Score:
+        kept = [right for logit, right in ranked if scale * logit + shift >= math.log(threshold / (1 - threshold))]
+        right, given, wanted = sum(kept), len(kept), len(gold)
+        shares = right / max(1, given), right / max(1, wanted), 2 * right / max(1, given + wanted)
+        return Score(len(texts), wanted, given, right, *shares)
+
+    # With calibrated confidence, F1 peaks at a threshold of half its value. That is steadier than a search on few texts.
+    threshold = max(0.25, score(0.35).f1 / 2)
+    return Measure(scale, shift, threshold, score(threshold))
+
+
+def calibrate(ranked: list[tuple[float, bool]]) -> tuple[float, float]:
+    """Platt scaling. A weak prior keeps it sane when the texts are few."""
+    logits, right = torch.tensor(ranked, dtype=torch.float64).reshape(-1, 2).T
+    line = torch.zeros(2, dtype=torch.float64, requires_grad=True)
+    optimiser = torch.optim.LBFGS([line], max_iter=100, line_search_fn="strong_wolfe")
+
+    def loss() -> Tensor:
+        optimiser.zero_grad()
+        fitted = line[0].exp() * logits + line[1]
+        total = F.binary_cross_entropy_with_logits(fitted, right, reduction="sum") + line.square().sum()
+        total.backward()
+        return total
+
+    optimiser.step(loss)
+    return math.exp(line[0].item()), line[1].item()
