@@ -46,6 +46,23 @@ python_env() {
 	echo "$home/bin"
 }
 
+# torch_env REQUIREMENTS is python_env for a list that has PyTorch. On Linux, PyPI's brings 5 GB of CUDA with it, so
+# conda-forge's build for the CPU stands in where micromamba can fetch it.
+torch_env() {
+	have micromamba || { python_env torch "$1" && return; }
+	local home
+	home=$cache/python/torch-cpu-$(cksum <"$1" | cut -d ' ' -f 1)
+	if [ ! -e "$home/complete" ]; then
+		say "Installing $1 into $home."
+		rm -rf "$home"
+		{ micromamba create -q -y -p "$home" -c conda-forge python=3.12 'pytorch=2.13=cpu_generic*' pip &&
+			"$home/bin/pip" install -q --no-compile --root-user-action ignore -r <(grep -v '^torch=' "$1"); } >&2 ||
+			die "could not install $1; the message is above"
+		touch "$home/complete"
+	fi
+	echo "$home/bin"
+}
+
 # check_port VARIABLE VALUE
 check_port() {
 	[[ $2 =~ ^[1-9][0-9]{0,4}$ ]] && [ "$2" -le 65535 ] || die "$1 is \"$2\"; give a number from 1 to 65535"

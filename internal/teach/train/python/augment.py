@@ -135,7 +135,9 @@ class Augmenter:
     def negate(self, words: str, random: Random) -> str | None:
         if HAN.search(words):
             verb = re.search("[是由]", words)
-            return words[: verb.start()] + random.choice(["不是", "并非"]) + words[verb.start() :].removeprefix("是") if verb else None
+            if not verb:
+                return None
+            return words[: verb.start()] + random.choice(["不是", "并非"]) + words[verb.start() :].removeprefix("是")
         if verb := AUXILIARY.search(words):
             return words[: verb.end()] + random.choice([" not", " not", " never", "n't"]) + words[verb.end() :]
         if verb := re.match(r" ([a-z]{2,}(ed|s)) ", words):

@@ -8,9 +8,31 @@ import torch
 from measure import Run
 from model import Reader
 from onnxruntime.quantization import quantize_dynamic
-from torch import Tensor
+from torch import Tensor, nn
 
 INPUTS, OUTPUTS = ["input_ids", "attention_mask"], ["logits", "triples"]
+
+
+def smooth(model: Reader, ids: Tensor, mask: Tensor) -> None:
+    """Moves a part of each large input channel into the weights (SmoothQuant, Xiao et al., 2023).
+
+    That changes no product, but a few huge channels then no longer use up the range of 8 bits.
+    """
+    peaks: dict[nn.Linear, Tensor] = {}
+
+    def note(layer: nn.Linear, inputs: tuple[Tensor]) -> None:
+        peaks[layer] = inputs[0].abs().flatten(0, -2).amax(0)
+
+    hooks = [m.register_forward_pre_hook(note) for m in model.encoder.modules() if isinstance(m, nn.Linear)]
+    with torch.no_grad():
+        model.encode(ids, mask)
+        for hook in hooks:
+            hook.remove()
+        for layer, peak in peaks.items():
+            # A channel that was quiet in the sample may not stay so, and is not amplified.
+            scale = (peak / peak.median()).clamp(min=1).sqrt()
+            layer.weight *= scale
+            layer.register_forward_pre_hook(lambda _, inputs, by=1 / scale: inputs[0] * by)
 
 
 def export(model: Reader, sample: tuple[Tensor, Tensor], path: Path) -> None:

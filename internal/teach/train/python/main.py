@@ -13,7 +13,7 @@ import transformers
 from augment import Augmenter
 from batches import Batcher
 from examples import Example, count_tokens, label, token_span, windows
-from export import export, quantise, runner
+from export import export, quantise, runner, smooth
 from fit import Schedule, fit
 from job import Job, Refusal, read_job, report
 from measure import Measure, measure
@@ -126,7 +126,8 @@ def train(folder: Path) -> None:
 
     report("export")
     whole, small = work / "float32.onnx", work / "int8.onnx"
-    export(model.cpu(), batcher.pad([batcher.tokenizer.encode(text) for text in ("a", "a b c d")]), whole)
+    smooth(model.cpu(), *sample)
+    export(model, batcher.pad([batcher.tokenizer.encode(text) for text in ("a", "a b c d")]), whole)
     quantise(whole, small)
     exact, rounded = held_out(runner(whole)), held_out(runner(small))
     quantised = rounded.score.f1 >= exact.score.f1 - QUANTISING_LOSS
