@@ -71,7 +71,7 @@ func python(t *testing.T) string {
 }
 
 func TestAReaderIsTrainedAcrossAnInterruptionAndThenReads(t *testing.T) {
-	options := relata.TrainOptions{Python: python(t), Encoder: t.TempDir(), Epochs: 12}
+	options := relata.TrainOptions{Python: python(t), Encoder: t.TempDir(), Epochs: 30}
 	t.Setenv("OMP_NUM_THREADS", "1") // other packages' tests have the other cores
 	words := strings.Fields(strings.Join(slices.Concat(people, firms), " ") + " runs belongs to visits . never not 王 芳 李 伟 北 方 纸 业")
 	if output, err := exec.Command(options.Python, append([]string{"testdata/encoder.py", options.Encoder}, words...)...).

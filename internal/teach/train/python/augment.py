@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from random import Random
 
-from examples import UNSPACED, Example, Name, Span
+from texts import UNSPACED, Example, Name, Span
 
 # Shares of the examples.
 SWAPPED, DENIED, JOINED = 0.4, 0.08, 0.2

@@ -5,8 +5,8 @@ from random import Random
 from typing import Any
 
 import torch
-from examples import MAX_TOKENS, Example, count_tokens, token_span
 from model import IMPOSSIBLE, Reader
+from texts import MAX_TOKENS, Example, count_tokens, token_span
 from torch import Tensor
 from torch.nn import functional as F
 

@@ -12,12 +12,12 @@ import torch
 import transformers
 from augment import Augmenter
 from batches import Batcher
-from examples import Example, count_tokens, label, token_span, windows
 from export import export, quantise, runner, smooth
 from fit import Schedule, fit
 from job import Job, Refusal, read_job, report
 from measure import Measure, measure
 from model import Reader, Shape
+from texts import Example, count_tokens, label, token_span, windows
 from tokenizers import Tokenizer
 from torch import Tensor
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import torch
 from batches import Batcher
-from examples import windows
 from job import Text
 from model import IMPOSSIBLE, Shape
+from texts import windows
 from torch import Tensor
 from torch.nn import functional as F
 
@@ -50,7 +50,9 @@ def measure(run: Run, batcher: Batcher, shape: Shape, texts: list[Text]) -> Meas
         return text, subject, relation, obj
 
     tokenizer, found = batcher.tokenizer, dict[Key, float]()
-    parts = [(i, w, tokenizer.encode(w)) for i, text in enumerate(texts) for w in windows(tokenizer, text, shape.window)]
+    parts = [
+        (i, w, tokenizer.encode(w)) for i, text in enumerate(texts) for w in windows(tokenizer, text, shape.window)
+    ]
     parts.sort(key=lambda part: len(part[2].ids))
     for start in range(0, len(parts), 4):
         batch = parts[start : start + 4]
@@ -73,7 +75,7 @@ def measure(run: Run, batcher: Batcher, shape: Shape, texts: list[Text]) -> Meas
         shares = right / max(1, given), right / max(1, wanted), 2 * right / max(1, given + wanted)
         return Score(len(texts), wanted, given, right, *shares)
 
-    # With calibrated confidence, F1 peaks at a threshold of half its value. That is steadier than a search on few texts.
+    # With calibrated confidence, F1 peaks at a threshold of half its value, which is steadier than a search.
     threshold = max(0.25, score(0.35).f1 / 2)
     return Measure(scale, shift, threshold, score(threshold))
 
@@ -87,7 +89,7 @@ def calibrate(ranked: list[tuple[float, bool]]) -> tuple[float, float]:
     def loss() -> Tensor:
         optimiser.zero_grad()
         fitted = line[0].exp() * logits + line[1]
-        total = F.binary_cross_entropy_with_logits(fitted, right, reduction="sum") + line.square().sum()
+        total = F.binary_cross_entropy_with_logits(fitted, right, reduction="sum") + line.square().sum() / 10
         total.backward()
         return total
 
