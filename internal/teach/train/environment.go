@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/relata/relata/internal/digest"
+	"github.com/relata/relata/internal/fetch"
 )
 
 //go:embed python/*.py python/requirements.txt
@@ -26,11 +27,10 @@ func environment(ctx context.Context, notice func(format string, args ...any)) (
 	if err != nil {
 		return "", err
 	}
-	cache, err := os.UserCacheDir()
+	home, err := fetch.Path(filepath.Join("python", "train-"+digest.Of(string(requirements)).String()))
 	if err != nil {
-		return "", fmt.Errorf("%w; give a Python that has PyTorch with --python", err)
+		return "", err
 	}
-	home := filepath.Join(cache, "relata", "python", "train-"+digest.Of(string(requirements)).String())
 	system, python := "python3", filepath.Join(home, "bin", "python")
 	if runtime.GOOS == "windows" {
 		system, python = "python", filepath.Join(home, "Scripts", "python.exe")

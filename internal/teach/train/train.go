@@ -16,6 +16,7 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/atomicfile"
 	"github.com/relata/relata/internal/mark"
+	"github.com/relata/relata/internal/onnx/tokenizer"
 )
 
 // A reader's folder has the manifest once it is whole, and workDir until then.
@@ -111,6 +112,9 @@ func (j job) train(ctx context.Context, dir string, o Options, notice func(forma
 		case "refusal":
 			return mark.Usagef("%s", e.Message)
 		case "start":
+			if _, err := tokenizer.Load(filepath.Join(dir, "tokenizer.json")); err != nil {
+				return mark.Usagef("Relata could not run a reader made of %s (%v); choose another with --encoder", j.Encoder, err)
+			}
 			notice("Training on %d texts, with %d more held out (device: %s).", len(j.Training), len(j.HeldOut), e.Device)
 		case "resume":
 			notice("Continuing from the checkpoint, in epoch %d of %d.", e.Epoch, e.Epochs)

@@ -17,6 +17,7 @@ import (
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/dev/standin"
+	"github.com/relata/relata/internal/onnx/onnxtest"
 	"github.com/relata/relata/internal/store/storetest"
 )
 
@@ -72,6 +73,7 @@ func python(t *testing.T) string {
 
 func TestAReaderIsTrainedAcrossAnInterruptionAndThenReads(t *testing.T) {
 	options := relata.TrainOptions{Python: python(t), Encoder: t.TempDir(), Epochs: 30}
+	onnxtest.Need(t)
 	t.Setenv("OMP_NUM_THREADS", "1") // other packages' tests have the other cores
 	words := strings.Fields(strings.Join(slices.Concat(people, firms), " ") + " runs belongs to visits . never not 王 芳 李 伟 北 方 纸 业")
 	if output, err := exec.Command(options.Python, append([]string{"testdata/encoder.py", options.Encoder}, words...)...).
@@ -110,7 +112,17 @@ func TestAReaderIsTrainedAcrossAnInterruptionAndThenReads(t *testing.T) {
 	if _, err := w.Train(t.Context(), dir, other); !errors.Is(err, relata.ErrUsage) {
 		t.Errorf("other settings on the finished reader: %v", err)
 	}
-	// READ
+
+	reading := open(t, config.Config{Extract: config.Extract{Reader: dir}})
+	scored, err := reading.Eval(t.Context(), []graph.Sample{
+		{Text: "Zoë runs\nTarn Paper Works .", Triples: []graph.Triple{{Subject: "Zoë", Predicate: "runs", Object: "Tarn Paper Works"}}},
+		{Text: "北方纸业 belongs to 王芳 .", Triples: []graph.Triple{{Subject: "王芳", Predicate: "owns", Object: "北方纸业"}}},
+		{Text: "Olaf visits Hale ."},
+		{Text: "Olaf never runs Hale ."},
+	}, relata.EvalOptions{})
+	if err != nil || scored.F1 != 1 {
+		t.Errorf("read with it: %+v, %v", scored.Errors, err)
+	}
 }
 
 // handed is the job that Python would have been given.
