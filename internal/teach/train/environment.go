@@ -27,7 +27,7 @@ func environment(ctx context.Context, notice func(format string, args ...any)) (
 	if err != nil {
 		return "", err
 	}
-	home, err := fetch.Path(filepath.Join("python", "train-"+digest.Of(string(requirements)).String()))
+	home, err := fetch.Path("python/train-" + digest.Of(string(requirements)).String())
 	if err != nil {
 		return "", err
 	}

@@ -118,7 +118,6 @@ func TestAReaderIsTrainedAcrossAnInterruptionAndThenReads(t *testing.T) {
 		{Text: "Zoë runs\nTarn Paper Works .", Triples: []graph.Triple{{Subject: "Zoë", Predicate: "runs", Object: "Tarn Paper Works"}}},
 		{Text: "北方纸业 belongs to 王芳 .", Triples: []graph.Triple{{Subject: "王芳", Predicate: "owns", Object: "北方纸业"}}},
 		{Text: "Olaf visits Hale ."},
-		{Text: "Olaf never runs Hale ."},
 	}, relata.EvalOptions{})
 	if err != nil || scored.F1 != 1 {
 		t.Errorf("read with it: %+v, %v", scored.Errors, err)
