@@ -38,6 +38,8 @@ var (
 	ErrUnconfirmed = ingest.ErrUnconfirmed
 	// ErrAmbiguous means that a name stands for several entities or facts. The message lists their ids.
 	ErrAmbiguous = curate.ErrAmbiguous
+	// ErrChanged means that a decision was not made, because what it is about is no longer as the person saw it.
+	ErrChanged = curate.ErrChanged
 	// ErrBusy means that another run holds the workspace.
 	ErrBusy = ledger.ErrBusy
 	// ErrNoWorkspace means that nothing has been written to the workspace's folder yet.

@@ -1,5 +1,7 @@
 package graph
 
+import "time"
+
 // Action is the kind of a decision.
 type Action string
 
@@ -12,6 +14,8 @@ const (
 	Split  Action = "split"
 	Rename Action = "rename"
 	Retype Action = "retype"
+	// Correct puts a decision's Replacement in the place of a fact, or of one of its occurrences.
+	Correct Action = "correct"
 	// These are about two predicates, in a decision's Predicate and To. The first two store the second as the first,
 	// and InvertRelations exchanges subject and object as it does so.
 	MergeRelations  Action = "merge_relations"
@@ -31,12 +35,18 @@ type Decision struct {
 	Object    []Mention `json:"object,omitempty"`
 	// Value stands in for Object in a fact whose object is a value.
 	Value *Value `json:"value,omitempty"`
-	// Qualifiers are those of an added fact.
+	// Qualifiers are those of an added fact, or of the one occurrence that a correction is about.
 	Qualifiers []Qualifier `json:"qualifiers,omitempty"`
 	// Stance is set for a ruling on a statement that is not asserted.
 	Stance Stance `json:"stance,omitempty"`
 	// To is the new name or type, or the second of two predicates.
 	To string `json:"to,omitempty"`
+	// Type is the new type that goes with a new name.
+	Type string `json:"type,omitempty"`
+	// Apart keeps an entity that gets a new type from its namesakes, and them from the type.
+	Apart bool `json:"apart,omitempty"`
+	// Replacement is set for a correction.
+	Replacement *Replacement `json:"replacement,omitempty"`
 	// Document narrows the decision to one source.
 	Document DocumentID `json:"document,omitempty"`
 	Undone   bool       `json:"undone,omitempty"`
@@ -45,6 +55,21 @@ type Decision struct {
 	// Stated is how documents worded an accepted or rejected fact. The decision holds for those words even if they come
 	// to stand for other names.
 	Stated []Wording `json:"stated,omitempty"`
+	// By is the name that the person gave, if any. At is zero in a decision of the first release.
+	By string    `json:"by,omitempty"`
+	At time.Time `json:"at,omitzero"`
+}
+
+// Replacement is a fact as a person corrected it. Its fields are as in Decision.
+type Replacement struct {
+	Subject   []Mention `json:"subject"`
+	Predicate string    `json:"predicate"`
+	Object    []Mention `json:"object,omitempty"`
+	Value     *Value    `json:"value,omitempty"`
+	Stance    Stance    `json:"stance,omitempty"`
+	// Occurrences has the qualifiers of each.
+	Occurrences [][]Qualifier `json:"occurrences,omitempty"`
+	Quote       string        `json:"quote,omitempty"`
 }
 
 // Wording is a fact as one document writes them. Object is empty for a value.

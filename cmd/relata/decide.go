@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -11,18 +10,47 @@ import (
 
 	"github.com/relata/relata"
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/curate"
 )
 
 // correction makes a command that records a decision. fill takes the arguments.
 func (a *app) correction(c *relata.Correction, use, short string, args cobra.PositionalArgs, fill func([]string)) *cobra.Command {
+	var dryRun bool
 	command := a.command(string(c.Action)+" "+use, short, args, func(ctx context.Context, w *relata.Workspace, args []string) error {
-		fill(args)
+		if fill(args); dryRun {
+			return a.preview(w.Preview(ctx, *c))
+		}
 		return a.outcome(w.Decide(ctx, *c))
 	})
+	f := command.Flags()
+	f.StringVar(&c.By, "by", "", byUsage)
 	if c.Action != graph.Add && c.Action != graph.Rename {
-		command.Flags().StringVar(&c.Document, "document", "", "hold only within this `document`")
+		f.StringVar(&c.Document, "document", "", "hold only within this `document`")
+	}
+	if c.Action != graph.Add && c.Action != graph.Accept && c.Action != graph.Reject {
+		f.BoolVar(&dryRun, "dry-run", false, "show what it would join or remove, and change nothing")
+	}
+	if c.Action == graph.Rename || c.Action == graph.Retype {
+		f.BoolVar(&c.Apart, "apart", false, "keep it apart from an entity that it would join")
 	}
 	return command
+}
+
+const byUsage = "your `name`, to keep with the decision"
+
+func namesAFact(_ *cobra.Command, args []string) error {
+	if len(args) != 1 && len(args) != 3 {
+		return errors.New("give a fact's id or its three parts, with quotes around any that has spaces")
+	}
+	return nil
+}
+
+// namedFact takes the arguments that namesAFact allows.
+func namedFact(args []string) relata.Correction {
+	if len(args) == 1 {
+		return relata.Correction{Fact: graph.FactID(args[0])}
+	}
+	return relata.Correction{Subject: args[0], Predicate: args[1], Object: args[2]}
 }
 
 func (a *app) accept() *cobra.Command { return a.ruling(graph.Accept, "Confirm a fact") }
@@ -33,18 +61,9 @@ func (a *app) reject() *cobra.Command {
 
 func (a *app) ruling(action graph.Action, short string) *cobra.Command {
 	c := &relata.Correction{Action: action}
-	oneOrThree := func(_ *cobra.Command, args []string) error {
-		if len(args) != 1 && len(args) != 3 {
-			return errors.New("give a fact's id or its three parts, with quotes around any that has spaces")
-		}
-		return nil
-	}
-	return a.correction(c, "ID | SUBJECT PREDICATE OBJECT", short, oneOrThree, func(args []string) {
-		if len(args) == 1 {
-			c.Fact = graph.FactID(args[0])
-		} else {
-			c.Subject, c.Predicate, c.Object = args[0], args[1], args[2]
-		}
+	return a.correction(c, "ID | SUBJECT PREDICATE OBJECT", short, namesAFact, func(args []string) {
+		f := namedFact(args)
+		c.Fact, c.Subject, c.Predicate, c.Object = f.Fact, f.Subject, f.Predicate, f.Object
 	})
 }
 
@@ -97,8 +116,10 @@ func (a *app) split() *cobra.Command {
 
 func (a *app) rename() *cobra.Command {
 	c := &relata.Correction{Action: graph.Rename}
-	return a.correction(c, "ENTITY NAME", "Give an entity another name", cobra.ExactArgs(2),
+	command := a.correction(c, "ENTITY NAME", "Give an entity another name", cobra.ExactArgs(2),
 		func(args []string) { c.Subject, c.To = args[0], args[1] })
+	command.Flags().StringVar(&c.Type, "type", "", "give it this `type` too")
+	return command
 }
 
 func (a *app) retype() *cobra.Command {
@@ -121,23 +142,34 @@ func (a *app) undo() *cobra.Command {
 }
 
 func (a *app) decisions() *cobra.Command {
-	return a.command("decisions", "List the decisions", cobra.NoArgs, func(ctx context.Context, w *relata.Workspace, _ []string) error {
-		decisions, err := w.Decisions(ctx)
-		if err != nil {
-			return err
-		}
-		result := struct {
-			Decisions []graph.Decision `json:"decisions"`
-		}{decisions}
-		return a.show(result, func(p printer) {
-			if len(decisions) == 0 {
-				p.line("There are none.")
+	return a.command("decisions [WORD...]", "List the decisions, or those that have some words", cobra.ArbitraryArgs,
+		func(ctx context.Context, w *relata.Workspace, words []string) error {
+			decisions, err := w.Decisions(ctx)
+			if err != nil {
+				return err
 			}
-			for _, d := range decisions {
-				p.line("%s", decisionWords(d))
-			}
+			result := struct {
+				Decisions []graph.Decision `json:"decisions"`
+			}{curate.Search(decisions, strings.Join(words, " "))}
+			return a.show(result, func(p printer) {
+				if len(result.Decisions) == 0 {
+					p.line("There are none.")
+				}
+				for _, d := range result.Decisions {
+					p.line("%s%s", curate.Words(d), signature(d))
+				}
+			})
 		})
-	})
+}
+
+func signature(d graph.Decision) (words string) {
+	if !d.At.IsZero() {
+		words = "  " + d.At.Local().Format("2006-01-02 15:04")
+	}
+	if d.By != "" {
+		words += " by " + d.By
+	}
+	return words
 }
 
 func (a *app) outcome(o relata.Outcome, err error) error {
@@ -145,37 +177,9 @@ func (a *app) outcome(o relata.Outcome, err error) error {
 		return err
 	}
 	return errors.Join(err, a.show(o, func(p printer) {
-		p.line("%s", decisionWords(o.Decision))
+		p.line("%s", curate.Words(o.Decision))
 		if len(o.Gained)+len(o.Lost) > 0 {
 			p.changes(o.Gained, o.Lost, len(o.Lost))
 		}
 	}))
-}
-
-func decisionWords(d graph.Decision) string {
-	parts := []string{"", d.Predicate}
-	if len(d.Subject) > 0 {
-		parts[0] = d.Subject[0].Name
-	}
-	switch {
-	case d.To != "":
-		parts = append(parts, d.To)
-	case d.Value != nil:
-		parts = append(parts, d.Value.Text)
-	case d.Object[0] != d.Subject[0] || d.Predicate != "":
-		parts = append(parts, d.Object[0].Name)
-	}
-	words := []string{fmt.Sprintf("Decision %d: %s", d.ID, d.Action)}
-	for _, part := range parts {
-		if part != "" {
-			words = append(words, strconv.Quote(part))
-		}
-	}
-	if d.Document != "" {
-		words = append(words, "in", string(d.Document))
-	}
-	if d.Undone {
-		words = append(words, "(undone)")
-	}
-	return strings.Join(words, " ")
 }

@@ -80,7 +80,7 @@ func (a *app) commands() *cobra.Command {
 		a.entity(), a.search(), a.path(), a.facts(), a.documents(), a.cypher(), a.export(),
 	)
 	group("Correct it",
-		a.accept(), a.reject(), a.add(), a.merge(), a.split(), a.rename(), a.retype(), a.undo(), a.decisions(),
+		a.accept(), a.reject(), a.add(), a.correct(), a.merge(), a.split(), a.rename(), a.retype(), a.undo(), a.decisions(),
 	)
 	group("Teach it", a.initialise(), a.label(), a.learn(), a.eval(), a.why(), a.memory(), a.forget(), a.distill(),
 		a.train())

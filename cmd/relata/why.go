@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -16,19 +15,9 @@ import (
 
 func (a *app) why() *cobra.Command {
 	var sources int
-	named := func(_ *cobra.Command, args []string) error {
-		if len(args) != 1 && len(args) != 3 {
-			return errors.New("give a fact's id or its three parts, with quotes around any that has spaces")
-		}
-		return nil
-	}
-	command := a.command("why ID | SUBJECT PREDICATE OBJECT", "Show how the extractor reached a fact", named,
+	command := a.command("why ID | SUBJECT PREDICATE OBJECT", "Show how the extractor reached a fact", namesAFact,
 		func(ctx context.Context, w *relata.Workspace, args []string) error {
-			which := relata.Correction{Fact: graph.FactID(args[0])}
-			if len(args) == 3 {
-				which = relata.Correction{Subject: args[0], Predicate: args[1], Object: args[2]}
-			}
-			fact, traces, err := w.Trace(ctx, which, sources)
+			fact, traces, err := w.Trace(ctx, namedFact(args), sources)
 			if err != nil {
 				return err
 			}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
+	"unicode/utf8"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/lookup"
@@ -23,16 +25,7 @@ type Curator struct {
 	Document func(ctx context.Context, name string) (graph.DocumentID, error)
 }
 
-// Correction is a decision as a person gives it. Entities are names, aliases or ids.
-//
-//	Accept, Reject  Fact; or Subject, Predicate and Object
-//	Add             Subject, Predicate and Object; optionally their types, From and Until
-//	Merge           Subject, whose name is kept, and Object
-//	Split           Subject and Object; or Subject and the Document in which it is another entity
-//	Rename, Retype  Subject and To
-//
-// Document narrows any of those but Add and Rename to one source. MergeRelations, InvertRelations and SplitRelations
-// take Predicate, whose name is kept, and To.
+// Correction is a decision as a person gives it. The package relata describes its fields.
 type Correction struct {
 	Action      graph.Action `json:"action"`
 	Fact        graph.FactID `json:"fact,omitempty"`
@@ -45,6 +38,17 @@ type Correction struct {
 	Until       string       `json:"until,omitempty"`
 	To          string       `json:"to,omitempty"`
 	Document    string       `json:"document,omitempty"`
+
+	Stance     graph.Stance       `json:"stance,omitempty"`
+	Occurrence graph.OccurrenceID `json:"occurrence,omitempty"`
+	// Qualifiers is a pointer so that corrections can be compared.
+	Qualifiers *map[string]string `json:"qualifiers,omitempty"`
+	Type       string             `json:"type,omitempty"`
+	Apart      bool               `json:"apart,omitempty"`
+
+	By      string `json:"by,omitempty"`
+	Version string `json:"version,omitempty"`
+	Confirm string `json:"confirm,omitempty"`
 }
 
 // Outcome is a decision and the facts that making or undoing it changed. A fact whose entity was merged or split is
@@ -58,8 +62,11 @@ type Outcome struct {
 // Decide records a correction and applies it.
 func (k Curator) Decide(ctx context.Context, c Correction) (Outcome, error) {
 	decision, err := k.decision(ctx, c)
+	if err == nil && (c.Confirm != "" || splitsByDocument(decision)) {
+		_, err = k.preview(ctx, decision, c.Confirm)
+	}
 	if err != nil {
-		return Outcome{}, err
+		return Outcome{}, asSeen(c, err)
 	}
 	diff := new(ledger.Diff)
 	if decision, err = k.Ledger.Decide(ctx, decision, diff); err != nil {
@@ -87,9 +94,13 @@ func (k Curator) outcome(ctx context.Context, decision graph.Decision, diff *led
 
 // decision turns the entities that a correction names into the mentions that a decision holds.
 func (k Curator) decision(ctx context.Context, c Correction) (d graph.Decision, err error) {
-	d = graph.Decision{Action: c.Action, To: strings.Join(strings.Fields(c.To), " ")}
+	const maxBy = 100
+	d = graph.Decision{Action: c.Action, To: tidy(c.To), By: tidy(c.By), At: time.Now().UTC().Truncate(time.Second)}
+	if utf8.RuneCountInString(d.By) > maxBy {
+		return d, mark.Usagef("a reviewer's name has at most %d characters", maxBy)
+	}
 	if c.Document != "" {
-		if c.Action == graph.Add || c.Action == graph.Rename {
+		if c.Action == graph.Add || c.Action == graph.Rename || c.Action == graph.Correct {
 			return d, hint.Add(mark.Usagef("%s holds for the whole graph", c.Action), "it takes no --document")
 		}
 		if d.Document, err = k.Document(ctx, c.Document); err != nil {
@@ -99,6 +110,8 @@ func (k Curator) decision(ctx context.Context, c Correction) (d graph.Decision, 
 	switch c.Action {
 	case graph.Accept, graph.Reject:
 		err = k.ruleOnFact(ctx, c, &d)
+	case graph.Correct:
+		err = k.correctFact(ctx, c, &d)
 	case graph.Add:
 		err = k.addFact(ctx, c, &d)
 	case graph.Merge, graph.Split:
@@ -112,3 +125,5 @@ func (k Curator) decision(ctx context.Context, c Correction) (d graph.Decision, 
 	}
 	return d, err
 }
+
+func tidy(words string) string { return strings.Join(strings.Fields(words), " ") }

@@ -1,6 +1,7 @@
 package curate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -26,12 +27,29 @@ func (k Curator) relabel(ctx context.Context, c Correction, d *graph.Decision) e
 	if d.Subject, err = k.Ledger.Mentions(ctx, e); err != nil {
 		return err
 	}
-	if c.Action == graph.Rename {
-		d.Object = []graph.Mention{{Name: d.To, Type: e.Type}}
-		return nil
+	if c.Action == graph.Retype {
+		if d.To, err = k.entityType(ctx, d.To); err == nil && c.Apart && d.Document == "" {
+			d.Apart, err = k.reachesNamesakes(ctx, d.Subject, d.To)
+		}
+		return err
 	}
-	d.To, err = k.entityType(ctx, d.To)
+	if d.Type, err = k.entityType(ctx, tidy(c.Type)); err != nil {
+		return err
+	}
+	if !c.Apart {
+		d.Object = []graph.Mention{{Name: d.To, Type: cmp.Or(d.Type, e.Type)}}
+	}
+	if d.Type != "" {
+		// Those that only have the name that it is giving up are not meant.
+		d.Apart, err = k.reachesNamesakes(ctx, d.Subject, d.Type)
+	}
 	return err
+}
+
+// reachesNamesakes reports whether a new type for an entity would change another.
+func (k Curator) reachesNamesakes(ctx context.Context, entity []graph.Mention, newType string) (bool, error) {
+	effect, err := k.Ledger.Try(ctx, graph.Decision{Action: graph.Retype, Subject: entity, To: newType})
+	return len(effect.Before) > 1, err
 }
 
 // entityType returns the schema's spelling of a type. Without declared types, any will do.
@@ -89,7 +107,8 @@ func only(name string, entities []graph.Entity) (graph.Entity, error) {
 	for _, e := range entities {
 		choices = append(choices, fmt.Sprintf("%s (%s, %s)", e.ID, e.Name, e.Type))
 	}
-	return graph.Entity{}, fmt.Errorf("%q is %w; use an id: %s", name, ErrAmbiguous, strings.Join(choices, ", "))
+	return graph.Entity{}, hint.Add(fmt.Errorf("%q is %w, as %d entities have that name", name, ErrAmbiguous, len(entities)),
+		"use an id: %s", strings.Join(choices, ", "))
 }
 
 // pair fills in the two sides of a merge or a split.
@@ -114,7 +133,7 @@ func (k Curator) pair(ctx context.Context, c Correction, d *graph.Decision) erro
 		}
 		// An alias that several entities have means the one that the other name is of.
 		shared := slices.DeleteFunc(slices.Clone(firsts), func(e graph.Entity) bool { return !lookup.HasName(e, c.Object) })
-		if c.Action == graph.Split && len(shared) == 1 {
+		if len(shared) == 1 && (c.Action == graph.Split || c.Version != "") {
 			firsts, seconds = shared, shared
 		}
 	}
@@ -124,6 +143,9 @@ func (k Curator) pair(ctx context.Context, c Correction, d *graph.Decision) erro
 	}
 	second, err := only(c.Object, seconds)
 	if err != nil {
+		return err
+	}
+	if err := k.checkPair(ctx, first, second, c.Version); err != nil {
 		return err
 	}
 	if d.Subject, err = k.Ledger.Mentions(ctx, first); err != nil {

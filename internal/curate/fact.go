@@ -12,7 +12,6 @@ import (
 	"github.com/relata/relata/internal/ask/lookup"
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/hint"
-	"github.com/relata/relata/internal/mark"
 	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/internal/text/names"
@@ -22,14 +21,14 @@ import (
 // ruleOnFact fills in the fact that an accept or a reject is about.
 func (k Curator) ruleOnFact(ctx context.Context, c Correction, d *graph.Decision) error {
 	fact, err := k.FindFact(ctx, c, d.Document)
-	if errors.Is(err, graph.ErrNotFound) && c.Fact == "" {
+	if errors.Is(err, graph.ErrNotFound) && c.Fact == "" && c.Version == "" {
 		// A rejected fact is not in the graph, but can still be ruled on.
 		earlier, listErr := k.Ledger.Decisions(ctx)
 		if listErr != nil {
 			return listErr
 		}
-		for _, e := range slices.Backward(earlier) {
-			if e.Action == graph.Reject && !e.Undone && sameTriple(e, c) {
+		for _, e := range slices.Backward(resolve.Steps(earlier...)) {
+			if e.Action == graph.Reject && !e.Undone && !resolve.OnOccurrence(e) && sameTriple(e, c) {
 				d.Subject, d.Predicate, d.Object, d.Value = e.Subject, e.Predicate, e.Object, e.Value
 				d.Quote, d.Stated = e.Quote, e.Stated
 				return nil
@@ -37,6 +36,14 @@ func (k Curator) ruleOnFact(ctx context.Context, c Correction, d *graph.Decision
 		}
 	}
 	if err != nil {
+		return err
+	}
+	return k.about(ctx, fact, c.Version, d)
+}
+
+// about makes a decision be about a fact, which must have the version, if one is given.
+func (k Curator) about(ctx context.Context, fact graph.Fact, version string, d *graph.Decision) (err error) {
+	if err := k.checkFact(ctx, fact, version); err != nil {
 		return err
 	}
 	d.Predicate, d.Value, d.Stance = fact.Predicate, fact.Value, fact.Stance
@@ -159,83 +166,4 @@ func findRelation(schema graph.Schema, name string) (graph.Relation, error) {
 		return graph.Relation{}, fmt.Errorf("there is no relation %q%s", name, names.Suggest(name, choices))
 	}
 	return schema.Relations[i], nil
-}
-
-// addFact fills in a person's own fact. Its entities may be new.
-func (k Curator) addFact(ctx context.Context, c Correction, d *graph.Decision) error {
-	if slices.ContainsFunc([]string{c.Subject, c.Predicate, c.Object}, func(part string) bool { return names.Fold(part) == "" }) {
-		return mark.Usagef("add needs a subject, a predicate and an object")
-	}
-	schema, err := k.Ledger.Schema(ctx)
-	if err != nil {
-		return err
-	}
-	relation := graph.Relation{Name: strings.TrimSpace(c.Predicate)}
-	if len(schema.Relations) > 0 {
-		// Imports may have brought relations beyond the declared ones.
-		if schema, err = k.Ledger.Graph().Schema(ctx); err != nil {
-			return err
-		}
-		if relation, err = findRelation(schema, c.Predicate); err != nil {
-			return mark.As(mark.ErrUsage, err)
-		}
-	}
-	d.Predicate = relation.Name
-	if d.Quote, err = k.missedQuote(ctx, c.Subject, c.Object); err != nil {
-		return err
-	}
-	for _, q := range [][2]string{{graph.From, c.From}, {graph.Until, c.Until}} {
-		if q[1] != "" {
-			date := value.Parse(graph.Date, q[1])
-			if date.Date == "" {
-				return mark.Usagef("--%s %q is not a clear date; write it like 1999, 1999-03 or 1999-03-14", q[0], q[1])
-			}
-			d.Qualifiers = append(d.Qualifiers, graph.Qualifier{Name: q[0], Value: date})
-		}
-	}
-
-	subjectType := soleType(relation, func(a graph.Arguments) string { return a.Subject })
-	if d.Subject, err = k.end(ctx, c.Subject, c.SubjectType, subjectType); err != nil {
-		return err
-	}
-	objectType := soleType(relation, func(a graph.Arguments) string { return a.Object })
-	if kind, ok := value.KindOf(cmp.Or(c.ObjectType, objectType)); ok {
-		d.Value = new(value.Parse(kind, strings.TrimSpace(c.Object)))
-		return nil
-	}
-	d.Object, err = k.end(ctx, c.Object, c.ObjectType, objectType)
-	return err
-}
-
-// soleType returns the type that one end of a relation always has, or "".
-func soleType(r graph.Relation, end func(graph.Arguments) string) string {
-	if len(r.Arguments) == 0 || slices.ContainsFunc(r.Arguments, func(a graph.Arguments) bool { return end(a) != end(r.Arguments[0]) }) {
-		return ""
-	}
-	return end(r.Arguments[0])
-}
-
-// end returns the mentions of an existing entity, or of a new one. A stated type must match; a usual one breaks ties.
-func (k Curator) end(ctx context.Context, name, statedType, usualType string) ([]graph.Mention, error) {
-	statedType, err := k.entityType(ctx, statedType)
-	if err != nil {
-		return nil, err
-	}
-	entities, err := lookup.Entities(ctx, k.Ledger.Graph(), name)
-	if err != nil && (!errors.Is(err, graph.ErrNotFound) || digest.Parse(name) != 0) {
-		return nil, err
-	}
-	wanted := cmp.Or(statedType, usualType)
-	typed := slices.DeleteFunc(slices.Clone(entities), func(e graph.Entity) bool { return e.Type != wanted })
-	if len(typed) > 0 || statedType != "" {
-		entities = typed
-	}
-	if len(entities) == 0 {
-		return []graph.Mention{{Name: strings.TrimSpace(name), Type: wanted}}, nil
-	}
-	e, err := only(name, entities)
-	if err != nil {
-		return nil, err
-	}
-	return k.Ledger.Mentions(ctx, e)
 }

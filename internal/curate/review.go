@@ -3,7 +3,9 @@ package curate
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ask/lookup"
@@ -18,6 +20,8 @@ type ReviewOptions struct {
 	Kind string
 	// Limit is the most items from Offset on; 0 means 20.
 	Offset, Limit int
+	// Near is item ids, separated by commas. The page moves from Offset, if need be, to hold the first that still waits.
+	Near string
 }
 
 // Review is a page of what no person has ruled on.
@@ -25,10 +29,15 @@ type Review struct {
 	Items []ReviewItem `json:"items"`
 	// Kinds counts the whole queue, in its order.
 	Kinds []graph.Tally `json:"kinds"`
+	// Offset is the place of the first item.
+	Offset int `json:"offset"`
 }
 
 // ReviewItem is a fact, or a pair of similar names.
 type ReviewItem struct {
+	// ID lasts while the item waits for the same reason. Version changes with what it shows, and goes with a ruling.
+	ID      string `json:"id"`
+	Version string `json:"version"`
 	// Kind is "conflict", "duplicate", "doubtful" or "unreviewed". Reason says, for people, why it is.
 	Kind   string `json:"kind"`
 	Reason string `json:"reason"`
@@ -60,11 +69,18 @@ func Queue(ctx context.Context, l *ledger.Ledger, options ReviewOptions) (Review
 	if options.Kind != "" && !slices.ContainsFunc(r.Kinds, func(t graph.Tally) bool { return t.Name == options.Kind }) {
 		return Review{}, mark.Usagef("unknown kind %q; choose conflict, duplicate, doubtful or unreviewed", options.Kind)
 	}
-	offset, limit := options.Offset, cmp.Or(options.Limit, 20)
-	for _, list := range lists {
-		if options.Kind != "" && options.Kind != list.kind {
-			continue
-		}
+	limit := cmp.Or(options.Limit, 20)
+	shown := slices.DeleteFunc(slices.Clone(lists), func(list list) bool { return options.Kind != "" && options.Kind != list.kind })
+	place, err := firstPlace(ctx, l, shown, sizes[:], options.Near)
+	if err != nil {
+		return Review{}, err
+	}
+	// The item keeps some neighbours on each side, so that a client has others to ask for when it is gone.
+	if r.Offset = options.Offset; place >= 0 && (place < r.Offset+limit/8 || place >= r.Offset+limit-limit/4) {
+		r.Offset = max(0, place-limit/4)
+	}
+	offset := r.Offset
+	for _, list := range shown {
 		if room := limit - len(r.Items); room > 0 && offset < sizes[list.queue] {
 			items, err := list.page(ctx, l, offset, room)
 			if err != nil {
@@ -77,11 +93,30 @@ func Queue(ctx context.Context, l *ledger.Ledger, options ReviewOptions) (Review
 	return r, nil
 }
 
+// firstPlace returns the place in some lists of the first of some items that is there, or -1.
+func firstPlace(ctx context.Context, l *ledger.Ledger, shown []list, sizes []int, near string) (int, error) {
+	for id := range strings.SplitSeq(near, ",") {
+		before := 0
+		for _, list := range shown {
+			if key, ok := strings.CutPrefix(id, list.prefix()); ok {
+				if place, err := l.Position(ctx, list.queue, digest.Parse(key)); place >= 0 || err != nil {
+					return before + place, err
+				}
+			}
+			before += sizes[list.queue]
+		}
+	}
+	return -1, nil
+}
+
 // list is one stretch of the review queue.
 type list struct {
 	queue        ledger.Queue
 	kind, reason string
 }
+
+// prefix starts the ids of a list's items. A fact that moves to another list is another item, far from the first.
+func (list list) prefix() string { return fmt.Sprintf("%d-", list.queue) }
 
 var lists = []list{
 	{ledger.Conflicting, "conflict", "The schema allows one object, and the sources give several."},
@@ -94,86 +129,3 @@ var lists = []list{
 }
 
 const unchecked = "No person has checked this fact yet."
-
-func (list list) page(ctx context.Context, l *ledger.Ledger, offset, limit int) ([]ReviewItem, error) {
-	item := ReviewItem{Kind: list.kind, Reason: list.reason}
-	if list.queue == ledger.Similar {
-		pairs, err := l.Pairs(ctx, offset, limit)
-		if err != nil {
-			return nil, err
-		}
-		return pairItems(ctx, l, item, pairs)
-	}
-	keys, err := l.Waiting(ctx, list.queue, offset, limit)
-	if err != nil {
-		return nil, err
-	}
-	return factItems(ctx, l, item, keys)
-}
-
-func factItems(
-	ctx context.Context,
-	l *ledger.Ledger,
-	item ReviewItem,
-	keys []digest.Key,
-) (items []ReviewItem, err error) {
-	const maxRivals = 5
-	if len(keys) == 0 {
-		return nil, nil
-	}
-	schema, err := l.Graph().Schema(ctx)
-	if err != nil {
-		return nil, err
-	}
-	facts, err := l.Graph().Facts(ctx, keys, lookup.DefaultSources)
-	if err != nil {
-		return nil, err
-	}
-	for _, f := range facts {
-		symmetric := slices.ContainsFunc(
-			schema.Relations,
-			func(r graph.Relation) bool { return r.Name == f.Predicate && r.Symmetric },
-		)
-		rivals, err := l.Rivals(ctx, f, symmetric, maxRivals)
-		if item.Fact, item.Rivals = &f, nil; err == nil && len(rivals) > 0 {
-			item.Rivals, err = l.Graph().Facts(ctx, rivals, 1)
-		}
-		if err != nil {
-			return nil, err
-		}
-		items = append(items, item)
-	}
-	return items, nil
-}
-
-func pairItems(
-	ctx context.Context,
-	l *ledger.Ledger,
-	item ReviewItem,
-	pairs []ledger.Pair,
-) (items []ReviewItem, err error) {
-	const factsEach = 4
-	for _, pair := range pairs {
-		entities, err := l.Graph().Entities(ctx, pair.Entities[:])
-		if err == nil {
-			item.Entities, err = lookup.Profiles(ctx, l.Graph(), entities, factsEach, 1)
-		}
-		if err != nil {
-			return nil, err
-		} else if len(entities) == 0 {
-			continue // a write has just removed them
-		}
-		// A merge keeps the first name, so the better attested one goes first.
-		slices.SortStableFunc(item.Entities, func(a, b lookup.Profile) int { return b.TotalFacts - a.TotalFacts })
-		switch item.Names = pair.Names[:]; {
-		case pair.Entities[0] == pair.Entities[1]:
-			item.Reason = "These similar names were joined into one entity."
-		case pair.Judged:
-			item.Reason = "The names are alike, but the model was not sure that they are one entity."
-		default:
-			item.Reason = "The names are alike, and no model has judged them."
-		}
-		items = append(items, item)
-	}
-	return items, nil
-}

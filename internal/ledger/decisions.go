@@ -27,13 +27,19 @@ func (t *tx) decisions() []graph.Decision {
 // Decide records a decision, which it numbers, and applies it.
 func (l *Ledger) Decide(ctx context.Context, decision graph.Decision, diff *Diff) (graph.Decision, error) {
 	err := l.write(ctx, func(t *tx) {
-		t.query("SELECT coalesce(max(id), 0) + 1 FROM decisions").one(&decision.ID)
-		if (decision.Action == graph.Accept || decision.Action == graph.Reject) && decision.Stated == nil {
-			decision.Stated = t.derivation().wordings(decision)
-		}
+		decision = t.number(decision)
 		t.putDecision(decision, diff)
 	})
 	return decision, err
+}
+
+// number gives a decision its id and, if it is about a fact that documents state, their words.
+func (t *tx) number(d graph.Decision) graph.Decision {
+	t.query("SELECT coalesce(max(id), 0) + 1 FROM decisions").one(&d.ID)
+	if (d.Action == graph.Accept || d.Action == graph.Reject || d.Action == graph.Correct) && d.Stated == nil {
+		d.Stated = t.derivation().wordings(d)
+	}
+	return d
 }
 
 // Undo takes back a decision that is in force, or with 0 the latest such.
@@ -57,28 +63,19 @@ func (l *Ledger) Undo(ctx context.Context, id int, diff *Diff) (graph.Decision, 
 	return graph.Decision{}, hint.Add(fmt.Errorf("decision %d: %w", id, graph.ErrNotFound), "`relata decisions` lists them")
 }
 
-func (t *tx) putDecision(decision graph.Decision, diff *Diff) {
+func (t *tx) putDecision(decision graph.Decision, diff *Diff) *derivation {
 	synonyms := t.rules().Synonyms()
-	ruling := resolve.Ruling{Decision: &decision}
-	t.query("DELETE FROM followed WHERE decision = ? RETURNING names", decision.ID).one(decoded(&ruling.Followed))
 	t.exec("INSERT OR REPLACE INTO decisions VALUES (?, ?)", decision.ID, t.encode(decision))
+	var steps []resolve.Ruling
+	for _, step := range resolve.Steps(decision) {
+		u := resolve.Ruling{Decision: &step}
+		t.query("DELETE FROM followed WHERE decision = ? RETURNING names", resolve.RulingKey(step)).one(decoded(&u.Followed))
+		steps = append(steps, u)
+	}
 	t.ledger.rules = nil
 	d := t.derivation()
-	if decision.Action == graph.Add {
-		d.apply(added(decision))
-	}
-	reach := t.rules().Reach(resolve.Stems(decision))
-	for _, stem := range reach {
-		d.seeds.add(stemKey(stem))
-		d.watch(stem)
-	}
-	switch {
-	case resolve.OnRelations(decision.Action):
-		d.remerge(synonyms)
-	case decision.Predicate == "":
-		d.queue.add(t.mentioning(reach)...)
-	default:
-		d.queue.add(t.stating(ruling)...)
+	for _, step := range steps {
+		d.queueStep(step, synonyms)
 	}
 	// A run that is under way pairs its own stems, which may be very many.
 	var running bool
@@ -88,9 +85,30 @@ func (t *tx) putDecision(decision graph.Decision, diff *Diff) {
 	}
 	d.report(diff)
 	t.ledger.journal.decision = decision
+	return d
 }
 
-// added makes a person's fact the one statement of a document of its own.
+// queueStep queues what one step of a decision may change. The synonyms are those before it.
+func (d *derivation) queueStep(step resolve.Ruling, synonyms map[string]resolve.Synonym) {
+	if step.Action == graph.Add {
+		d.apply(added(*step.Decision))
+	}
+	reach := d.rules().Reach(resolve.Stems(*step.Decision))
+	for _, stem := range reach {
+		d.seeds.add(stemKey(stem))
+		d.watch(stem)
+	}
+	switch {
+	case resolve.OnRelations(step.Action):
+		d.remerge(synonyms)
+	case step.Predicate == "":
+		d.queue.add(d.mentioning(reach)...)
+	default:
+		d.queue.add(d.stating(step)...)
+	}
+}
+
+// added gives a person's fact a document of its own, with a statement for each occurrence.
 func added(d graph.Decision) Batch {
 	id := resolve.AddedDocument(d.ID)
 	if d.Undone {
@@ -98,14 +116,21 @@ func added(d graph.Decision) Batch {
 	}
 	claim := graph.Claim{
 		Subject: d.Subject[0].Name, SubjectType: d.Subject[0].Type, Predicate: d.Predicate,
-		Value: d.Value, Qualifiers: d.Qualifiers,
+		Value: d.Value, Qualifiers: d.Qualifiers, Stance: d.Stance,
 	}
 	if d.Value != nil {
 		claim.Object, claim.ObjectType = d.Value.Text, string(d.Value.Kind)
 	} else {
 		claim.Object, claim.ObjectType = d.Object[0].Name, d.Object[0].Type
 	}
-	return Given(id, string(id), []graph.Claim{claim})
+	if d.Replacement == nil || len(d.Replacement.Occurrences) == 0 {
+		return Given(id, string(id), []graph.Claim{claim})
+	}
+	var claims []graph.Claim
+	for _, claim.Qualifiers = range d.Replacement.Occurrences {
+		claims = append(claims, claim)
+	}
+	return Given(id, string(id), claims)
 }
 
 // Mentions returns the names of an entity in the form that a decision holds, its main name first.

@@ -89,7 +89,7 @@ func (d *derivation) remerge(before map[string]resolve.Synonym) {
 		return
 	}
 	changed, ruled := set[string]{}, set[string]{}
-	for _, decision := range d.decisions() {
+	for _, decision := range resolve.Steps(d.decisions()...) {
 		ruled.add(d.rules().Predicate(decision.Predicate, false).Key)
 	}
 	for _, key := range slices.Concat(sortedKeys(before), sortedKeys(now)) {

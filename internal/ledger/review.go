@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"fmt"
 	"math"
 
 	"github.com/relata/relata/graph"
@@ -81,6 +82,7 @@ func (f *fact) waitsIn() Queue {
 func (l *Ledger) Backlog(ctx context.Context) (lengths [queues]int, err error) {
 	err = l.read(ctx, func(t *tx) {
 		lengths = t.totals().Waiting
+		t.query("SELECT count(*) FROM " + Conflicting.rows()).one(&lengths[Conflicting])
 		t.query("SELECT count(*) FROM (SELECT DISTINCT a, b FROM pairs WHERE listed AND (a, b) NOT IN "+ruledPairs+")",
 			t.ruled()).one(&lengths[Similar])
 	})
@@ -90,20 +92,56 @@ func (l *Ledger) Backlog(ctx context.Context) (lengths [queues]int, err error) {
 // Waiting returns a page of a queue's facts. The least confident come first, then those with fewest sources, and rivals
 // stand together.
 func (l *Ledger) Waiting(ctx context.Context, queue Queue, offset, limit int) (keys []digest.Key, err error) {
-	from := "facts_queue WHERE queue > 1 AND queue BETWEEN ? AND ? ORDER BY queue, sources, turn"
-	if queue == Conflicting {
-		from = "facts_conflict WHERE conflict AND queue BETWEEN ? AND ? ORDER BY predicate, subject, sources, key"
-	}
-	least, greatest := queue.stored()
 	err = l.read(ctx, func(t *tx) {
-		keys = column[digest.Key](t.query("SELECT key FROM facts INDEXED BY "+from+" LIMIT ? OFFSET ?",
-			least, greatest, limit, offset))
+		keys = column[digest.Key](t.query("SELECT key FROM "+queue.rows()+" LIMIT ? OFFSET ?", limit, offset))
 	})
 	return keys, err
 }
 
+// rows selects a queue's facts, in order.
+func (q Queue) rows() string {
+	if q == Conflicting {
+		// An accepted fact waits again once its rivals are accepted too, or nothing would show the conflict.
+		return `facts f INDEXED BY facts_conflict WHERE conflict AND (NOT accepted OR NOT EXISTS (
+			SELECT 1 FROM facts r INDEXED BY facts_conflict
+			WHERE r.conflict AND r.predicate = f.predicate AND r.subject = f.subject AND NOT r.accepted))
+			ORDER BY predicate, subject, sources, key`
+	}
+	least, greatest := q.stored()
+	return fmt.Sprintf("facts INDEXED BY facts_queue WHERE queue > 1 AND queue BETWEEN %d AND %d ORDER BY queue, sources, turn",
+		least, greatest)
+}
+
+// Position returns how many stand before a fact, or a pair with that Key, in a queue. It is -1 for one that is not there.
+func (l *Ledger) Position(ctx context.Context, queue Queue, key digest.Key) (place int, err error) {
+	place = -1
+	err = l.read(ctx, func(t *tx) {
+		if queue == Similar {
+			var a, b string
+			n := 0
+			t.query("SELECT DISTINCT a, b FROM pairs WHERE listed AND (a, b) NOT IN "+ruledPairs+" ORDER BY a, b", t.ruled()).
+				each(func() {
+					if n++; digest.Of(a, b) == key {
+						place = n - 1
+					}
+				}, &a, &b)
+			return
+		}
+		// Only a fact that is there is looked for, so the scan ends at it.
+		var id int64
+		var stored Queue
+		found := t.query("SELECT id, queue FROM facts WHERE key = ?", key).one(&id, &stored)
+		if found && (stored.listed() == queue || queue == Conflicting) {
+			t.query(`SELECT n - 1 FROM (SELECT id, row_number() OVER () n FROM (SELECT id FROM `+queue.rows()+` LIMIT -1))
+				WHERE id = ? LIMIT 1`, id).one(&place)
+		}
+	})
+	return place, err
+}
+
 // Pair is two similar names, and their entities, which are one if the model joined them.
 type Pair struct {
+	Key      digest.Key
 	Names    [2]string
 	Entities [2]graph.EntityID
 	Judged   bool
@@ -113,18 +151,20 @@ type Pair struct {
 func (l *Ledger) Pairs(ctx context.Context, offset, limit int) (pairs []Pair, err error) {
 	err = l.read(ctx, func(t *tx) {
 		var sides [2]side
+		var stems [2]string
 		var judged bool
-		t.query(`SELECT min(sides), coalesce(answer, '') != '' FROM pairs LEFT JOIN verdicts USING (a, b, kind)
+		t.query(`SELECT a, b, min(sides), coalesce(answer, '') != '' FROM pairs LEFT JOIN verdicts USING (a, b, kind)
 			WHERE listed AND (a, b) NOT IN `+ruledPairs+` GROUP BY a, b ORDER BY a, b LIMIT ? OFFSET ?`,
 			t.ruled(), limit, offset).each(func() {
 			if a, b := t.nameOf(sides[0].Name), t.nameOf(sides[1].Name); a != nil && b != nil {
 				pairs = append(pairs, Pair{
+					Key:      digest.Of(stems[:]...),
 					Names:    [2]string{a.Mention().Name, b.Mention().Name},
 					Entities: [2]graph.EntityID{graph.EntityID(a.Entity.String()), graph.EntityID(b.Entity.String())},
 					Judged:   judged,
 				})
 			}
-		}, decoded(&sides), &judged)
+		}, &stems[0], &stems[1], decoded(&sides), &judged)
 	})
 	return pairs, err
 }

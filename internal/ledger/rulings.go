@@ -41,7 +41,7 @@ func (d *derivation) wordings(decision graph.Decision) (all []graph.Wording) {
 // watch notes the rulings whose entities may have changed with a stem.
 func (d *derivation) watch(stem string) {
 	for _, u := range d.rules().Rulings(stem) {
-		d.watched[u.ID] = *u
+		d.watched[resolve.RulingKey(*u.Decision)] = *u
 	}
 }
 

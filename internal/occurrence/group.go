@@ -67,6 +67,11 @@ func precision(t timing) int {
 	return shared
 }
 
+// Agree reports whether two accounts may be of one occurrence.
+func Agree(a, b []graph.Qualifier, amount bool) bool {
+	return agree(a, b, timingOf(a), timingOf(b), amount)
+}
+
 func agree(a, b []graph.Qualifier, ta, tb timing, amount bool) bool {
 	if !ta.reach().meets(tb.reach()) {
 		return false

@@ -139,7 +139,7 @@ func (r *Rules) decisionsOn(stems map[string][]int) []*graph.Decision {
 			}
 		}
 	}
-	slices.SortFunc(decisions, func(a, b *graph.Decision) int { return cmp.Compare(b.ID, a.ID) })
+	slices.SortFunc(decisions, func(a, b *graph.Decision) int { return compareSteps(b, a) })
 	return slices.Compact(decisions)
 }
 

@@ -83,13 +83,20 @@ func (r *Rules) widen(decisions []graph.Decision) []graph.Decision {
 
 func (r *Rules) retyped(mentions []graph.Mention, retype graph.Decision) []graph.Mention {
 	for _, m := range mentions {
-		if r.exactly(retype.Subject, r.identify(m)) {
-			if m.Type = retype.To; !slices.Contains(mentions, m) {
+		if id := r.identify(m); r.exactly(retype.Subject, id) && r.retypes(&retype, id) {
+			if m = withType(m, retype); !slices.Contains(mentions, m) {
 				mentions = append(slices.Clip(mentions), m)
 			}
 		}
 	}
 	return mentions
+}
+
+// retypes reports whether a change of type takes in a name.
+func (r *Rules) retypes(d *graph.Decision, id NameID) bool {
+	return r.covers(d.Subject, id) && (!d.Apart || slices.ContainsFunc(d.Subject, func(m graph.Mention) bool {
+		return m.Document == id.Scope && r.family(m.Type) == id.Family
+	}))
 }
 
 func extend(mentions, merged []graph.Mention) []graph.Mention {
@@ -142,8 +149,8 @@ func (r *Rules) correct(m graph.Mention, document graph.DocumentID, after int) (
 		id := r.identify(m)
 		switch {
 		case d.ID <= after || d.Document != "" && d.Document != document:
-		case d.Action == graph.Retype && r.covers(d.Subject, id):
-			m.Type = d.To
+		case d.Action == graph.Retype && r.retypes(d, id):
+			m = withType(m, *d)
 		case d.Document == "":
 		case d.Action == graph.Split && r.covers(d.Object, id):
 			m.Document = document

@@ -141,11 +141,11 @@ func (r *Rules) read(doc Document, see func(worded)) ([]Statement, Share) {
 				phrases[phraseOf(s)] = true
 				s = r.merged(s)
 			}
-			ruling := r.ruling(words, &share)
+			ruling, qualifiers := r.ruling(words, &share)
 			if ruling == graph.Reject || ruling == "" && 0 < s.Confidence && s.Confidence < r.minConfidence {
 				continue
 			}
-			s.Accepted = ruling != ""
+			s.Accepted, s.Qualifiers = ruling != "", qualifiers
 			naming := []graph.Span{subject.definition, object.definition}
 			if chunk.naming != nil {
 				naming = append(naming, chunk.naming[i]...)

@@ -33,7 +33,7 @@ type Rules struct {
 type Given struct {
 	// Decisions come oldest first; undone ones are ignored.
 	Decisions []graph.Decision
-	// Followed is by decision.
+	// Followed is by RulingKey.
 	Followed map[int]Followed
 	// Verdicts are those on forms, namesakes and predicates. Those on names reach Cluster as links.
 	Verdicts []verdict.Verdict
@@ -66,12 +66,12 @@ func New(schema graph.Schema, given Given) *Rules {
 	for _, relation := range schema.Relations {
 		r.relations[relation.Name] = relation
 	}
-	for _, d := range slices.Backward(r.widen(given.Decisions)) {
+	for _, d := range slices.Backward(r.widen(Steps(given.Decisions...))) {
 		for _, stem := range Stems(d) {
 			r.decisions[stem] = append(r.decisions[stem], &d)
 		}
 		if rulesOnFact(d) {
-			r.addRuling(Ruling{&d, given.Followed[d.ID]})
+			r.addRuling(Ruling{&d, given.Followed[RulingKey(d)]})
 		}
 		if d.Action == graph.Add {
 			r.added[AddedDocument(d.ID)] = &d

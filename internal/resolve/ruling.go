@@ -26,7 +26,7 @@ type Ruling struct {
 }
 
 func rulesOnFact(d graph.Decision) bool {
-	return d.Action == graph.Accept || d.Action == graph.Reject || d.Action == graph.Add
+	return d.Action == graph.Accept || d.Action == graph.Reject || d.Action == graph.Add || d.Action == graph.Correct
 }
 
 // Ends returns, for each end of the fact, the stems under which a document may state it.
@@ -73,27 +73,40 @@ type worded struct {
 	spans           []graph.Span
 }
 
-// ruling returns the latest decision on a statement, or "". Where the words that were ruled on have come to mean
-// another name, it adds a link by which the ruling follows them.
-func (r *Rules) ruling(s worded, share *Share) (latest graph.Action) {
+// ruling returns the latest decision on whether a statement holds, or "", and its qualifiers as people corrected them.
+// Where the words that were ruled on have come to mean another name, it adds a link by which the ruling follows them.
+func (r *Rules) ruling(s worded, share *Share) (latest graph.Action, qualifiers []graph.Qualifier) {
 	if len(r.rulings) == 0 {
-		return ""
+		return "", s.Qualifiers
 	}
-	newest := 0
+	var holding []*graph.Decision
 	for _, u := range slices.Concat(r.rulings[s.Subject.Stem], r.rulings[StemOf(s.subject.Name)]) {
 		if !concerns(u.Decision, s) {
 			continue
 		}
 		byWords := r.sameWords(u.Decision, s)
 		if byWords {
-			share.Links = r.carry(share.Links, u.ID, u.Decision.Subject, s.subject, s.Subject)
-			share.Links = r.carry(share.Links, u.ID, u.Decision.Object, s.object, s.Object)
+			share.Links = r.carry(share.Links, RulingKey(*u.Decision), u.Decision.Subject, s.subject, s.Subject)
+			share.Links = r.carry(share.Links, RulingKey(*u.Decision), u.Decision.Object, s.object, s.Object)
 		}
-		if u.ID > newest && (byWords || r.sameFact(*u, s)) {
-			latest, newest = u.Action, u.ID
+		if byWords || r.sameFact(*u, s) {
+			holding = append(holding, u.Decision)
 		}
 	}
-	return latest
+	slices.SortFunc(holding, compareSteps)
+	qualifiers = s.Qualifiers
+	for _, d := range slices.Compact(holding) {
+		switch own := r.added[s.document]; {
+		case !OnOccurrence(*d):
+			latest = d.Action
+		case own != nil && own.ID >= d.ID || !tells(qualifiers, *d):
+		case d.Action == graph.Correct:
+			qualifiers = amend(qualifiers, *d)
+		default:
+			return graph.Reject, qualifiers // accepting what is left of the fact does not bring this back
+		}
+	}
+	return latest, qualifiers
 }
 
 // concerns checks the document, the stance and the value.

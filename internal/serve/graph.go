@@ -104,8 +104,8 @@ func (s *Server) graphRoutes() {
 		func(ctx context.Context, in *struct {
 			ID      graph.FactID `path:"id"`
 			Sources int          `query:"sources" minimum:"1" maximum:"1000" default:"20" doc:"How many to quote"`
-		}) (graph.Fact, error) {
-			return w.Fact(ctx, in.ID, in.Sources)
+		}) (versionedFact, error) {
+			return s.fact(ctx, in.ID, in.Sources)
 		})
 
 	route(s, operation("GET /paths", "paths", "Find the shortest ways from one entity to another"),

@@ -10,6 +10,7 @@ import (
 
 	"github.com/relata/relata"
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/curate"
 )
 
 // change is a decision and what it did. A merge can touch any number of facts, so the lists are cut.
@@ -36,28 +37,41 @@ func (s *Server) reviewRoutes() {
 		operation("GET /review", "review", "Page through conflicts, likely duplicates, doubtful facts and the rest"),
 		func(ctx context.Context, in *struct {
 			Kind string `query:"kind" enum:"conflict,duplicate,doubtful,unreviewed"`
+			Near string `query:"near" maxLength:"4000" doc:"Item ids, with commas: give the page around the first that still waits"`
 			Paging
 		}) (relata.Review, error) {
-			return orBlank(w.Review(ctx, relata.ReviewOptions{Kind: in.Kind, Offset: in.Offset, Limit: in.Limit}))
+			return orBlank(w.Review(ctx, relata.ReviewOptions{Kind: in.Kind, Near: in.Near, Offset: in.Offset, Limit: in.Limit}))
 		},
 	)
 
 	route(s, operation("GET /decisions", "decisions", "Page through the decisions, newest first"),
-		func(ctx context.Context, in *Paging) (list[graph.Decision], error) {
+		func(ctx context.Context, in *struct {
+			Words string `query:"q" maxLength:"1000" doc:"Only those with all these words, in a name, the action, the date or who decided"`
+			Paging
+		}) (list[graph.Decision], error) {
 			all, err := orBlank(w.Decisions(ctx))
+			all = curate.Search(all, in.Words)
 			slices.Reverse(all)
-			return pageOf(all, *in), err
+			return pageOf(all, in.Paging), err
 		})
 
-	route(s, operation("POST /decisions", "decide", "Accept, reject, add, merge, split, rename or retype; or merge, invert or split relations"),
+	route(s, operation("POST /decisions", "decide", "Accept, reject, add, correct, merge, split, rename or retype; or merge, invert or split relations"),
 		func(ctx context.Context, in *body[relata.Correction]) (change, error) {
 			return edit(s, func() (change, error) {
-				if in.Body.Document != "" {
-					if err := s.exactDocument(ctx, in.Body.Document); err != nil {
-						return change{}, err
-					}
+				if err := s.checkDocument(ctx, in.Body); err != nil {
+					return change{}, err
 				}
 				return changeOf(w.Decide(ctx, in.Body))
+			})
+		})
+
+	route(s, operation("POST /decisions/preview", "preview", "Show what a merge, split, rename or retype would do"),
+		func(ctx context.Context, in *body[relata.Correction]) (relata.Preview, error) {
+			return edit(s, func() (relata.Preview, error) {
+				if err := s.checkDocument(ctx, in.Body); err != nil {
+					return relata.Preview{}, err
+				}
+				return w.Preview(ctx, in.Body)
 			})
 		})
 
@@ -73,6 +87,26 @@ func (s *Server) reviewRoutes() {
 				return changeOf(outcome, err)
 			})
 		})
+}
+
+func (s *Server) checkDocument(ctx context.Context, c relata.Correction) error {
+	if c.Document == "" {
+		return nil
+	}
+	return s.exactDocument(ctx, c.Document)
+}
+
+// versionedFact is a fact that a ruling can be tied to.
+type versionedFact struct {
+	graph.Fact
+	Version string `json:"version" doc:"Send it with a decision, which is then refused if the fact or a rival has changed"`
+}
+
+func (s *Server) fact(ctx context.Context, id graph.FactID, sources int) (f versionedFact, err error) {
+	if f.Fact, err = s.workspace.Fact(ctx, id, sources); err == nil {
+		f.Version, err = s.workspace.FactVersion(ctx, f.Fact)
+	}
+	return f, err
 }
 
 func (s *Server) undone(ctx context.Context, id int) bool {

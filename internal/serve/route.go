@@ -62,7 +62,7 @@ func (s *Server) problem(ctx context.Context, op huma.Operation, err error) erro
 		status = http.StatusUnprocessableEntity
 	case errors.Is(err, graph.ErrNotFound), errors.Is(err, relata.ErrNoWorkspace):
 		status = http.StatusNotFound
-	case errors.Is(err, relata.ErrBusy):
+	case errors.Is(err, relata.ErrBusy), errors.Is(err, relata.ErrChanged):
 		status = http.StatusConflict
 	case errors.Is(err, llm.ErrUnavailable), ctx.Err() != nil:
 		status = http.StatusServiceUnavailable

@@ -68,6 +68,9 @@ func randomCorrection(w *world, r *rand.Rand) (relata.Correction, bool) {
 		{Action: graph.Split, Subject: name(), Object: name()},
 		{Action: graph.Split, Subject: subject, Document: string(fact.Evidence[0].Document)},
 		{Action: graph.Rename, Subject: subject, To: name()},
+		{Action: graph.Rename, Subject: subject, To: name(), Type: pick(r, []string{"Company", "Person"}), Apart: r.IntN(2) == 0},
+		{Action: graph.Correct, Fact: fact.ID, Object: name()},
+		{Action: graph.Correct, Fact: fact.ID, From: pick(r, []string{"1990", "2001"})},
 		{Action: graph.Retype, Subject: subject, To: pick(r, []string{"Company", "Person", "City"}), Document: document},
 	}), true
 }

@@ -13,8 +13,8 @@ import (
 func Taught(decisions []graph.Decision) []graph.Memory {
 	var memories []graph.Memory
 	ruled := map[[4]string]bool{}
-	for _, d := range slices.Backward(decisions) {
-		if d.Undone || d.Predicate == "" || resolve.OnRelations(d.Action) || d.Stance != "" {
+	for _, d := range slices.Backward(resolve.Steps(decisions...)) {
+		if d.Undone || d.Predicate == "" || resolve.OnRelations(d.Action) || d.Stance != "" || resolve.OnOccurrence(d) {
 			continue
 		}
 		subjects, objects := sides(d)
@@ -37,7 +37,9 @@ func Taught(decisions []graph.Decision) []graph.Memory {
 		case graph.Accept:
 			m.Kind, m.Right = graph.MemoryCorrect, triple
 		default: // the model missed it
-			m.Right = triple
+			if m.Right = triple; d.Replacement != nil {
+				m.ID += "+"
+			}
 		}
 		memories = append(memories, m)
 	}
@@ -79,7 +81,7 @@ type Rulings map[[3]string][]graph.Decision
 // NewRulings indexes the decisions in force on facts, which are oldest first.
 func NewRulings(decisions []graph.Decision, schema graph.Schema) Rulings {
 	rulings := Rulings{}
-	for _, d := range decisions {
+	for _, d := range resolve.Steps(decisions...) {
 		if d.Undone || d.Predicate == "" || resolve.OnRelations(d.Action) {
 			continue
 		}
@@ -107,7 +109,9 @@ func rulingKey(subject, predicate, object string) [3]string {
 // On returns the latest ruling on a claim in a document, or "".
 func (r Rulings) On(claim graph.Claim, document graph.DocumentID) graph.Action {
 	for _, d := range slices.Backward(r[rulingKey(claim.Subject, claim.Predicate, claim.Object)]) {
-		if d.Document == "" || d.Document == document {
+		if resolve.OnOccurrence(d) {
+			return "" // some claims of the fact have a mistake, so none is an example
+		} else if d.Document == "" || d.Document == document {
 			return d.Action
 		}
 	}

@@ -15,6 +15,7 @@ const decideDescription = `Correct the graph on the user's behalf. A decision ou
 
 accept, reject: fact; or subject, predicate and object
 add: subject, predicate and object; optionally their types, from and until
+correct: fact, and only what changes of subject, predicate, object, from and until; optionally one occurrence
 merge: subject, whose name is kept, and object
 split: subject and object; or subject and the document in which it is another entity
 rename, retype: subject and to
@@ -23,7 +24,7 @@ merge_relations, invert_relations, split_relations: predicate, whose name is kep
 func (t tools) addDecisions(server *sdk.Server) {
 	add(server, tool{
 		name: "decide", title: "Correct the graph", description: decideDescription, writes: true,
-		rules: map[string]rule{"action": oneOf("accept", "reject", "add", "merge", "split", "rename", "retype",
+		rules: map[string]rule{"action": oneOf("accept", "reject", "add", "correct", "merge", "split", "rename", "retype",
 			"merge_relations", "invert_relations", "split_relations")},
 	}, t.decide)
 	add(server, tool{
@@ -32,7 +33,7 @@ func (t tools) addDecisions(server *sdk.Server) {
 	}, t.undo)
 }
 
-// decideInput is a relata.Correction, described.
+// decideInput is the part of a relata.Correction that an assistant needs, described.
 type decideInput struct {
 	Action      graph.Action `json:"action"`
 	Fact        graph.FactID `json:"fact,omitempty" jsonschema:"a fact's id"`
@@ -41,10 +42,12 @@ type decideInput struct {
 	Predicate   string       `json:"predicate,omitempty"`
 	Object      string       `json:"object,omitempty" jsonschema:"a name, an alias, an entity's id or a value"`
 	ObjectType  string       `json:"object_type,omitempty" jsonschema:"an entity type, or date, number, money or text"`
-	From        string       `json:"from,omitempty" jsonschema:"when an added fact began: 1999, 1999-03 or 1999-03-14"`
-	Until       string       `json:"until,omitempty" jsonschema:"when an added fact ended"`
+	From        string       `json:"from,omitempty" jsonschema:"when the fact began: 1999, 1999-03 or 1999-03-14"`
+	Until       string       `json:"until,omitempty" jsonschema:"when the fact ended"`
 	To          string       `json:"to,omitempty" jsonschema:"the new name or type, or the other relation"`
 	Document    string       `json:"document,omitempty" jsonschema:"the exact id of the one source to decide on"`
+
+	Occurrence graph.OccurrenceID `json:"occurrence,omitempty" jsonschema:"the id of the one occurrence to correct"`
 }
 
 type outcome struct {
@@ -59,7 +62,11 @@ func (t tools) decide(ctx context.Context, in decideInput) (outcome, error) {
 			return outcome{}, err
 		}
 	}
-	return changed(t.workspace.Decide(ctx, relata.Correction(in)))
+	return changed(t.workspace.Decide(ctx, relata.Correction{
+		Action: in.Action, Fact: in.Fact, Subject: in.Subject, SubjectType: in.SubjectType, Predicate: in.Predicate,
+		Object: in.Object, ObjectType: in.ObjectType, From: in.From, Until: in.Until, To: in.To, Document: in.Document,
+		Occurrence: in.Occurrence,
+	}))
 }
 
 type undoInput struct {

@@ -1,5 +1,6 @@
-import { changed, get, server } from "./api.js";
+import { get, server } from "./api.js";
 import { fill, h } from "./dom.js";
+import { changedElsewhere } from "./decide.js";
 
 let timer;
 let newest;
@@ -18,7 +19,7 @@ export async function watchActivity() {
     if (pill.hidden === running) fill(pill, h("span.spinner"), "A run is under way").hidden = !running;
     server.dispatchEvent(new CustomEvent("jobs", { detail: items }));
     const state = `${items[0]?.id} ${items[0]?.state}`;
-    if (newest !== undefined && state !== newest && !running) changed();
+    if (newest !== undefined && state !== newest && !running) changedElsewhere();
     newest = state;
   } catch (error) {
     if (error.status === 401 || mine !== turn) return;

@@ -1,148 +1,75 @@
-// Decisions, their dialogs, and taking them back.
-import { changed, overview, post } from "./api.js";
-import { button, dialog, field, h, toast } from "./dom.js";
+// Sending a decision, and taking it back.
+import { changed, post, server } from "./api.js";
+import { button, toast } from "./dom.js";
 import { words } from "./facts.js";
-import { finder } from "./finder.js";
+import { amended, current, record } from "./route.js";
 
-// What this tab has decided, oldest first. A correction is two decisions, and is undone as one.
-const history = [];
+const nameKey = "relata-reviewer";
+export const reviewer = () => localStorage.getItem(nameKey) ?? "";
+export const setReviewer = (name) => localStorage.setItem(nameKey, name.trim());
 
-// decide makes the decisions in order. If one fails, those before it are taken back. Then it calls done, before the
-// page shows the changed graph.
-export async function decide(message, corrections, done) {
-  const changes = [];
-  try {
-    for (const correction of corrections) changes.push(await post("decisions", correction));
-  } catch (error) {
-    for (const { decision } of changes.reverse()) await post(`decisions/${decision.id}/undo`);
+// What this tab has decided and not undone, oldest first.
+let history = [];
+
+export const changedElsewhere = () => server.dispatchEvent(new CustomEvent("changed", { detail: { elsewhere: true } }));
+
+// send redraws the page if the server says that it is out of date.
+export const send = (path, body) =>
+  post(path, body).catch((error) => {
+    if (error.status === 409) changedElsewhere();
     throw error;
-  }
-  const entry = { message, ids: changes.map((change) => change.decision.id) };
-  history.push(entry);
-  await done?.(changes);
-  changed();
-  const warning = changes.findLast((change) => change.warning)?.warning;
-  toast(warning ?? message, {
-    bad: !!warning,
-    action: button("Undo", () => undo(entry), { key: "U", "data-action": "undo" }),
   });
-}
 
-async function undo(entry) {
-  let warning;
+// decide makes a decision. It then calls done, before the page shows the changed graph.
+export async function decide(message, correction, done) {
+  const item = current().parameters.get("item");
+  const change = await send("decisions", { ...correction, by: reviewer() });
+  const { id } = change.decision;
+  history.push({ id, message, item });
   try {
-    while (entry.ids.length) {
-      ({ warning } = await post(`decisions/${entry.ids.at(-1)}/undo`).catch((error) => {
-        if (/already undone/.test(error.message)) return {};
-        throw error;
-      }));
-      entry.ids.pop();
-    }
+    await done?.(change);
   } finally {
     changed();
   }
-  toast(warning ?? `Undone: ${entry.message}`, { bad: !!warning });
-}
-
-export async function undoLatest() {
-  const entry = history.findLast((e) => e.ids.length);
-  if (entry) await undo(entry);
-  else toast("This tab has nothing to undo. Review lists the earlier decisions.");
-}
-
-export async function undoOne(id, message) {
-  await undo({ message, ids: [id] });
-  for (const entry of history) entry.ids = entry.ids.filter((other) => other !== id);
-}
-
-export const accept = (f, done) => decide(`Accepted “${words(f)}”`, [{ action: "accept", fact: f.id }], done);
-export const reject = (f, done) => decide(`Rejected “${words(f)}”`, [{ action: "reject", fact: f.id }], done);
-
-// correct replaces a fact with the one that a person types.
-export async function correct(f, done) {
-  const { schema } = await overview();
-  const [subject, object] = [field("Subject", "subject", f.subject), field("Object", "object", f.object)];
-  const swap = () => {
-    const [a, b] = [subject.control, object.control];
-    [a.value, b.value] = [b.value, a.value];
-  };
-  const date = (name) => {
-    const value = f.qualifiers?.find((q) => q.name === name)?.value.date ?? "";
-    return field(name === "from" ? "From" : "Until", name, value, { required: false, placeholder: "1999-03-14" });
-  };
-  dialog(
-    "Correct this fact",
-    [
-      h("p.quiet", "The old fact is rejected, and the new one names you as its source."),
-      subject,
-      field("Relation", "predicate", f.predicate, { choices: schema.relations?.map((r) => r.name) }),
-      object,
-      h(".row.columns", date("from"), date("until")),
-      f.object_id && button("Swap subject and object", swap, { style: ".plain" }),
-    ],
-    "Save",
-    (typed) => {
-      // A name that is kept goes with its type, which tells it from a namesake. The reject may remove its entity.
-      const types = new Map([
-        [f.object, f.object_type],
-        [f.subject, f.subject_type],
-      ]);
-      const added = {
-        action: "add",
-        ...typed,
-        subject_type: types.get(typed.subject),
-        object_type:
-          types.get(typed.object) ?? (f.value && typed.predicate === f.predicate ? f.object_type : undefined),
-      };
-      return decide(`Corrected to “${words(typed)}”`, [{ action: "reject", fact: f.id }, added], done);
-    },
-  );
-}
-
-export const merge = (kept, other, done) =>
-  decide(`Merged “${other.name}” into “${kept.name}”`, [{ action: "merge", subject: kept.id, object: other.id }], done);
-
-export const split = (a, b, done) =>
-  decide(`Set “${a.name}” and “${b.name}” apart`, [{ action: "split", subject: a.id, object: b.id }], done);
-
-export function mergeInto(entity, done) {
-  let other;
-  const box = finder({ label: "The other entity", choose: (chosen) => (other = chosen) });
-  dialog(`Merge into ${entity.name}`, [h("p.quiet", "The other entity's name becomes an alias."), box], "Merge", () => {
-    if (other?.name !== box.firstChild.value) throw new Error("Choose an entity from the list.");
-    if (other.id === entity.id) throw new Error("That is this entity. Choose another.");
-    return merge(entity, other, done);
+  toast(change.warning ?? message, {
+    bad: !!change.warning,
+    action: button("Undo", () => undo(id, message), { key: "U", "data-action": "undo", "data-decides": true }),
   });
 }
 
-export function splitByDocument(entity, done) {
-  const choices = [...new Set(entity.facts.flatMap((f) => (f.evidence ?? []).map((e) => e.document)))];
-  dialog(
-    `Split ${entity.name}`,
-    [
-      h("p.quiet", "Name a document in which this name means someone or something else."),
-      field("Document", "document", "", { choices }),
-    ],
-    "Split",
-    ({ document }) =>
-      decide(`Split “${entity.name}” off in ${document}`, [{ action: "split", subject: entity.id, document }], done),
-  );
+// The fact's version goes with a ruling, so that it holds only for what was shown.
+const rule = (action, label) => (f, done) =>
+  decide(`${label} “${words(f)}”`, { action, fact: f.id, version: f.version }, done);
+
+export const accept = rule("accept", "Accepted");
+export const reject = rule("reject", "Rejected");
+
+export async function undo(id, message) {
+  const entry = history.find((e) => e.id === id);
+  const forget = () => (history = history.filter((e) => e.id !== id));
+  const { warning } = await send(`decisions/${id}/undo`).catch((error) => {
+    if (/already undone/.test(error.message)) forget();
+    throw error;
+  });
+  forget();
+  if (entry?.item && current().parameters.has("item")) record(amended({ item: entry.item }));
+  changed();
+  toast(warning ?? `Undone: ${message}`, { bad: !!warning });
 }
 
-export async function edit(entity, done) {
-  const { schema, types } = await overview();
-  const choices = (schema.types ?? types).map((t) => t.name);
-  dialog(
-    `Edit ${entity.name}`,
-    [field("Name", "name", entity.name), field("Type", "type", entity.type, { choices })],
-    "Save",
-    async ({ name, type }) => {
-      const retyped = type !== entity.type;
-      const corrections = [
-        retyped && { action: "retype", subject: entity.id, to: type },
-        name !== entity.name && { action: "rename", subject: retyped ? entity.name : entity.id, to: name },
-      ].filter(Boolean);
-      if (corrections.length) await decide(`Changed “${entity.name}”`, corrections, () => done(name));
-    },
-  );
+export async function undoLatest() {
+  const entry = history.at(-1);
+  if (entry) await undo(entry.id, entry.message);
+  else toast("This tab has nothing to undo. Review lists the earlier decisions.");
 }
+
+// The second click of a double click, or a key that is held down, may meet a button that has only just appeared.
+function ignoreRepeat(event) {
+  const repeated = event.type === "click" ? event.detail > 1 : event.repeat && event.key === "Enter";
+  if (repeated && event.target.closest?.("[data-decides], dialog .primary")) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}
+addEventListener("click", ignoreRepeat, true);
+addEventListener("keydown", ignoreRepeat, true);

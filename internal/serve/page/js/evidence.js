@@ -1,8 +1,9 @@
 // The drawer that shows a fact's quotes, or a passage, in place in the source.
 import { get, server } from "./api.js";
-import { accept, correct, reject } from "./decide.js";
-import { button, count, empty, h, load, number, section, sentence } from "./dom.js";
-import { confidence, details, qualifierBadges, statement, when } from "./facts.js";
+import { correct } from "./correct.js";
+import { accept, reject } from "./decide.js";
+import { button, count, empty, h, load, number, section } from "./dom.js";
+import { details, occurrenceHead, statement } from "./facts.js";
 import { bookmark, focusOn } from "./focus.js";
 import { howMany } from "./lists.js";
 import { amended, noEvidence, record, replace } from "./route.js";
@@ -66,9 +67,9 @@ async function factPanel(id, occurrence, sources) {
     !server.readOnly &&
       h(
         ".row",
-        !f.accepted && button("Accept", () => accept(f), { style: ".good", "data-action": "accept" }),
-        button("Reject", () => reject(f, gone), { style: ".bad", "data-action": "reject" }),
-        button("Correct…", () => correct(f, gone), { "data-action": "correct" }),
+        !f.accepted && button("Accept", () => accept(f), { style: ".good", "data-action": "accept", "data-decides": true }),
+        button("Reject", () => reject(f, gone), { style: ".bad", "data-action": "reject", "data-decides": true }),
+        button("Correct…", () => correct(f, gone, occurrence), { "data-action": "correct" }),
       ),
     one && !server.readOnly && h("p.quiet", `Accepting or rejecting covers all ${number(all.length)} occurrences.`),
     all.length < 2 ? cards(f, f.evidence, 3) : one ? occurrenceView(f, one, 3) : occurrences(f),
@@ -86,17 +87,7 @@ const cards = (f, evidence, open) =>
     source(spans, [f.subject, f.object], i < open),
   );
 
-const occurrenceView = (f, o, open) =>
-  h(
-    ".occurrence",
-    h(
-      ".row",
-      h("time", sentence(when(o.qualifiers) || "no date")),
-      confidence(o),
-      qualifierBadges(o.qualifiers, { dates: false }),
-    ),
-    cards(f, o.evidence, open),
-  );
+const occurrenceView = (f, o, open) => h(".occurrence", occurrenceHead(o), cards(f, o.evidence, open));
 
 function occurrences(f) {
   const key = (e) => `${e.start} ${e.end} ${e.document}`;

@@ -101,6 +101,14 @@ export const qualifierBadges = (qualifiers, { dates = true } = {}) =>
       h("span.badge", `${q.name.replaceAll("_", " ")}: ${q.value.text}${q.value.inferred ? " (inferred)" : ""}`),
     );
 
+export const occurrenceHead = (o) =>
+  h(
+    ".row",
+    h("time", sentence(when(o.qualifiers) || "no date")),
+    confidence(o),
+    qualifierBadges(o.qualifiers, { dates: false }),
+  );
+
 export const details = (f) =>
   h(
     ".row.details",

@@ -1,6 +1,6 @@
 // The panel about one entity: its names, and its facts or its timeline.
-import { get, server } from "./api.js";
-import { edit, mergeInto, split, splitByDocument } from "./decide.js";
+import { server } from "./api.js";
+import { edit, mergeInto, split, splitByDocument } from "./identity.js";
 import { button, count, fill, h, number, section } from "./dom.js";
 import { dot, factRow } from "./facts.js";
 import { chips, more, searchBox, tabs } from "./lists.js";
@@ -38,13 +38,8 @@ export function profile() {
 }
 
 function about(entity, others) {
-  // A decision can change an entity's id, so it is found again by its name.
-  const refind = async (name = entity.name) => {
-    const { entities } = await get("complete", { q: name, limit: 20 });
-    const found = entities.find((e) => e.id === entity.id && e.name === name) ?? entities[0];
-    record(found ? entityLink(found.id) : link("explore"));
-  };
-  const again = () => refind();
+  // A decision can change an entity's id.
+  const follow = (id) => record(entityLink(id));
   const small = { style: ".small" };
   return [
     h("p.kind", dot(entity.type), entity.type, h("span.quiet", `· ${count(entity.total_facts, "fact")}`)),
@@ -57,9 +52,9 @@ function about(entity, others) {
         "Connect",
       ),
       !server.readOnly && [
-        button("Edit", () => edit(entity, refind), small),
-        button("Merge", () => mergeInto(entity, again), small),
-        button("Split", () => splitByDocument(entity, again), small),
+        button("Edit", () => edit(entity, follow), small),
+        button("Merge", () => mergeInto(entity, follow), small),
+        button("Split", () => splitByDocument(entity, follow), small),
       ],
       others.length > 0 && [
         h("a.button.plain", { href: entityLink(entity.id), title: "Show this entity alone" }, "Isolate"),
@@ -80,7 +75,7 @@ function about(entity, others) {
             ".item.alias",
             h("span.name", h("bdi", alias.name), h("span.quiet", alias.reason)),
             !server.readOnly &&
-              button("Split off", () => split(entity, { id: alias.name, name: alias.name }, again), {
+              button("Split off", () => split(entity, { id: alias.name, name: alias.name }, follow), {
                 style: ".plain",
               }),
           ),

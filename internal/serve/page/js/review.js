@@ -1,239 +1,208 @@
 // Review: the queue of what no person has ruled on, worked by keyboard.
-import { get, server } from "./api.js";
-import { accept, correct, decide, merge, reject, split, undoOne } from "./decide.js";
-import { button, count, empty, fill, h, load, number, section, sentence } from "./dom.js";
-import { details, dot, factRow, quote, quotes, statement, words } from "./facts.js";
-import { amended, entityLink, factLink, go, link, noEvidence, record } from "./route.js";
+import { server } from "./api.js";
+import { body, kinds, rulings, title } from "./card.js";
+import { allDecisions, decisionsLink, latestDecisions } from "./decisions.js";
+import { button, empty, field, fill, h, load, note, number, sentence, toast } from "./dom.js";
+import { placeAt, placeOf } from "./queue.js";
+import { amended, current, factLink, go, link, noEvidence, record, replace } from "./route.js";
+import { reviewer, setReviewer } from "./decide.js";
 
-const pageSize = 50;
-const kinds = {
-  conflict: ["Conflicts", "Conflict", ".bad"],
-  duplicate: ["Duplicates", "Likely duplicate", ".warn"],
-  doubtful: ["Doubtful", "Doubtful", ".warn"],
-  unreviewed: ["Unreviewed", "Unreviewed", ""],
-};
+// Nobody has read a card in less than this many milliseconds.
+const glance = 500;
 
-const title = (item) => (item.fact ? words(item.fact) : item.names.join(" · "));
-const badge = (item) => h(`span.badge${kinds[item.kind][2]}`, kinds[item.kind][1]);
+const sourceOpen = () => ["fact", "document"].some((name) => current().parameters.has(name));
+
+// addressOf is that of an item. An open source panel goes with it.
+const addressOf = (item) =>
+  amended({ ...noEvidence, at: null, item: item?.id, fact: sourceOpen() ? item?.fact?.id : null });
 
 export function review(root) {
-  const queue = h("aside.panel.scroll");
-  const stage = h(".item-view");
-  const log = h(".log");
-  fill(root, queue, h(".scroll.grow", h(".column", stage, log)));
-  let page;
-  let item;
+  const [tabs, entries, stage, log] = [h(".chips"), h(".entries"), h(".item-view"), h(".log")];
+  const decisions = allDecisions();
+  const column = h(".column");
+  const scroller = h(".scroll.grow", column);
+  fill(root, h("aside.panel.scroll", heading(), tabs, entries), scroller);
+
+  let place;
+  // shown is the card: its item, and whether that has left the queue. It is unset while another is on its way.
+  let shown;
   let keys = {};
-  let patched = false;
+  let backward = false;
+  // latest is how and when the last ruling was given, so that a bounce of the same key or the mouse does not repeat it.
+  let latest = {};
 
-  // Ranking a large graph takes a while, so a ruling that bears on no other item just takes its own off the page.
-  const dropper = (ruled) => () => {
-    const index = page?.items.indexOf(ruled) ?? -1;
-    if (ruled.rivals || index < 0) return;
-    page.items.splice(index, 1);
-    page.kinds.find((k) => k.name === ruled.kind).count--;
-    patched = true;
-  };
-
-  function actions() {
-    const [a, b] = item.entities ?? [];
-    const named = item.names?.map((name) => ({ id: name, name }));
-    if (item.fact) {
-      const [f, drop] = [item.fact, dropper(item)];
-      return [
-        ["a", "Accept", ".good", () => accept(f, drop)],
-        ["r", "Reject", ".bad", () => reject(f, drop)],
-        ["c", "Correct…", "", () => correct(f)],
-      ];
-    } else if (b) {
-      return [
-        ["m", `Merge as “${a.name}”`, ".good", () => merge(a, b)],
-        ["n", `Merge as “${b.name}”`, "", () => merge(b, a)],
-        ["s", "Keep apart", ".bad", () => split(a, b)],
-      ];
-    }
-    const [subject, object] = item.names[1] === a.name ? item.names.toReversed() : item.names;
-    const confirm = () => decide(`Confirmed that “${object}” is “${subject}”`, [{ action: "merge", subject, object }]);
-    return [
-      ["m", "Keep merged", ".good", confirm],
-      ["s", "Split", ".bad", () => split(...named)],
-    ];
+  function move(step) {
+    const index = place.items.findIndex((item) => item.id === current().parameters.get("item"));
+    const target = place.items[index >= 0 ? index + step : place.index + Math.min(step, 0)];
+    [backward, latest] = [step < 0, {}];
+    if (target) go(addressOf(target));
   }
 
-  function card(at, total) {
-    const move = (label, key, to) =>
-      button(label, () => go(amended({ ...noEvidence, at: to })), {
-        key,
-        style: ".plain",
-        disabled: to < 0 || to >= total,
-      });
-    const [previous, next] = [move("Previous", "K", at - 1), move("Next", "J", at + 1)];
+  async function rule(ruling, means) {
+    const { item, since } = shown ?? {};
+    const now = performance.now();
+    if (!item || now - since < glance || (means === latest.means && now - latest.time < glance)) return;
+    const source = current().parameters.get("fact");
+    if (item.fact && source && source !== item.fact.id && means !== "pointer")
+      return toast("The panel shows another fact. Rule on it there, or press Esc to close it.");
+    [backward, latest] = [false, { means, time: now }];
+    // The panel must not ask for a fact that is gone.
+    const leave = () => source && record(amended({ ...noEvidence, fact: place.items[place.index + 1]?.fact?.id }));
+    await ruling.run(leave);
+  }
+
+  function card({ item, gone, since }) {
+    const at = place.offset + place.index;
+    const step = (label, key, by, disabled) => button(label, () => move(by), { key, style: ".plain", disabled });
+    const previous = step("Previous", "K", -1, at < 1);
+    const next = step("Next", "J", 1, gone ? !place.total : at + 1 >= place.total);
     keys = { k: previous, ArrowUp: previous, j: next, ArrowDown: next };
-    const buttons = server.readOnly
-      ? []
-      : actions().map(
-          ([key, label, style, action]) =>
-            (keys[key] = button(h("span.name", label), action, { style, key: key.toUpperCase() })),
-        );
-    const f = item.fact;
-    if (f) keys.e = button("Source", () => go(factLink(f.id)), { key: "E" });
+    const buttons = (server.readOnly || gone ? [] : rulings(item)).map((ruling) => {
+      let means;
+      const { key, label, style } = ruling;
+      const node = button(h("span.name", label), () => rule(ruling, means), {
+        style,
+        key: key.toUpperCase(),
+        "data-decides": true,
+      });
+      node.addEventListener("click", (event) => (means = event.detail ? "pointer" : key), true);
+      return (keys[key] = node);
+    });
+    if (item.fact && !gone) keys.e = button("Source", () => go(factLink(item.fact.id)), { key: "E" });
+    const { name, style } = kinds[item.kind];
     return h(
-      "article.card",
-      h(".row", badge(item), h("span.quiet.grow", `${number(at + 1)} of ${number(total)}`), previous, next),
-      f ? [statement(f), details(f), quotes(f, 6)] : h(".pair", item.entities.map(entityCard)),
-      h("p.reason", item.reason),
-      item.rivals &&
-        section(
-          f.conflict ? "In conflict with" : "The other way round",
-          item.rivals.map((rival) => h(".rival", statement(rival), details(rival), quotes(rival, 2))),
-        ),
-      h(".row.actions", buttons, keys.e),
+      gone ? "article.card.gone" : "article.card",
+      h(
+        ".row",
+        h(`span.badge${style}`, name),
+        h("span.quiet.grow", !gone && `${number(at + 1)} of ${number(place.total)}`),
+        previous,
+        next,
+      ),
+      gone && note("This was settled or removed while you had it open, so it needs no ruling."),
+      !gone && since && note("This changed while you had it open. It is shown as it is now."),
+      body(item),
+      !gone && h(".row.actions", buttons, keys.e),
     );
   }
 
-  function show(parameters, changed) {
-    const kind = Object.hasOwn(kinds, parameters.get("kind")) ? parameters.get("kind") : null;
-    let at = Math.max(0, Math.trunc(parameters.get("at")) || 0);
-    if (changed || !page) showLog(log, 8);
-    if (changed && !patched) page = undefined;
-    patched = false;
-    keys = changed ? {} : keys; // a second key press must not rule on the item that has just left
-    load(
-      stage,
-      async (live) => {
-        const fetch = async () => {
-          const offset = at - (at % pageSize);
-          if (page?.offset === offset && page.kind === kind && page.items?.[at - offset]) return page;
-          keys = {};
-          return { offset, kind, ...(await get("review", { kind, offset, limit: pageSize })) };
-        };
-        let fetched = await fetch();
-        const total = (fetched.kinds ?? []).reduce((n, k) => n + (!kind || k.name === kind ? k.count : 0), 0);
-        if (at >= total && total > 0) {
-          at = total - 1;
-          fetched = await fetch();
-          if (live()) record(amended({ at }));
-        }
-        if (!live()) return;
-        page = fetched;
-        item = page.items?.[at - page.offset];
-        fill(queue, list(page, at, total))
-          .querySelector(".entry[aria-current]")
-          ?.scrollIntoView({ block: "nearest" });
-        if (item) return card(at, total);
-        keys = {};
-        return h(
-          ".card",
-          empty(
-            "Nothing to review",
-            kind
-              ? "No item of this kind is waiting."
-              : "Conflicts, likely duplicates and facts that no person has checked appear here after an ingest.",
-          ),
-        );
-      },
-      { keep: true },
-    );
+  // A change made elsewhere never swaps the card. One made here, or a new address, does.
+  function showItem(kind, parameters, changed, elsewhere) {
+    const id = parameters.get("item");
+    const known = place?.kind === kind ? place : undefined;
+    const held = known && shown?.item.id === id && (elsewhere || !changed) ? shown : undefined;
+    if (held && !changed) return;
+    if (!held) shown = undefined;
+    stage.classList.toggle("moving", !held);
+    const render = async (live) => {
+      const at = Math.max(0, Math.trunc(parameters.get("at")) || 0);
+      const found = await (id ? placeOf(kind, id, known, backward && !changed) : placeAt(kind, at));
+      if (!live()) return;
+      place = found;
+      const item = place.items[place.index];
+      if (held && item?.id !== id) shown = { item: held.item, gone: true };
+      else if (held) shown = { item, since: item.version === held.item.version ? held.since : performance.now() };
+      else shown = item && { item };
+      if (!held) {
+        if (id && !known && item?.id !== id) toast("That item no longer waits, so the queue is shown from its start.");
+        // Unlike record, this has the source panel drawn again.
+        if (item && sourceOpen() && (changed || item.id !== id)) replace(addressOf(item));
+        else record(amended({ at: null, item: item?.id }));
+        scroller.scrollTop = 0;
+      }
+      showQueue(shown?.gone ? undefined : item);
+      stage.classList.remove("moving");
+      keys = {};
+      return shown ? card(shown) : nothing(kind);
+    };
+    load(stage, render, { keep: true });
+  }
+
+  function showQueue(chosen) {
+    fill(tabs, chips(place, decisions.node.isConnected));
+    fill(entries, list(place, chosen));
+    entries.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  }
+
+  function showDecisions(parameters) {
+    [shown, keys] = [undefined, {}];
+    load(stage, () => null);
+    if (!decisions.node.isConnected) fill(column, decisions.node);
+    decisions.show(parameters);
+    placeAt(null, 0).then(
+      (found) => decisions.node.isConnected && ((place = found), showQueue()),
+      () => {},
+    ); // the list reports a failure
   }
 
   return {
-    show,
+    show(parameters, changed, elsewhere) {
+      if (parameters.get("list") === "decisions") return showDecisions(parameters);
+      if (changed || !stage.isConnected) latestDecisions(log);
+      if (!stage.isConnected) fill(column, stage, log);
+      const kind = Object.hasOwn(kinds, parameters.get("kind")) ? parameters.get("kind") : null;
+      showItem(kind, parameters, changed, elsewhere);
+    },
     key(event) {
       const target = keys[event.key.length === 1 ? event.key.toLowerCase() : event.key];
       const moves = target === keys.j || target === keys.k;
       const deciding = stage.querySelector(".actions :disabled");
-      return target && (moves || (!event.repeat && !deciding)) && (() => target.click());
+      return target?.isConnected && (moves || (!event.repeat && !deciding)) && (() => target.click());
     },
     leave: () => load(stage, () => null),
   };
 }
 
-function list(page, at, total) {
+function heading() {
+  const name = field("Your name", "reviewer", reviewer(), {
+    required: false,
+    maxlength: 100,
+    placeholder: "Kept with your decisions",
+    oninput: (event) => setReviewer(event.target.value),
+    onkeydown: (event) => event.key === "Enter" && event.target.blur(),
+  });
+  return h(".row.heading", h("h1", "Review"), !server.readOnly && name);
+}
+
+const nothing = (kind) =>
+  h(
+    ".card",
+    empty(
+      "Nothing to review",
+      kind
+        ? "No item of this kind is waiting."
+        : "Conflicts, likely duplicates and facts that no person has checked appear here once documents are read.",
+    ),
+  );
+
+function chips(place, listing) {
   const tab = (kind, label, n) =>
     h(
       "a.chip",
-      { href: link("review", { kind }), "aria-current": page.kind === kind && "true" },
+      { href: link("review", { kind }), "aria-current": !listing && place.kind === kind && "true" },
       label,
       h("span.quiet", number(n)),
     );
-  const counts = page.kinds ?? [];
-  const jump = (label, to) => h("a.button.small", { href: link("review", { kind: page.kind, at: to }) }, label);
+  const all = place.kinds.reduce((n, k) => n + k.count, 0);
   return [
-    h("h1", "Review"),
-    h(
-      ".chips",
-      tab(
-        null,
-        "All",
-        counts.reduce((n, k) => n + k.count, 0),
-      ),
-      counts.map((k) => tab(k.name, kinds[k.name][0], k.count)),
-    ),
-    h(
-      "section",
-      (page.items ?? []).map((item, i) =>
-        h(
-          "a.item.entry",
-          {
-            href: link("review", { kind: page.kind, at: page.offset + i }),
-            "aria-current": page.offset + i === at && "true",
-          },
-          h("span.name", title(item)),
-          item.kind !== "unreviewed" && h(`span.badge${kinds[item.kind][2]}`, sentence(item.kind)),
-        ),
-      ),
-    ),
-    h(
-      ".row",
-      page.offset > 0 && jump("Earlier", page.offset - pageSize),
-      page.offset + pageSize < total && jump("Later", page.offset + pageSize),
-    ),
+    tab(null, "All", all),
+    place.kinds.map((k) => tab(k.name, kinds[k.name].plural, k.count)),
+    h("a.chip", { href: decisionsLink, "aria-current": listing && "true" }, "Decisions"),
   ];
 }
 
-function entityCard(e) {
-  const [first] = e.facts;
-  return h(
-    "div",
-    h("p.kind", dot(e.type), e.type, h("span.quiet", `· ${count(e.total_facts, "fact")}`)),
-    h("h2", h("a", { href: entityLink(e.id) }, e.name)),
-    e.aliases && h("p.quiet", `Also ${e.aliases.map((alias) => alias.name).join(", ")}`),
-    e.facts.map((f) => factRow(f, e.id)),
-    first?.evidence?.[0] && quote(first.evidence[0], [e.name], factLink(first.id)),
-  );
-}
-
-function showLog(node, limit) {
-  load(
-    node,
-    async () => {
-      const { items, total } = await get("decisions", { limit });
-      return (
-        total > 0 &&
-        section(
-          "Decisions",
-          h(
-            ".card.list",
-            items.map((d) => {
-              const [subject, object] = [d.subject[0]?.name, d.object?.[0]?.name ?? d.value?.text];
-              let what = `${subject} ${d.to ? `→ ${d.to}` : `· ${object}`}`;
-              if (d.predicate) what = subject ? `${subject} ${d.predicate} ${object}` : `${d.predicate} · ${d.to}`;
-              return h(
-                d.undone ? ".item.undone" : ".item",
-                h("span.badge", sentence(d.action.replace("_", " "))),
-                h("span.name", what, d.document && ` in ${d.document}`),
-                d.undone
-                  ? h("span.quiet", "Undone")
-                  : !server.readOnly &&
-                      button("Undo", () => undoOne(d.id, `${d.action} “${what}”`), { style: ".plain" }),
-              );
-            }),
-          ),
-          limit < Math.min(total, 500) &&
-            button("Show earlier decisions", () => showLog(node, Math.min(500, limit * 8)), { style: ".plain" }),
-        )
-      );
-    },
-    { keep: true },
-  );
+function list({ kind, items, offset, total }, chosen) {
+  const jump = (label, at) => h("a.button.small", { href: link("review", { kind, at }) }, label);
+  return [
+    offset > 0 && jump("Earlier", Math.max(0, offset - items.length)),
+    items.map((item) =>
+      h(
+        "a.item.entry",
+        { href: link("review", { kind, item: item.id }), "aria-current": item === chosen && "true" },
+        h("span.name", title(item)),
+        item.kind !== "unreviewed" && h(`span.badge${kinds[item.kind].style}`, sentence(item.kind)),
+      ),
+    ),
+    offset + items.length < total && jump("Later", offset + items.length),
+  ];
 }
