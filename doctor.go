@@ -27,8 +27,8 @@ type Finding struct {
 }
 
 // Doctor checks the workspace, the inputs, the model and the store. It makes a tiny model call with each JSON Schema
-// that an ingest, a question or a verification would send, and has a trained reader read a sentence. It writes nothing
-// but what that has to download.
+// that an ingest, a question or a verification would send, and tries a trained reader and a local embedding model.
+// It writes nothing but what those have to download.
 func (w *Workspace) Doctor(ctx context.Context) []Finding {
 	var findings []Finding
 	check := func(name string, do func() (string, error)) {
@@ -50,6 +50,9 @@ func (w *Workspace) Doctor(ctx context.Context) []Finding {
 		check("reader", func() (string, error) { return w.tryReader(ctx, l, last) })
 	}
 	check("model", func() (string, error) { return w.checkModel(ctx, l, last) })
+	if w.localEmbedding != nil {
+		check("embedding", func() (string, error) { return w.tryEmbedding(ctx) })
+	}
 	check("store", func() (string, error) { return w.checkStore(ctx, l, last) })
 	return findings
 }

@@ -25,7 +25,8 @@ type Embedded struct {
 // are kept and the error is ErrIncomplete.
 func (w *Workspace) Embed(ctx context.Context) (done Embedded, err error) {
 	if w.config.Model.Embedding == "" {
-		return done, hint.Add(usagef("no embedding model is set"), "set RELATA_EMBEDDING_MODEL, or model.embedding in relata.yaml")
+		return done, hint.Add(usagef("no embedding model is set"),
+			"set RELATA_EMBEDDING_MODEL, or model.embedding in relata.yaml, to a model on your server, or to local, which needs none")
 	}
 	client, err := w.embeddingClient()
 	if err != nil {
@@ -40,7 +41,7 @@ func (w *Workspace) Embed(ctx context.Context) (done Embedded, err error) {
 
 // embedNew follows an ingest with the vectors that it left missing, under the run's own caps.
 func (w *Workspace) embedNew(ctx context.Context, s *writer, client embed.Client, report *Report) error {
-	if !w.hasModel() || w.config.Model.Embedding == "" {
+	if !w.canEmbed(client) {
 		return nil
 	}
 	missing, _, err := s.ledger.Unembedded(ctx, "", 1)
@@ -68,7 +69,10 @@ func (w *Workspace) embed(ctx context.Context, s *writer, client embed.Client, r
 }
 
 // newEmbeddingClient needs no chat model, which a corpus that is only indexed may not have.
-func (w *Workspace) newEmbeddingClient() (*llm.Client, error) {
+func (w *Workspace) newEmbeddingClient() (embed.Client, error) {
+	if w.localEmbedding != nil {
+		return w.localEmbedding, nil
+	}
 	settings := w.config.Model
 	if settings.Name != "" {
 		return w.client()
@@ -77,16 +81,30 @@ func (w *Workspace) newEmbeddingClient() (*llm.Client, error) {
 	return llm.New(settings, w.config.Extract.Concurrency)
 }
 
+// canEmbed reports whether a job has an embedding model. Its client is nil if it may call no server.
+func (w *Workspace) canEmbed(client embed.Client) bool {
+	return w.localEmbedding != nil || w.config.Model.Embedding != "" && client != nil && w.hasModel()
+}
+
 func (w *Workspace) embeddingModel(client embed.Client) embed.Model {
+	if local := w.localEmbedding; local != nil {
+		return embed.Model{Client: local, Name: local.Name(), Notice: w.notice}
+	}
 	return embed.Model{Client: client, Name: w.config.Model.Embedding, Notice: w.notice}
 }
 
 // sampleEmbedder embeds under the model's budget. It is nil without an embedding model.
 func (w *Workspace) sampleEmbedder(client embed.Client) embed.Func {
-	if w.config.Model.Embedding == "" || client == nil || !w.hasModel() {
+	if client == nil || !w.canEmbed(client) {
 		return nil
 	}
 	return w.embeddingModel(client).Samples(w.config.Workspace)
+}
+
+// tryEmbedding embeds a word, since only loading shows that the runtime and the weights work.
+func (w *Workspace) tryEmbedding(ctx context.Context) (string, error) {
+	_, made, err := w.embeddingModel(nil).Vectors(ctx, new(graph.Usage), "size")
+	return fmt.Sprintf("%s gives vectors of size %d, with no server", made.Model, made.Size), err
 }
 
 // ranked returns the store with its passages ranked through the graph, and by meaning if an embedding model is set.

@@ -94,7 +94,7 @@ func (w *Workspace) Ingest(ctx context.Context, paths []string, options RunOptio
 		if !options.DryRun {
 			s.ledger.MergeIndex(ctx)
 		}
-		whole := report.Stopped == "" && !options.DryRun && options.Sample == 0 && !options.IndexOnly
+		whole := report.Stopped == "" && !options.DryRun && options.Sample == 0
 		if whole && report.Added+report.Changed+report.Unchanged > 0 {
 			err = errors.Join(err, w.embedNew(ctx, s, model, &report))
 		}
@@ -275,7 +275,8 @@ func (s *writer) coordinate(budget *llm.Budget) (*remote.Coordinator, error) {
 		return nil, usagef("name the model that the workers are to use: set RELATA_MODEL")
 	}
 	// A worker embeds all the samples on its first chunk's part of the budget, which is far too small.
-	if agent && budget != nil && s.config.Model.Embedding != "" && len(s.options.Samples)+len(s.options.Memories) > 0 {
+	paid := s.config.Model.Embedding != "" && s.localEmbedding == nil
+	if agent && budget != nil && paid && len(s.options.Samples)+len(s.options.Memories) > 0 {
 		return nil, hint.Add(usagef("workers cannot embed samples under a cap"),
 			"drop --max-tokens and --max-cost, or model.embedding")
 	}

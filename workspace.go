@@ -60,7 +60,10 @@ type Workspace struct {
 	// given is the caller's settings, whose gaps the workspace's memory fills; config has the defaults too.
 	given, config config.Config
 	// client is shared, so that rate limits hold across calls.
-	client, embeddingClient func() (*llm.Client, error)
+	client          func() (*llm.Client, error)
+	embeddingClient func() (embed.Client, error)
+	// localEmbedding is nil unless the embedding model needs no server.
+	localEmbedding *embed.Local
 	// examples saves preparing the learnt questions for each one that is asked.
 	examples plan.Cache
 	viewer   ingest.Viewer
@@ -87,6 +90,7 @@ func Open(settings config.Config) (*Workspace, error) {
 		}
 		return client, err
 	})
+	w.localEmbedding = embed.NewLocal(settings.Model.Embedding, w.tell)
 	w.embeddingClient = sync.OnceValues(w.newEmbeddingClient)
 	return w, nil
 }
@@ -95,7 +99,7 @@ func Open(settings config.Config) (*Workspace, error) {
 func (w *Workspace) Close() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	errs := []error{w.viewer.Close()}
+	errs := []error{w.viewer.Close(), w.localEmbedding.Close()}
 	for _, l := range []*ledger.Ledger{w.ledger, w.superseded} {
 		if l != nil {
 			errs = append(errs, l.Close())

@@ -92,7 +92,8 @@ type Model struct {
 	BaseURL string `yaml:"base_url"`
 	// Name is the model, or the deployment on Azure.
 	Name string `yaml:"name"`
-	// Embedding, if set, is the model on the same server that finds texts by meaning.
+	// Embedding, if set, is the model that finds texts by meaning: one on the same server, or with no server, local for
+	// MiniLM and local:FOLDER for another. For those, see package onnxruntime.
 	Embedding string `yaml:"embedding"`
 	// Tiny says when questions get the help for tiny models: always, never, or auto, which is for a model whose name
 	// gives a size under 2B.

@@ -63,6 +63,9 @@ func readFile(path string) (Config, error) {
 		// Absolute, because a cleaned ./agent would be a name.
 		*reader, err = filepath.Abs(locate(filepath.Dir(path), *reader))
 	}
+	if folder, ok := strings.CutPrefix(c.Model.Embedding, "local:"); ok {
+		c.Model.Embedding = "local:" + locate(filepath.Dir(path), strings.TrimSpace(folder))
+	}
 	c.Workspace = locate(filepath.Dir(path), c.Workspace)
 	c.Geo.Gazetteer = locate(filepath.Dir(path), c.Geo.Gazetteer)
 	commands := [][]string{c.Model.TokenCommand}

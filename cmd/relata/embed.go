@@ -17,7 +17,11 @@ func (a *app) embed() *cobra.Command {
 				return err
 			}
 			return errors.Join(err, a.show(done, func(p printer) {
-				p.line("Embedded %s: %s.", count(done.Chunks, "chunk"), usageWords(done.Usage))
+				if done.Usage.Calls == 0 {
+					p.line("Embedded %s.", count(done.Chunks, "chunk"))
+				} else {
+					p.line("Embedded %s: %s.", count(done.Chunks, "chunk"), usageWords(done.Usage))
+				}
 			}))
 		})
 }

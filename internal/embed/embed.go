@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/ledger"
@@ -17,7 +18,7 @@ type Client interface {
 	Embed(ctx context.Context, model string, texts []string) ([][]float32, graph.Usage, error)
 }
 
-// Model is an embedding model on a server.
+// Model is an embedding model and what runs it.
 type Model struct {
 	Client Client
 	Name   string
@@ -87,10 +88,14 @@ func (m Model) fill(ctx context.Context, l *ledger.Ledger, size int, done *Resul
 				len(refusals), refusals[0])
 		}
 	}()
-	for after := graph.ChunkID(""); ; {
+	for after, told := graph.ChunkID(""), time.Now(); ; {
 		ids, texts, err := l.Unembedded(ctx, after, page)
 		if err != nil || len(ids) == 0 {
 			return err
+		}
+		if time.Since(told) > 30*time.Second {
+			told = time.Now()
+			m.Notice("Embedded %d chunks so far.", done.Chunks)
 		}
 		vectors, usage, err := m.Client.Embed(ctx, m.Name, texts)
 		if len(vectors) > 0 && len(vectors[0]) != size {

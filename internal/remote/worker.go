@@ -9,6 +9,7 @@ import (
 
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/embed"
 	"github.com/relata/relata/internal/extract"
 	"github.com/relata/relata/internal/llm"
 	"github.com/relata/relata/internal/mark"
@@ -43,6 +44,7 @@ type reader struct {
 	loading   sync.Mutex
 	prices    config.Prices
 	client    *llm.Client // nil if the run has a trained reader and no model
+	local     *embed.Local
 	graph     *neo4j.Store
 	extractor *pipeline.Extractor
 }
@@ -122,7 +124,7 @@ func (w *Worker) drop(name string) {
 // leave closes the reader after its last user. It has nothing unwritten to lose.
 func (r *reader) leave() {
 	if r.users--; r.users == 0 && r.extractor != nil {
-		_ = r.extractor.Close()
+		_, _ = r.extractor.Close(), r.local.Close()
 	}
 	if r.users == 0 && r.graph != nil {
 		_ = r.graph.Close()
@@ -157,8 +159,11 @@ func (w *Worker) load(ctx context.Context, r *reader, name string) error {
 	} else if s.Reader == nil {
 		return err
 	}
-	if s.Embedding != "" && r.client != nil {
+	if r.local = embed.NewLocal(s.Embedding, w.Notice); s.Embedding != "" && r.client != nil {
 		options.Embed = func(ctx context.Context, texts []string, _ bool) ([][]float32, graph.Usage, error) {
+			if r.local != nil {
+				return r.local.Embed(ctx, s.Embedding, texts)
+			}
 			return clientOf(ctx).Embed(ctx, s.Embedding, texts)
 		}
 	}

@@ -1,6 +1,7 @@
 package tokenizer
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -32,6 +33,12 @@ type step struct {
 	StripAccents *bool `json:"strip_accents"`
 	Lowercase    bool  `json:"lowercase"`
 
+	CharsMap []byte `json:"precompiled_charsmap"`
+
+	Replacement string `json:"replacement"`
+	Prepend     string `json:"prepend_scheme"`
+	Split       *bool  `json:"split"`
+
 	AddPrefixSpace *bool `json:"add_prefix_space"`
 	UseRegex       *bool `json:"use_regex"`
 	TrimOffsets    bool  `json:"trim_offsets"`
@@ -58,12 +65,14 @@ type modelFile struct {
 	Suffix       string            `json:"end_of_word_suffix"`
 	LongestWord  int               `json:"max_input_chars_per_word"`
 	Dropout      float64           `json:"dropout"`
+	UnknownID    *int64            `json:"unk_id"`
+	ByteFallback bool              `json:"byte_fallback"`
 	IgnoreMerges bool              `json:"ignore_merges"`
 }
 
 func unmatched(format string, args ...any) error {
-	return fmt.Errorf("Relata cannot match this tokenizer, which has %s; it matches BERT's WordPiece and RoBERTa's "+
-		"byte-level BPE", fmt.Sprintf(format, args...))
+	return fmt.Errorf("this tokenizer has %s, which Relata cannot match; it matches those of BERT (WordPiece), "+
+		"RoBERTa (byte-level BPE) and XLM-RoBERTa (Unigram)", fmt.Sprintf(format, args...))
 }
 
 // Load reads a tokenizer.json.
@@ -116,6 +125,10 @@ func (t *Tokenizer) addNormalizer(s step) error {
 		}
 	case "BertNormalizer":
 		t.normalize = append(t.normalize, bertNormalizer(s)...)
+	case "Precompiled":
+		normalize, err := newCharsMap(s.CharsMap)
+		t.normalize = append(t.normalize, normalize)
+		return err
 	default:
 		return unmatched("the normaliser %q", s.Type)
 	}
@@ -126,13 +139,20 @@ func (t *Tokenizer) addPreTokenizer(s step) error {
 	switch {
 	case s.Type == "Sequence":
 		for _, part := range s.PreTokenizers {
-			if err := t.addPreTokenizer(part); err != nil {
+			if part.Type == "ByteLevel" {
+				return unmatched("a ByteLevel pre-tokenizer among others")
+			} else if err := t.addPreTokenizer(part); err != nil {
 				return err
 			}
 		}
 	case s.Type == "BertPreTokenizer":
 		t.split = append(t.split, splitter(unicode.IsSpace, isPunctuation))
-	case s.Type == "ByteLevel" && len(t.split) == 0 && isOn(s.UseRegex):
+	case s.Type == "WhitespaceSplit":
+		t.split = append(t.split, splitter(unicode.IsSpace, func(rune) bool { return false }))
+	case s.Type == "Metaspace" && s.Replacement != "" && isOn(s.AddPrefixSpace) && isOn(s.Split) &&
+		cmp.Or(s.Prepend, "always") == "always":
+		t.split = append(t.split, metaspace([]rune(s.Replacement)[0]))
+	case s.Type == "ByteLevel" && isOn(s.UseRegex):
 		if isOn(s.AddPrefixSpace) {
 			t.normalize = append(t.normalize, prefixSpace)
 		}
@@ -177,6 +197,8 @@ func (t *Tokenizer) setModel(f file) (err error) {
 	switch kind, byteLevel := f.Model.kind(), f.PreTokenizer.Type == "ByteLevel"; {
 	case kind == "WordPiece" && !byteLevel:
 		t.model, err = newWordPiece(f.Model)
+	case kind == "Unigram" && !byteLevel:
+		t.model, err = newUnigram(f.Model)
 	case kind == "BPE" && byteLevel:
 		t.model, err = newBPE(f.Model, *f.PostProcessor)
 	default:
