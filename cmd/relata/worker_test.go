@@ -17,6 +17,8 @@ import (
 
 	"github.com/relata/relata"
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/extract/encoder/encodertest"
+	"github.com/relata/relata/internal/fetch"
 	"github.com/relata/relata/internal/store/neo4j/neo4jtest"
 	"github.com/relata/relata/internal/store/storetest"
 )
@@ -164,5 +166,23 @@ func TestABrokenWorkerCostsNoChunk(t *testing.T) {
 	f.worker()
 	if r := f.report(f.coordinator("ingest", "docs", "--include", "1?.txt"), "0"); r.Facts != 10 || refusals.Load() == 0 {
 		t.Errorf("%d facts, after %d refusals", r.Facts, refusals.Load())
+	}
+}
+
+func TestWorkersReadWithTheirCopyOfATrainedReaderAndNoModel(t *testing.T) {
+	f, own, other := newFarm(t), encodertest.Folder(t), encodertest.Folder(t)
+	cache, err := fetch.Path("")
+	storetest.Must(t, err)
+	f.env = append(f.env, "RELATA_CACHE="+cache, "RELATA_ONNXRUNTIME="+os.Getenv("RELATA_ONNXRUNTIME"),
+		"OPENAI_BASE_URL=", "RELATA_MODEL=")
+	storetest.Must(t, os.WriteFile(filepath.Join(f.dir, "a.txt"), []byte("Zoë owns Orlo."), 0o600))
+	worker := f.command(append([]string{"worker", "--reader", own}, f.queue...)...)
+	var log bytes.Buffer
+	worker.Stderr = &log
+	storetest.Must(t, worker.Start())
+	report := f.report(f.coordinator("ingest", "a.txt", "--reader", other, "--schema", "none"), "0")
+	_, _ = worker.Process.Kill(), worker.Wait()
+	if report.Facts != 1 || !strings.Contains(log.String(), "Reading with "+own) {
+		t.Errorf("%d facts, and the worker said: %s", report.Facts, &log)
 	}
 }

@@ -142,6 +142,7 @@ func server(setting, address string) (*url.URL, error) {
 	if err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http" {
 		return nil, fmt.Errorf("%s must be an address that starts with https:// or http://", setting)
 	}
+	u.Path = cmp.Or(u.Path, "/") // or what is joined to it would be relative
 	return u, nil
 }
 

@@ -35,5 +35,5 @@ func Hub(ctx context.Context, to io.Writer, model, commit string, file File) err
 	if token := variable("HF_TOKEN"); token != "" {
 		header.Set("Authorization", "Bearer "+token)
 	}
-	return file.download(ctx, to, hub.JoinPath("/", model, "resolve", commit, file.Name), header)
+	return file.download(ctx, to, hub.JoinPath(model, "resolve", commit, file.Name), header)
 }

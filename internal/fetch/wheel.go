@@ -39,7 +39,7 @@ func Wheel(ctx context.Context, to io.Writer, wheel File) error {
 	}
 	project, _, _ := strings.Cut(wheel.Name, "-")
 	var address *url.URL
-	err = get(ctx, index.JoinPath("/", project+"/"), http.Header{"Accept": {"text/html"}},
+	err = get(ctx, index.JoinPath(project+"/"), http.Header{"Accept": {"text/html"}},
 		func(listing io.Reader, base *url.URL) (err error) {
 			address, err = link(io.LimitReader(listing, maxListing), base, wheel.Name)
 			return err

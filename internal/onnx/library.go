@@ -83,7 +83,8 @@ func Pending() string {
 	return ""
 }
 
-func fetchLibrary(ctx context.Context, notice func(string)) (string, error) {
+// Library returns the path of ONNX Runtime, which it fetches if need be.
+func Library(ctx context.Context, notice func(string)) (string, error) {
 	library, r, err := findLibrary()
 	if r == nil {
 		return library, err

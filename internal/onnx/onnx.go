@@ -58,7 +58,7 @@ func Open(ctx context.Context, file string, notice func(message string)) (*Sessi
 	if err != nil {
 		return nil, err
 	}
-	library, err := fetchLibrary(ctx, notice)
+	library, err := Library(ctx, notice)
 	if err != nil {
 		return nil, err
 	}

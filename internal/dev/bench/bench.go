@@ -26,7 +26,8 @@ type bench struct {
 	neo4j                          config.Server
 	stores                         []string
 	python, transformer            string
-	facts, pairs                   int
+	trained, rival                 string
+	facts, pairs, few              int
 	samples                        []graph.Sample
 	// model is the variables that point at the stand-in.
 	model []string

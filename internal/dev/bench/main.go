@@ -20,7 +20,7 @@ type part struct {
 var parts = []part{
 	{"speed", (*bench).speed}, {"latency", (*bench).latency}, {"rerun", (*bench).rerun},
 	{"workers", (*bench).workers}, {"langchain", (*bench).langchain}, {"level", (*bench).level},
-	{"growth", (*bench).growth},
+	{"reader", (*bench).reader}, {"growth", (*bench).growth},
 }
 
 func main() {
@@ -38,6 +38,9 @@ func main() {
 	flag.StringVar(&b.python, "python", "", "a Python `binary` that has LangChain")
 	flag.StringVar(&b.transformer, "transformer", "", "the `script` that runs LangChain")
 	flag.IntVar(&b.pairs, "pairs", 7, "how many pairs of runs to compare")
+	flag.StringVar(&b.trained, "reader", "", "a trained reader's `folder`")
+	flag.StringVar(&b.rival, "rival", "", "the `variables` that point at a language model to compare it with")
+	flag.IntVar(&b.few, "few", 60, "how many texts both are to read")
 	flag.Parse()
 	if err := b.measure(flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -61,7 +64,7 @@ func (b *bench) measure(args []string) (err error) {
 		return err
 	}
 	for _, p := range parts {
-		if len(args) == 1 && p.name != "langchain" || slices.Contains(args[1:], p.name) {
+		if len(args) == 1 && p.name != "langchain" && p.name != "reader" || slices.Contains(args[1:], p.name) {
 			if err := p.run(b); err != nil {
 				return fmt.Errorf("%s: %w", p.name, err)
 			}

@@ -9,10 +9,13 @@ import (
 	_ "github.com/relata/relata/onnxruntime" // tests load models into their own process
 )
 
-// Need skips a test unless the library is at hand. With RELATA_TEST_REQUIRE=1 the test runs, and fetches it.
+// Need skips a test unless the library is at hand. With RELATA_TEST_REQUIRE=1 it fetches the library instead.
 func Need(t testing.TB) {
 	t.Helper()
 	Without(t, onnx.Pending())
+	if _, err := onnx.Library(t.Context(), func(message string) { t.Log(message) }); err != nil {
+		t.Fatal(err)
+	}
 }
 
 // Without skips a test that would make the given download, unless RELATA_TEST_REQUIRE=1.
