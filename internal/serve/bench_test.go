@@ -149,6 +149,8 @@ func BenchmarkLargeGraph(b *testing.B) {
 	for _, c := range [][2]string{
 		{"overview", "overview"}, {"complete", "complete?q=part+99"}, {"search", "search?q=orlo+mills"},
 		{"hub", "entities/" + string(hub.ID) + "?offset=4000&limit=25"}, {"review", "review"},
+		{"hub search", "entities/" + string(hub.ID) + "?q=part+4&sort=name&limit=25"}, {"revision", "revision"},
+		{"section", "section?document=" + url.QueryEscape(string(hub.Facts[0].Evidence[0].Document))},
 		{"excerpt", "excerpt?length=1000&document=" + url.QueryEscape(string(hub.Facts[0].Evidence[0].Document))},
 	} {
 		b.Run(c[0], func(b *testing.B) {
