@@ -34,15 +34,14 @@ func (m Manifest) decode(f flat, batch []window, outputs onnx.Tensors) (candidat
 			continue
 		}
 		w, c := batch[i/(len(logits)/len(batch))], fields[i*candidateFields:]
-		subject, subjectType, hasSubject := m.name(w, c)
-		object, objectType, hasObject := m.name(w, c[nameFields:])
-		relation := c[2*nameFields]
-		if !hasSubject || !hasObject || relation < 0 || relation >= int64(len(m.Relations)) {
+		subjectType, objectType, relation := c[2], c[nameFields+2], c[2*nameFields]
+		if !has(m.Types, subjectType) || !has(m.Types, objectType) || !has(m.Relations, relation) {
 			return nil, errOutputs
 		}
+		subject, object := w.span(c[0], c[1]), w.span(c[nameFields], c[nameFields+1])
 		t := graph.Triple{
-			Subject: strings.TrimSpace(f.text[subject.Start:subject.End]), SubjectType: subjectType,
-			Object: strings.TrimSpace(f.text[object.Start:object.End]), ObjectType: objectType,
+			Subject: strings.TrimSpace(f.text[subject.Start:subject.End]), SubjectType: m.Types[subjectType],
+			Object: strings.TrimSpace(f.text[object.Start:object.End]), ObjectType: m.Types[objectType],
 			Predicate: m.Relations[relation],
 		}
 		if t.Subject != "" && t.Object != "" && t.Subject != t.Object {
@@ -53,13 +52,14 @@ func (m Manifest) decode(f flat, batch []window, outputs onnx.Tensors) (candidat
 	return candidates, nil
 }
 
-// name reads a name's fields, whose positions count the special token before the window.
-func (m Manifest) name(w window, fields []int64) (_ graph.Span, entityType string, ok bool) {
-	first, last, kind := int(fields[0])-1, int(fields[1])-1, int(fields[2])
-	if first < 0 || last < first || last >= len(w) || kind < 0 || kind >= len(m.Types) {
-		return graph.Span{}, "", false
+func has(list []string, index int64) bool { return index >= 0 && index < int64(len(list)) }
+
+// span takes positions that count the special token before the window. It is empty unless both are in the text.
+func (w window) span(first, last int64) graph.Span {
+	if first < 1 || last < first || last > int64(len(w)) {
+		return graph.Span{}
 	}
-	return graph.Span{Start: w[first].Start, End: w[last].End}, m.Types[kind], true
+	return graph.Span{Start: w[first-1].Start, End: w[last-1].End}
 }
 
 // choose keeps the likeliest mention of each triple, and proposes those that reach the threshold. A relation that the

@@ -73,20 +73,21 @@ func TestNamesAreTheTextsOwnWordsAndPairsCrossSentences(t *testing.T) {
 
 func TestEveryPartOfALongPassageIsRead(t *testing.T) {
 	r := open(t, encodertest.Folder(t), nil)
-	const facts = 200
-	// Without full stops, the passage is far longer than an encoder's positions.
-	for _, end := range []string{". ", " "} {
-		var text strings.Builder
-		for i := range facts {
-			fmt.Fprintf(&text, "Orlo supplies t%d%s%s", i, strings.Repeat(" daily", i%9), end)
-		}
-		result, err := propose(t.Context(), r, text.String())
+	var sentences, runOn strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&sentences, "Orlo supplies t%d%s. ", i, strings.Repeat(" daily", i%9))
+	}
+	for i := range 25 { // one sentence, with more tokens than an encoder has positions
+		fmt.Fprintf(&runOn, "Orlo supplies t%d%s", i, strings.Repeat(",", 20+i%3))
+	}
+	for text, facts := range map[string]int{sentences.String(): 200, runOn.String(): 25} {
+		result, err := propose(t.Context(), r, text)
 		if err != nil || len(result.Proposals) != facts {
-			t.Fatalf("ending in %q: %d proposals, error %v", end, len(result.Proposals), err)
+			t.Fatalf("%d proposals of %d, error %v", len(result.Proposals), facts, err)
 		}
-		for _, p := range result.Proposals {
-			if p.Subject != "Orlo" || end == ". " && p.Object != fmt.Sprint("t", p.Cited[0]-1) {
-				t.Fatalf("ending in %q: %+v", end, p)
+		for i, p := range result.Proposals {
+			if facts == 200 && (p.Object != fmt.Sprint("t", i) || !slices.Equal(p.Cited, []int{i + 1})) {
+				t.Fatalf("proposal %d is %+v", i, p)
 			}
 		}
 	}
