@@ -18,6 +18,8 @@ const (
 	// On is the date of an event, and Period the stretch that a figure is reported for. Both are dates.
 	On     = "on"
 	Period = "period"
+	// Stated is the date of the first document that makes a statement. It does not say when the statement held.
+	Stated = "stated"
 	// ClaimedBy says whose word a Claimed statement is, and Condition what a Conditional one depends on.
 	ClaimedBy = "claimed_by"
 	Condition = "condition"

@@ -27,4 +27,23 @@ type Value struct {
 	Number *float64 `json:"number,omitempty"`
 	// Unit is an ISO 4217 code for money, and the unit's words for a number.
 	Unit string `json:"unit,omitempty"`
+	// Bound is set when the words do not give the amount exactly, and says how it stands to Number.
+	Bound Bound `json:"bound,omitempty"`
+	// Upper is the top of a range. Number is then its bottom.
+	Upper *float64 `json:"upper,omitempty"`
+	// Basis is the words that follow an amount, such as "per share" or "of base salary".
+	Basis string `json:"basis,omitempty"`
 }
+
+// Bound is how an amount stands to its number.
+type Bound string
+
+// The bounds. An exact amount has none.
+const (
+	About    Bound = "about"
+	AtMost   Bound = "at most"
+	LessThan Bound = "less than"
+	AtLeast  Bound = "at least"
+	MoreThan Bound = "more than"
+	Between  Bound = "between"
+)

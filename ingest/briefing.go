@@ -33,7 +33,7 @@ func newBriefing(doc *ledger.Document, ask func(context.Context, use)) *briefing
 			b.briefed = append(b.briefed, position)
 		}
 	}
-	b.briefs = brief.New(doc.Metadata, chunks)
+	b.briefs = brief.New(doc.ID, doc.Metadata, chunks)
 	b.opening = b.briefed[:max(0, min(b.briefs.Opening(), len(chunks)-1))] // nobody waits for the last
 	for position := range doc.Pieces {
 		if !slices.Contains(b.opening, position) {
@@ -56,7 +56,7 @@ func (j *run) proceed(ctx context.Context) {
 			reading, err := j.reading(b.awaited)
 			j.abort(err)
 			b.blind = b.blind || j.estimate != nil && reading.Fingerprint == ""
-			b.briefs.Learn(reading.Referents, reading.Date)
+			b.briefs.Learn(reading)
 		}
 		if len(b.opening) == 0 {
 			for _, position := range b.rest {

@@ -17,9 +17,8 @@ const (
 	pairsPerCall = 100
 	// nearMatches is the source under which a failure to judge is listed.
 	nearMatches = "near matches"
-	// Judging may take one token for every readingPerJudging spent on all else, which is a fifth of the whole. Any run
-	// may spend leastAllowance, or a small corpus could not afford one call.
-	readingPerJudging, leastAllowance = 4, 3000
+	// Judging may take one token for every readingPerJudging spent on all else, which is a fifth of the whole.
+	readingPerJudging = 4
 )
 
 // judging is what a run knows of its near matches.
@@ -46,13 +45,15 @@ func (j *run) judge(ctx context.Context) error {
 		return j.Ledger.Pair(ctx)
 	}
 	judged, other, err := j.Ledger.Spent(ctx)
-	allowance, stale := max(leastAllowance, other/readingPerJudging-judged), ""
+	allowance, stale := other/readingPerJudging-judged, ""
 	if j.Rejudge {
 		stale = w.ModelName()
 	}
+	// What earlier runs set aside gets what is left of this run's own share, so a run that reads nothing asks nothing.
+	own := (j.report.InputTokens + j.report.OutputTokens) / readingPerJudging
 	for first := true; err == nil && j.going() && !j.unjudged; first = false {
-		round := asking{j.Runner, w, allowance - j.tokens}
-		passed, pairs := maps.Clone(j.passed), []verdict.Pair(nil)
+		round := asking{j.Runner, w, allowance - j.tokens, first}
+		passed, pairs, dealt := maps.Clone(j.passed), []verdict.Pair(nil), 0
 		err = j.phase(ctx, "judge names", func(f feed) (err error) {
 			if first {
 				f.retry(nearMatches)
@@ -60,16 +61,21 @@ func (j *run) judge(ctx context.Context) error {
 			if err := j.Ledger.Pair(ctx); err != nil {
 				return err
 			}
-			if pairs, err = j.Ledger.Unjudged(ctx, stale); err != nil {
+			if pairs, err = j.Ledger.Unjudged(ctx, stale); err == nil && len(pairs) == 0 && own > 0 {
+				pairs, err = j.Ledger.SetAside(ctx, pairsPerCall)
+				round.left, round.first, own = min(round.left, own-allowance+round.left), false, 0
+			}
+			if err != nil {
 				return err
 			}
 			pairs = slices.DeleteFunc(pairs, func(pair verdict.Pair) bool { return passed[pair] })
-			return round.send(ctx, f, pairs)
+			dealt, err = round.send(ctx, f, pairs)
+			return err
 		})
 		if len(pairs) == 0 {
 			break
 		}
-		for _, pair := range pairs {
+		for _, pair := range pairs[:dealt] {
 			j.passed[pair] = true
 		}
 	}
@@ -81,37 +87,47 @@ type asking struct {
 	*Runner
 	weigher weigher
 	left    int
+	// first keeps some tokens back for the questions that its verdicts raise, which matter more than its last ones.
+	first bool
 }
 
-// send has the pairs judged in order, and sets aside those that the allowance does not reach.
-func (a asking) send(ctx context.Context, f feed, pairs []verdict.Pair) error {
-	for len(pairs) > 0 && f.going() {
+// send has the pairs judged in order, and returns how many it dealt with. Those that the allowance does not reach are
+// set aside, or after a first round left for the next.
+func (a asking) send(ctx context.Context, f feed, all []verdict.Pair) (int, error) {
+	if a.first {
+		a.left -= a.left / 8
+	}
+	for pairs := all; len(pairs) > 0 && f.going(); {
 		n := 1
 		for n < min(len(pairs), pairsPerCall) && (pairs[n].Kind == verdict.Predicates) == (pairs[0].Kind == verdict.Predicates) {
 			n++
 		}
 		questions, err := a.Ledger.Questions(ctx, pairs[:n])
 		if err != nil {
-			return err
+			return 0, err
 		}
 		afforded := len(questions)
 		for !a.Rejudge && afforded > 0 && a.weigher.Tokens(questions[:afforded]) > a.left {
-			afforded = afforded * 3 / 4
+			afforded = afforded * 9 / 10
 		}
 		if afforded > 0 {
 			a.left -= a.weigher.Tokens(questions[:afforded])
 			f.send(judgement(questions[:afforded]))
 		}
 		if afforded < len(questions) {
-			f.send(setAside(pairs[slices.Index(pairs, questions[afforded].Pair):]))
+			rest := pairs[slices.Index(pairs, questions[afforded].Pair):]
+			if a.first {
+				return len(all) - len(rest), nil
+			}
+			f.send(setAside(rest))
 			break
 		}
 		pairs = pairs[n:]
 	}
-	return nil
+	return len(all), nil
 }
 
-// setAside is pairs that wait for `refresh --stale`.
+// setAside is pairs that wait for a run with tokens to spare, or for `refresh --stale`.
 type setAside []verdict.Pair
 
 func (pairs setAside) apply(_ context.Context, j *run) {

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/text/value"
 )
 
 // printer writes lines for people. A write error sticks, and comes out of Flush.
@@ -76,7 +77,7 @@ func (p printer) fact(indent string, f graph.Fact) {
 	if v := f.Value; v != nil && v.Date != "" && v.Date != v.Text {
 		notes = append(notes, v.Date)
 	} else if v != nil && v.Number != nil {
-		if plain := strings.TrimSpace(strconv.FormatFloat(*v.Number, 'f', -1, 64) + " " + v.Unit); plain != v.Text {
+		if plain := value.Amount(*v); plain != v.Text {
 			notes = append(notes, plain)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/relata/relata/internal/text/names"
 )
 
-// Borrow finds words in a brief: as a name of one of its parties, or else in one of its sentences.
+// Borrow finds words in a brief: as a name of one of its parties, or else in a sentence or its title.
 func Borrow(b *graph.Brief, words string) (graph.Borrowing, bool) {
 	if b == nil {
 		return graph.Borrowing{}, false
@@ -22,7 +22,7 @@ func Borrow(b *graph.Brief, words string) (graph.Borrowing, bool) {
 		roles := slices.DeleteFunc(Words(party), func(role string) bool { return playing(b.Parties, role) != i })
 		return graph.Borrowing{Words: party.Name, Type: cmp.Or(party.Type, "Entity"), Roles: roles}, true
 	}
-	for _, text := range slices.Concat(b.Before, b.Opening) {
+	for _, text := range slices.Concat(b.Before, b.Opening, []string{b.Title}) {
 		if spans := names.NewFinder(text).All(words); len(spans) > 0 {
 			return graph.Borrowing{Words: text[spans[0].Start:spans[0].End], Sentence: text}, true
 		}
@@ -59,14 +59,16 @@ func (p Placed) Supply(b graph.Borrowing, text string) (Supplied, bool) {
 	case b.Date != "":
 		return Supplied{Words: b.Words}, b.Date == p.Date
 	case b.Sentence != "":
-		span, ok := p.sentences[b.Sentence]
-		return Supplied{b.Words, span}, ok
+		if span, ok := p.sentences[b.Sentence]; ok || b.Sentence == p.Title {
+			return Supplied{b.Words, span}, true
+		}
+		return p.figure(b)
 	case b.Type == "":
 		return Supplied{Words: b.Words}, !Explains(&p.Brief, b.Words)
 	}
 	i := p.party(b, text)
 	if i < 0 {
-		return Supplied{}, false
+		return p.figure(b)
 	}
 	return Supplied{p.Parties[i].Name, p.Parties[i].Span}, true
 }

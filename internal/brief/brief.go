@@ -7,6 +7,7 @@ package brief
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"sort"
 	"strings"
@@ -40,17 +41,27 @@ type Document struct {
 	// learnt holds the title, date and parties: before the first chunk, and after each one of the opening.
 	learnt    []Placed
 	sentences map[int][]graph.Span
+	// said holds the opening's readings, and figures who is in the first few of them.
+	said    []graph.Reading
+	figures map[int][]figure
 }
 
 // Placed is a brief with the places of its words in the document. Those of its parties are their Spans.
 type Placed struct {
 	graph.Brief
 	sentences map[string]graph.Span
+	// figures are all that the opening speaks of, shown or not, so that an edit which reorders them costs no call.
+	figures []figure
 }
 
-// New starts from a document's metadata, and its chunks in order.
-func New(metadata map[string]string, chunks []Chunk) *Document {
+// New starts from a document's id and metadata, and its chunks in order.
+func New(id graph.DocumentID, metadata map[string]string, chunks []Chunk) *Document {
 	title := metadata["title"]
+	if title == "" && len(chunks) > 0 && opensWithTable(chunks[0].Text) {
+		// Only its file's name says what a bare table is of.
+		file := path.Base(string(id))
+		title = strings.ReplaceAll(strings.TrimSuffix(file, path.Ext(file)), "_", " ")
+	}
 	first := graph.Brief{Title: title[:sentence.Cut(title, maxTitle)], Date: value.Parse(graph.Date, metadata["date"]).Date}
 	return &Document{chunks: chunks, learnt: []Placed{{Brief: first}}, sentences: map[int][]graph.Span{}}
 }
@@ -65,14 +76,15 @@ func (d *Document) Opening() int {
 }
 
 // Learn takes in the reading of the next chunk of the opening.
-func (d *Document) Learn(referents []graph.Referent, date *graph.Value) {
+func (d *Document) Learn(reading graph.Reading) {
+	d.said = append(d.said, reading)
 	position := len(d.learnt) - 1
 	next := d.learnt[position]
 	next.Parties = slices.Clone(next.Parties)
-	if date != nil {
-		next.Date = cmp.Or(next.Date, date.Date)
+	if reading.Date != nil {
+		next.Date = cmp.Or(next.Date, reading.Date.Date)
 	}
-	for _, r := range referents {
+	for _, r := range reading.Referents {
 		r, ok := d.Place(r, position)
 		if !ok {
 			continue
@@ -118,6 +130,7 @@ func (d *Document) For(position int) Placed {
 		p.Before = d.leadUpTo(p, chunk.Context[n-1].Start, captionBytes)
 	}
 	p.Before = append(p.Before, d.leadUpTo(p, chunk.Start, beforeBytes)...)
+	p.introduce(d.figuresIn(min(position, len(d.said))), chunk.Text)
 	return p
 }
 
@@ -178,6 +191,11 @@ func (d *Document) split(position int) []graph.Span {
 func firstLine(text string) string {
 	line, _, _ := strings.Cut(text, "\n")
 	return line
+}
+
+func opensWithTable(text string) bool {
+	header, rest, _ := strings.Cut(text, "\n")
+	return strings.Contains(header, "|") && strings.Contains(firstLine(rest), "|")
 }
 
 // Words returns all the other words for a referent, the most telling first.

@@ -51,7 +51,7 @@ func (e table) fact(f graph.Fact) {
 		}
 	}
 	from, until := period(f)
-	e.row(f.Subject, f.SubjectType, f.Predicate, f.Object, f.ObjectType, v.Date, decimal(v.Number), v.Unit, from, until,
+	e.row(f.Subject, f.SubjectType, f.Predicate, f.Object, f.ObjectType, v.Date, decimal(exact(v)), v.Unit, from, until,
 		jsonList(e.out, f.Qualifiers), strconv.FormatBool(f.Accepted), strconv.FormatBool(f.Conflict),
 		strconv.Itoa(f.Sources), document, start, end, page, quote, strconv.Itoa(len(f.Evidence)),
 		fitting(e.out, f.Evidence), string(f.ID), string(f.SubjectID), string(f.ObjectID), string(f.Stance),
@@ -121,4 +121,12 @@ func isFormula(cell string) bool {
 		}
 	}
 	return false
+}
+
+// exact is a value's number for a format that has no place for a bound, and would pass it off as the amount.
+func exact(v graph.Value) *float64 {
+	if v.Bound != "" {
+		return nil
+	}
+	return v.Number
 }

@@ -70,7 +70,7 @@ func (e *cypher) fact(f graph.Fact) {
 	from, until := period(f)
 	cells := []string{
 		string(f.ID), string(f.SubjectID), f.Predicate, string(f.ObjectID), v.Text,
-		string(v.Kind), v.Date, decimal(v.Number), v.Unit, from,
+		string(v.Kind), v.Date, decimal(exact(v)), v.Unit, from,
 		until, jsonList(e.out, f.Qualifiers), mark(f.Accepted), mark(f.Conflict), strconv.Itoa(f.Sources),
 		string(f.Stance), jsonList(e.out, several(f)), confidence(f.Confidence),
 	}

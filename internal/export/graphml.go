@@ -53,7 +53,7 @@ func (e graphML) fact(f graph.Fact) {
 		target = "value-" + string(f.ID)
 		e.openNode(target, v.Text, string(v.Kind))
 		e.data("date", v.Date)
-		e.data("number", decimal(v.Number))
+		e.data("number", decimal(exact(*v)))
 		e.data("unit", v.Unit)
 		e.out.print("</node>\n")
 	}

@@ -140,7 +140,7 @@ func literal(v graph.Value) string {
 		return turtleString(v.Date) + "^^xsd:gYearMonth"
 	case v.Date != "":
 		return turtleString(v.Date) + "^^xsd:gYear"
-	case v.Number != nil:
+	case exact(v) != nil:
 		return turtleString(decimal(v.Number)) + "^^xsd:decimal"
 	}
 	return turtleString(v.Text)

@@ -65,7 +65,7 @@ type Options struct {
 	Strategy string
 	// Shortlist is auto, always or never; empty means auto.
 	Shortlist string
-	// MaxReplyTokens caps each reply; 0 means 4096. Short passages get less.
+	// MaxReplyTokens caps each reply; 0 means 8192. Short passages get less.
 	MaxReplyTokens int
 
 	Schema     graph.Schema

@@ -70,7 +70,8 @@ func grounded(claim graph.Claim, chunk graph.Chunk) bool {
 	holds := func(name string) bool {
 		// Resolution looks up borrowed words in the document, and drops a claim whose words it does not find.
 		borrowed := func(b graph.Borrowing) bool { return b.Words == name && b.Date == "" }
-		written := func(quote string) bool { return len(names.NewFinder(quote).All(name)) > 0 }
+		bare, _ := names.CutBracket(name)
+		written := func(quote string) bool { return len(names.NewFinder(quote).All(bare)) > 0 }
 		inflected := func(quote string) bool {
 			forms := names.NewInflections(quote)
 			forms.Rich = names.NewInflections(chunk.Text).Rich

@@ -36,14 +36,14 @@ func (p *pairing) pairWithin(block resolve.Block, profile *resolve.Profile) {
 		said[i] = a.Account
 	}
 	seen := set[[2]graph.ChunkID]{}
-	for _, pair := range resolve.Disagreeing(said, name.Family) {
-		a, b := p.locate(accounts[pair[0]]), p.locate(accounts[pair[1]])
+	for _, doubt := range resolve.Disagreeing(said, name.Family) {
+		a, b := p.locate(accounts[doubt.A]), p.locate(accounts[doubt.B])
 		if b.chunk < a.chunk {
 			a, b = b, a
 		}
 		if chunks := [2]graph.ChunkID{a.chunk, b.chunk}; a.chunk != b.chunk && !seen.has(chunks) {
 			seen.add(chunks)
-			p.insertPair(block, resolve.NamesakePair(profile.Stem, a.chunk, b.chunk), resolve.Namesake, false,
+			p.insertPair(block, resolve.NamesakePair(profile.Stem, a.chunk, b.chunk), doubt.Rank, false,
 				[2]side{a.side(name.NameID), b.side(name.NameID)})
 		}
 	}
@@ -70,7 +70,7 @@ func (t *tx) accounts(stem string, entities []digest.Key) []*account {
 			a = &account{document: document, Account: resolve.Account{Objects: map[int64][]int64{}}}
 			byDocument[document] = a
 		}
-		a.Facts, a.facts = a.Facts+1, append(a.facts, fact)
+		a.Facts, a.facts = append(a.Facts, id), append(a.facts, fact)
 		if other != 0 && !t.rules().IsPlace(otherType) {
 			a.Company = append(a.Company, other)
 		}

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/resolve"
-	"github.com/relata/relata/internal/store"
 	"github.com/relata/relata/internal/text/names"
 	"github.com/relata/relata/internal/verdict"
 )
@@ -19,7 +19,7 @@ import (
 const (
 	shownFacts, namesakeFacts = 3, 5
 	shownQuotes, shownAliases = 2, 3
-	quoteMargin               = 80 // bytes on either side of the name
+	quoteMargin               = 60 // bytes on either side of the name
 )
 
 // Questions gives the pairs their evidence. It leaves out any that is no longer a candidate.
@@ -62,7 +62,11 @@ func (t *tx) show(s side, rules func() *resolve.Rules) verdict.Side {
 		facts, err := t.ledger.graph.Facts(t.ctx, s.Facts, 0)
 		t.ok(errors.Join(err, t.ledger.graph.Cite(t.ctx, facts, 0)))
 		for _, f := range facts {
-			f.Evidence = slices.DeleteFunc(f.Evidence, func(e graph.Evidence) bool { return e.Document != s.Document })
+			foreign := func(e graph.Evidence) bool { return e.Document != s.Document }
+			f.Evidence = slices.DeleteFunc(f.Evidence, foreign)
+			f.Occurrences = slices.DeleteFunc(f.Occurrences, func(o graph.Occurrence) bool {
+				return slices.ContainsFunc(o.Evidence, foreign) // its qualifiers may be the other side's
+			})
 			addFact(&shown, f)
 		}
 		return shown
@@ -73,7 +77,7 @@ func (t *tx) show(s side, rules func() *resolve.Rules) verdict.Side {
 		}
 	}
 	entity := graph.EntityID(n.Entity.String())
-	for _, f := range t.factsUsing(n, entity) {
+	for _, f := range t.factsUsing(n) {
 		// The entity may have been joined to the other side, under that one's name.
 		if f.SubjectID == entity {
 			f.Subject = m.Name
@@ -85,15 +89,20 @@ func (t *tx) show(s side, rules func() *resolve.Rules) verdict.Side {
 	return shown
 }
 
-// factsUsing returns a few of an entity's facts, and prefers those that are stated with the given name.
-func (t *tx) factsUsing(n *resolve.Name, entity graph.EntityID) []graph.Fact {
-	const considered, among, sources = 8, 48, 2
-	around, err := t.ledger.graph.Around(t.ctx, store.Hop{From: []graph.EntityID{entity}, Limit: considered, Among: among})
-	if !t.ok(err) || len(around) == 0 {
-		return nil
-	}
-	facts, name := around[0].Facts, n.Mention().Name
-	t.ok(t.ledger.graph.Cite(t.ctx, facts, sources))
+// factsUsing returns a few facts from the texts that use a name, and prefers those that are stated with it. The rest
+// of its entity's may come from the very name that it is being compared with.
+func (t *tx) factsUsing(n *resolve.Name) []graph.Fact {
+	const considered, sources = 12, 2
+	facts, err := t.ledger.graph.Facts(t.ctx, column[digest.Key](t.query(`SELECT f.key FROM entities e
+		CROSS JOIN facts f ON f.subject = e.id OR f.object = e.id
+		WHERE e.key = ?1 AND EXISTS (SELECT 1 FROM supports s WHERE s.fact = f.id AND +s.part IN (SELECT rowid FROM mentions(?2)))
+		LIMIT ?3`, n.Entity, stemKey(n.Stem).String(), considered)), sources)
+	t.ok(err)
+	// Who it is tied to says more of a name than its figures do.
+	slices.SortFunc(facts, func(a, b graph.Fact) int {
+		return cmp.Or(number(a.Value != nil)-number(b.Value != nil), b.Sources-a.Sources, cmp.Compare(a.ID, b.ID))
+	})
+	name := n.Mention().Name
 	own := slices.DeleteFunc(slices.Clone(facts), func(f graph.Fact) bool { return quoteOf(f, name) == "" })
 	if len(own) > 0 {
 		facts = own
@@ -109,7 +118,24 @@ func (t *tx) factsUsing(n *resolve.Name, entity graph.EntityID) []graph.Fact {
 }
 
 func addFact(shown *verdict.Side, f graph.Fact) {
-	shown.Facts = append(shown.Facts, f.Subject+" | "+f.Predicate+" | "+f.Object)
+	short := func(name string) string {
+		if name == shown.Name {
+			return verdict.Itself
+		}
+		return name
+	}
+	words := short(f.Subject) + " | " + f.Predicate + " | " + short(f.Object)
+	if f.Stance != "" {
+		words += ", " + string(f.Stance)
+	}
+	if len(f.Occurrences) > 0 {
+		for _, q := range f.Occurrences[0].Qualifiers {
+			if q.Name == "role" || q.Value.Date != "" && q.Name != graph.Stated {
+				words += ", " + q.Name + "=" + cmp.Or(q.Value.Date, q.Value.Text)
+			}
+		}
+	}
+	shown.Facts = append(shown.Facts, words)
 	quote := quoteOf(f, shown.Name)
 	if quote != "" && len(shown.Quotes) < shownQuotes && !slices.Contains(shown.Quotes, quote) {
 		shown.Quotes = append(shown.Quotes, quote)

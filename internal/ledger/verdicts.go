@@ -21,6 +21,17 @@ func (l *Ledger) Unjudged(ctx context.Context, model string) (pairs []verdict.Pa
 	return pairs, err
 }
 
+// SetAside returns the likeliest of the pairs that no allowance has reached.
+func (l *Ledger) SetAside(ctx context.Context, limit int) (pairs []verdict.Pair, err error) {
+	err = l.read(ctx, func(t *tx) {
+		var p verdict.Pair
+		t.query(`SELECT kind, a, b FROM verdicts CROSS JOIN pairs USING (a, b, kind) WHERE model = '' AND answer = ''
+			GROUP BY a, b, kind ORDER BY min(rank), a, b, kind LIMIT ?`, limit).
+			each(func() { pairs = append(pairs, p) }, &p.Kind, &p.A, &p.B)
+	})
+	return pairs, err
+}
+
 // StaleVerdicts counts the pairs that another model judged, or that were set aside.
 func (l *Ledger) StaleVerdicts(ctx context.Context, model string) (n int, err error) {
 	err = l.read(ctx, func(t *tx) {

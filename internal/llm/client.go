@@ -15,7 +15,7 @@ const (
 	defaultTimeout  = 5 * time.Minute // local models are slow
 	defaultAttempts = 8
 	// DefaultReplyTokens is what a model.max_reply_tokens of 0 means.
-	DefaultReplyTokens = 4096
+	DefaultReplyTokens = 8192
 )
 
 // sender is the interface that each concern wraps. It reports usage even when it fails.

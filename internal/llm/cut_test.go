@@ -58,7 +58,7 @@ func TestACapThatIsSpentOnReasoningIsRaisedForGood(t *testing.T) {
 			equal(t, "wasted", reply.Usage.WastedTokens, reply.Usage.InputTokens+reply.Usage.OutputTokens-25)
 			equal(t, "the cut is paid for", reply.Usage.OutputTokens, 105)
 			mustAsk(t, client.Within(nil), question("q"))
-			equal(t, "caps", caps(s), "[100 4096 4096]")
+			equal(t, "caps", caps(s), "[100 8192 8192]")
 			equal(t, "formats", formats(s), "strict strict strict")
 		})
 	}
@@ -85,8 +85,8 @@ func TestACutAtTheHighestCapIsAnError(t *testing.T) {
 
 func TestARaisedCapYieldsToTheServersLimits(t *testing.T) {
 	for refusal, want := range map[string]string{
-		"This model's maximum context length is 3000 tokens.":            "[100 4096 2048]",
-		"max_tokens: 4096 > 2500, which is the maximum allowed for this": "[100 4096 2500]",
+		"This model's maximum context length is 3000 tokens.":            "[100 8192 4096 2048]",
+		"max_tokens: 8192 > 2500, which is the maximum allowed for this": "[100 8192 2500]",
 	} {
 		client, s := inMemory(t, config.Model{}, 1, needing(1500, hiddenReasoning))
 		reason := s.handle

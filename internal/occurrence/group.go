@@ -18,8 +18,37 @@ const MostCompared = 200
 
 // Group sorts distinct accounts of one fact, each a list of qualifiers, into occurrences, and returns the indexes of
 // each one's accounts, the earliest first. Accounts that agree share one. An account that fits several, as "in 2019"
-// fits two payments of that year, is in none: it adds no event. Amount is set for a fact whose object is one.
-func Group(accounts [][]graph.Qualifier, amount bool) (groups [][]int) {
+// fits two payments of that year, is in none: it adds no event. An undated account takes no date from one with which it
+// has nothing in common. Amount is set for a fact whose object is one, which is itself in common.
+// The day on which an account was given tells nothing apart.
+func Group(accounts [][]graph.Qualifier, amount bool) [][]int {
+	isStated := func(q graph.Qualifier) bool { return q.Name == graph.Stated }
+	if len(accounts) < 2 || !slices.ContainsFunc(accounts, func(a []graph.Qualifier) bool { return slices.ContainsFunc(a, isStated) }) {
+		return group(accounts, amount)
+	}
+	var distinct [][]graph.Qualifier
+	var keys []string
+	tellings := map[string][]int{}
+	for i, account := range accounts {
+		account, key := slices.DeleteFunc(slices.Clone(account), isStated), ""
+		for _, q := range account {
+			key += q.Name + "\x00" + value.Key(q.Value) + "\x00"
+		}
+		if tellings[key] = append(tellings[key], i); len(tellings[key]) == 1 {
+			distinct, keys = append(distinct, account), append(keys, key)
+		}
+	}
+	groups := group(distinct, amount)
+	for g, members := range groups {
+		groups[g] = nil
+		for _, i := range members {
+			groups[g] = append(groups[g], tellings[keys[i]]...)
+		}
+	}
+	return groups
+}
+
+func group(accounts [][]graph.Qualifier, amount bool) (groups [][]int) {
 	timings, order := make([]timing, len(accounts)), make([]int, len(accounts))
 	for i, qualifiers := range accounts {
 		timings[i], order[i] = timingOf(qualifiers), i
@@ -34,7 +63,7 @@ func Group(accounts [][]graph.Qualifier, amount bool) (groups [][]int) {
 		for g := 0; g < len(groups) && (len(accounts) <= MostCompared || len(accounts[i]) == 0); g++ {
 			if !slices.ContainsFunc(groups[g], func(j int) bool {
 				return !agree(accounts[i], accounts[j], timings[i], timings[j], amount)
-			}) {
+			}) && (amount || !timings[groups[g][0]].dated() || timings[i].dated() || overlaps(accounts, i, groups[g])) {
 				fitting = append(fitting, g)
 			}
 		}
@@ -54,6 +83,17 @@ func Group(accounts [][]graph.Qualifier, amount bool) (groups [][]int) {
 	})
 	return groups
 }
+
+// overlaps reports whether an account has no qualifier, or shares one with a group that it agrees with.
+func overlaps(accounts [][]graph.Qualifier, i int, members []int) bool {
+	return len(accounts[i]) == 0 || slices.ContainsFunc(members, func(j int) bool {
+		return slices.ContainsFunc(accounts[j], func(p graph.Qualifier) bool {
+			return slices.ContainsFunc(accounts[i], func(q graph.Qualifier) bool { return p.Name == q.Name })
+		})
+	})
+}
+
+func (t timing) dated() bool { return t.start() != "" }
 
 func (t timing) start() string { return cmp.Or(t.from, t.when(), t.other, t.until).first }
 
@@ -102,6 +142,10 @@ func alike(p, q graph.Qualifier, anyWords bool) bool {
 		// A quarter's figure is not the year's, although they may be equal.
 		return x == y || p.Name != graph.Period && (x.within(y) || y.within(x))
 	case a.Number != nil && b.Number != nil:
+		// "€2m in cash" is "€2m" told more fully.
+		if a.Basis == "" || b.Basis == "" {
+			a.Basis, b.Basis = "", ""
+		}
 		return value.Key(a) == value.Key(b)
 	case anyWords && !strings.ContainsFunc(a.Text+b.Text, unicode.IsDigit):
 		return true

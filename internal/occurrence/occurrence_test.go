@@ -63,3 +63,21 @@ func TestAMissingEndIsUnknown(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUndatedAccountTakesNoDateFromAnUnrelatedOne(t *testing.T) {
+	for accounts, want := range map[string]string{
+		"from=2012|role=trustee":                                               "[[1] [0]]",
+		"from=2012 role=chair|role=chair":                                      "[[0 1]]",
+		"from=2012 role=chair|role=trustee":                                    "[[1] [0]]",
+		"role=chair stated=2019|role=chair stated=2021|role=clerk stated=2021": "[[0 1] [2]]",
+		"site=Velm|role=trustee":                                               "[[0 1]]",
+	} {
+		var all [][]graph.Qualifier
+		for words := range strings.SplitSeq(accounts, "|") {
+			all = append(all, account(words))
+		}
+		if got := fmt.Sprint(occurrence.Group(all, false)); got != want {
+			t.Errorf("%s: got %s, want %s", accounts, got, want)
+		}
+	}
+}

@@ -36,6 +36,8 @@ func timingOf(qualifiers []graph.Qualifier) (t timing) {
 	for _, q := range qualifiers {
 		slot := &t.other
 		switch q.Name {
+		case graph.Stated:
+			continue // when it was said is not when it held
 		case graph.On:
 			slot = &t.on
 		case graph.Period:

@@ -19,6 +19,7 @@ const (
 	byInitials
 	byVerdict
 	byItself
+	byGivenName
 	blockKinds = 8
 )
 
@@ -35,7 +36,7 @@ func (b Block) Most() int {
 	switch b % blockKinds {
 	case bySpelling:
 		return 256
-	case byWord:
+	case byWord, byGivenName:
 		return 48
 	}
 	return 16
@@ -55,6 +56,8 @@ const (
 	Within
 	Namesake
 	SharedWord
+	NamedAfter
+	Colleagues
 	SameEnds
 	SameRoots
 )
@@ -137,6 +140,9 @@ func (p *Profile) Blocks(same []string) (blocks []Block) {
 	for _, word := range p.keyWords() {
 		blocks = append(blocks, block(byWord, word))
 	}
+	if given := []rune(p.givenName()); len(given) >= nicknameStart {
+		blocks = append(blocks, block(byGivenName, string(given[:nicknameStart])))
+	}
 	for _, letters := range append(p.initials, p.acronym) {
 		// Two letters are the initials of too much.
 		if utf8.RuneCountInString(letters) >= shortestAcronym {
@@ -210,9 +216,13 @@ func (b Block) Candidates(members []*Profile) (all []Candidate) {
 const fewKin = 4
 
 func (b Block) compare(x, y *Profile, kin map[string]int) (Candidate, bool) {
+	var namedAfter Candidate
 	for _, m := range x.Names {
 		for _, n := range y.Names {
 			if !compatible(m.Family, n.Family) {
+				if placeAndBody(m.Family, n.Family) && (b%blockKinds == byVerdict || b.opens(x, y) || b.opens(y, x)) {
+					namedAfter = Candidate{m, n, NamedAfter}
+				}
 				continue
 			}
 			family := ""
@@ -224,7 +234,13 @@ func (b Block) compare(x, y *Profile, kin map[string]int) (Candidate, bool) {
 			}
 		}
 	}
-	return Candidate{}, false
+	return namedAfter, namedAfter.A != nil
+}
+
+// opens reports whether one name is the start of another, in the block of their first word.
+func (b Block) opens(short, long *Profile) bool {
+	n := len(short.words)
+	return n > 0 && n < len(long.words) && slices.Equal(short.words, long.words[:n]) && b == block(byWord, short.words[0])
 }
 
 // reason takes the family that both names have, if any.
@@ -239,6 +255,8 @@ func (b Block) reason(x, y *Profile, family string, rare bool) (Rank, bool) {
 		return Initials, slices.Contains(x.initials, y.acronym) || slices.Contains(y.initials, x.acronym)
 	case byVerdict:
 		return Tied, true
+	case byGivenName:
+		return Within, family == person && (x.nicknames(y) || y.nicknames(x))
 	}
 	v, w := x.words, y.words
 	switch {

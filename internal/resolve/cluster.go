@@ -21,10 +21,18 @@ type grouping struct {
 	names  []*Name
 	group  []int    // for each name, the index of the first name in its group
 	family []string // by group
-	byStem map[string][]int
+	// members and joins are by group too, so that a generic name in thousands of documents costs each the same.
+	members [][]int
+	joins   [][]join
+	byStem  map[string][]int
+	byScope map[scoped][]int
 	// apart are the pairs that no join may unite. Those that the model parted bind only its own verdicts.
 	apart, judgedApart [][2]int
-	joins              []join
+}
+
+type scoped struct {
+	stem  string
+	scope graph.DocumentID
 }
 
 type join struct {
@@ -43,12 +51,11 @@ func (g *grouping) join(a, b int, reason string, decided bool) {
 		return
 	}
 	g.family[low] = cmp.Or(g.family[low], g.family[high])
-	for i := range g.group {
-		if g.group[i] == high {
-			g.group[i] = low
-		}
+	for _, i := range g.members[high] {
+		g.group[i] = low
 	}
-	g.joins = append(g.joins, join{a, b, reason})
+	g.members[low], g.members[high] = append(g.members[low], g.members[high]...), nil
+	g.joins[low], g.joins[high] = append(append(g.joins[low], g.joins[high]...), join{a, b, reason}), nil
 }
 
 // Cluster groups names into entities, and sets each name's Entity. It must be given all the names of a set of stems
@@ -56,18 +63,19 @@ func (g *grouping) join(a, b int, reason string, decided bool) {
 func (r *Rules) Cluster(all []*Name, links []Link, known []Known) []graph.Entity {
 	slices.SortFunc(all, func(a, b *Name) int { return a.Compare(b.NameID) })
 	byStem := map[string][]int{}
-	g := &grouping{names: all, byStem: byStem}
+	g := &grouping{names: all, byStem: byStem, byScope: map[scoped][]int{}, joins: make([][]join, len(all))}
 	for i, n := range all {
 		g.group, g.family = append(g.group, i), append(g.family, n.Family)
-		byStem[n.Stem] = append(byStem[n.Stem], i)
+		at := scoped{n.Stem, n.Scope}
+		byStem[n.Stem], g.byScope[at], g.members = append(byStem[n.Stem], i), append(g.byScope[at], i), append(g.members, []int{i})
 	}
 	decisions := r.decisionsOn(byStem)
 	r.decide(g, decisions)
 
 	each := func(stemA, stemB, reason string, alike func(a, b *Name) bool) {
 		for _, a := range byStem[stemA] {
-			for _, b := range byStem[stemB] {
-				if a != b && all[a].Scope == all[b].Scope && alike(all[a], all[b]) {
+			for _, b := range g.byScope[scoped{stemB, all[a].Scope}] {
+				if a != b && alike(all[a], all[b]) {
 					g.join(a, b, reason, false)
 				}
 			}

@@ -33,8 +33,8 @@ func preferred(a, b Tally) int {
 func (r *Rules) describe(g *grouping, first int, decisions []*graph.Decision, known []Known) graph.Entity {
 	var members []int
 	types := map[string]int{}
-	for i := first; i < len(g.names); i++ {
-		if g.group[i] != g.group[first] || !g.names[i].Shown() {
+	for _, i := range slices.Sorted(slices.Values(g.members[g.group[first]])) {
+		if !g.names[i].Shown() {
 			continue
 		}
 		members = append(members, i)
@@ -118,7 +118,7 @@ func (r *Rules) namesAny(mentions []graph.Mention, g *grouping, members []int) i
 func (g *grouping) reasons(main int) map[int]string {
 	reasons := map[int]string{main: "the same name apart from case or Unicode form"}
 	for queue := []int{main}; len(queue) > 0; queue = queue[1:] {
-		for _, j := range g.joins {
+		for _, j := range g.joins[g.group[main]] {
 			for _, step := range [][2]int{{j.a, j.b}, {j.b, j.a}} {
 				if _, seen := reasons[step[1]]; step[0] == queue[0] && !seen {
 					reasons[step[1]], queue = j.reason, append(queue, step[1])

@@ -43,3 +43,9 @@ func (r *Rules) family(entityType string) string {
 func compatible(familyA, familyB string) bool {
 	return familyA == familyB || familyA == "" || familyB == ""
 }
+
+// placeAndBody is true of the two families that a verdict may join. A plant, a port or a school is typed as either, and
+// is called by the name of its town.
+func placeAndBody(familyA, familyB string) bool {
+	return familyA == place && familyB == organization || familyA == organization && familyB == place
+}

@@ -25,16 +25,22 @@ func (l Link) Judged() bool { return l.Reason == judgedSame }
 
 // judgedPairs returns the pairs of names that the verdicts of one kind cover.
 func (g *grouping) judgedPairs(links []Link, reason string) (pairs [][2]int) {
-	open := func(n *Name) bool { return n.Scope == "" && !n.Literal() }
 	for _, link := range links {
 		if link.Reason != reason {
 			continue
 		}
-		for _, a := range g.byStem[link.A] {
-			for _, b := range g.byStem[link.B] {
-				if x, y := g.names[a], g.names[b]; open(x) && open(y) && compatible(x.Family, y.Family) {
-					pairs = append(pairs, [2]int{a, b})
+		// A verdict crosses families only if it can have been about nothing else.
+		before := len(pairs)
+		for _, fit := range []func(a, b string) bool{compatible, placeAndBody} {
+			for _, a := range g.byScope[scoped{link.A, ""}] {
+				for _, b := range g.byScope[scoped{link.B, ""}] {
+					if x, y := g.names[a], g.names[b]; !x.Literal() && !y.Literal() && fit(x.Family, y.Family) {
+						pairs = append(pairs, [2]int{a, b})
+					}
 				}
+			}
+			if len(pairs) > before {
+				break
 			}
 		}
 	}
@@ -74,7 +80,7 @@ func (g *grouping) joinJudged(links []Link) {
 		}
 		for _, j := range partners[i] {
 			if words[j] > words[i] || !torn(j) {
-				g.join(i, j, judgedSame, false)
+				g.join(i, j, judgedSame, placeAndBody(g.family[g.group[i]], g.family[g.group[j]]))
 			}
 		}
 	}
@@ -98,12 +104,21 @@ func formOf(id NameID) string {
 // FormPair is what the verdict on two names of one stem is stored under.
 func FormPair(a, b NameID) verdict.Pair {
 	x, y := formOf(a), formOf(b)
+	if placeAndBody(a.Family, b.Family) {
+		x, y = a.Stem+"\n="+a.Family, b.Stem+"\n="+b.Family
+	}
 	return verdict.Pair{Kind: verdict.Forms, A: min(x, y), B: max(x, y)}
 }
 
-// Forms returns the pairs to ask about when a plain name would join firms of different legal forms, such as a parent
-// and its subsidiary.
+// Forms returns the pairs to ask about when one name is typed as a place and as a body, or a plain name would join
+// firms of different legal forms, such as a parent and its subsidiary.
 func (p *Profile) Forms() (all []Candidate) {
+	of := func(family string) int {
+		return slices.IndexFunc(p.Names, func(n *Name) bool { return n.Family == family && !n.Literal() })
+	}
+	if i, j := of(organization), of(place); i >= 0 && j >= 0 {
+		all = append(all, Candidate{p.Names[i], p.Names[j], NamedAfter})
+	}
 	byForm := map[string]*Name{}
 	for _, n := range slices.Backward(p.Names) {
 		if compatible(n.Family, organization) {
@@ -111,7 +126,7 @@ func (p *Profile) Forms() (all []Candidate) {
 		}
 	}
 	if byForm[p.Stem+"\n"] == nil || len(byForm) < 3 {
-		return nil
+		return all
 	}
 	forms := slices.Sorted(maps.Keys(byForm))
 	for i, a := range forms {
@@ -126,17 +141,19 @@ func (p *Profile) Forms() (all []Candidate) {
 // firm that the model took it for, and joins none that the model told apart.
 func (r *Rules) joinForms(g *grouping) {
 	const reason = "the same name apart from punctuation or legal form"
-	var first, rest [][2]int
+	var first, rest, across [][2]int
 	decided := len(g.apart)
 	for a, x := range g.names {
-		for _, b := range g.byStem[x.Stem] {
+		for _, b := range g.byScope[scoped{x.Stem, x.Scope}] {
 			y := g.names[b]
-			if a == b || x.Scope != y.Scope || x.Literal() && y.Literal() {
+			if a == b || x.Literal() && y.Literal() {
 				continue
 			}
 			switch answer := r.forms[FormPair(x.NameID, y.NameID)]; {
 			case answer == verdict.Different:
 				g.apart = append(g.apart, [2]int{a, b})
+			case answer == verdict.Same && placeAndBody(x.Family, y.Family):
+				across = append(across, [2]int{a, b})
 			case !variants(x.NameID, y.NameID):
 			case answer == verdict.Same:
 				first = append(first, [2]int{a, b})
@@ -147,6 +164,9 @@ func (r *Rules) joinForms(g *grouping) {
 	}
 	for _, pair := range append(first, rest...) {
 		g.join(pair[0], pair[1], reason, false)
+	}
+	for _, pair := range across {
+		g.join(pair[0], pair[1], judgedSame, true)
 	}
 	g.judgedApart, g.apart = slices.Clone(g.apart[decided:]), g.apart[:decided]
 }

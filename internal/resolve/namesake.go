@@ -77,12 +77,20 @@ type Account struct {
 	Company []int64
 	// Objects lists, for each predicate that it is the subject of, the objects' ids; those of values are negative.
 	Objects map[int64][]int64
-	Facts   int
+	// Facts are the ids of all that it says.
+	Facts []int64
 }
 
-// Disagreeing returns the pairs of a name's accounts that may be of different things: those that no shared company
-// connects, if they give one predicate different objects, or for a person say enough to be compared.
-func Disagreeing(accounts []Account, family string) (pairs [][2]int) {
+// Doubt is two accounts that may be of different things.
+type Doubt struct {
+	A, B int
+	Rank Rank
+}
+
+// Disagreeing returns the doubts among a name's accounts: those that no shared company connects, if they give one
+// predicate different objects, or for a person say enough to be compared. Namesakes may also be in one company, so a
+// person's other accounts are doubted last, unless they mostly repeat each other.
+func Disagreeing(accounts []Account, family string) (doubts []Doubt) {
 	circle := make([]int, len(accounts))
 	for i, a := range accounts {
 		circle[i] = i
@@ -100,12 +108,29 @@ func Disagreeing(accounts []Account, family string) (pairs [][2]int) {
 		for j, b := range accounts[:i] {
 			clash, ofValues := a.clashes(b)
 			strangers := circle[i] != circle[j]
-			if strangers && clash || family == person && (ofValues || strangers && a.Facts+b.Facts > 2) {
-				pairs = append(pairs, [2]int{j, i})
+			telling := family == person && len(a.Facts)+len(b.Facts) > 2
+			switch {
+			case strangers && (clash || telling) || family == person && ofValues:
+				doubts = append(doubts, Doubt{j, i, Namesake})
+			case (telling || family == person && clash) && !a.repeats(b):
+				doubts = append(doubts, Doubt{j, i, Colleagues})
 			}
 		}
 	}
-	return pairs
+	return doubts
+}
+
+// repeats reports whether two accounts share two facts. One may be only an employer.
+func (a Account) repeats(b Account) bool {
+	shared := 0
+	for _, fact := range a.Facts {
+		if slices.Contains(b.Facts, fact) {
+			if shared++; shared == 2 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (a Account) clashes(b Account) (clash, ofValues bool) {

@@ -17,9 +17,9 @@ func (d Document) briefs() *brief.Document {
 	for i, c := range d.Chunks {
 		chunks[i] = brief.Chunk{Start: c.Start, Text: c.Text, Context: c.Context}
 	}
-	briefs := brief.New(d.Metadata, chunks)
+	briefs := brief.New(d.ID, d.Metadata, chunks)
 	for _, c := range d.Chunks[:briefs.Opening()] {
-		briefs.Learn(c.Referents, c.Date)
+		briefs.Learn(graph.Reading{Claims: c.Claims, Referents: c.Referents, Date: c.Date})
 	}
 	return briefs
 }
@@ -45,7 +45,10 @@ func (r *Rules) settle(doc Document) Document {
 				naming = append(naming, doc.cast.decide(&claim.Object, position)...)
 			}
 			claim = inTable(value.Settle(claim, notation), notation)
-			claims, chunk.naming = append(claims, chunk.dated(claim, briefs.Date())), append(chunk.naming, naming)
+			if claim = chunk.dated(claim, briefs.Date()); doc.cast != nil {
+				claim = stated(claim, briefs.Date())
+			}
+			claims, chunk.naming = append(claims, claim), append(chunk.naming, naming)
 		}
 		chunk.Claims = claims
 	}
@@ -135,6 +138,18 @@ func (c Chunk) dated(claim graph.Claim, date string) graph.Claim {
 		}
 	}
 	return claim
+}
+
+// stated gives the document's date to a statement that is no fact, and to a fact with details but no date. A bare
+// triple goes without, since it would then need details of its own for each day on which it is repeated.
+func stated(c graph.Claim, date string) graph.Claim {
+	dated := c.Value != nil && c.Value.Date != "" ||
+		slices.ContainsFunc(c.Qualifiers, func(q graph.Qualifier) bool { return q.Value.Date != "" })
+	if date != "" && (c.Stance != "" || !dated && (c.Value != nil || len(c.Qualifiers) > 0)) {
+		v := graph.Value{Kind: graph.Date, Text: date, Date: date}
+		c.Qualifiers = append(slices.Clip(c.Qualifiers), graph.Qualifier{Name: graph.Stated, Value: v})
+	}
+	return c
 }
 
 func (c Chunk) stating(claim graph.Claim) string {

@@ -68,11 +68,11 @@ func compareQualifiers(a, b graph.Qualifier) int {
 	return compareValues(a.Value, b.Value)
 }
 
-// sortQualifiers keeps the first of several wordings.
+// sortQualifiers keeps the first of several wordings, and the first day on which it was stated.
 func sortQualifiers(qualifiers []graph.Qualifier) []graph.Qualifier {
 	slices.SortFunc(qualifiers, compareQualifiers)
 	return slices.CompactFunc(qualifiers, func(a, b graph.Qualifier) bool {
-		return a.Name == b.Name && value.Key(a.Value) == value.Key(b.Value)
+		return a.Name == b.Name && (a.Name == graph.Stated || value.Key(a.Value) == value.Key(b.Value))
 	})
 }
 

@@ -35,6 +35,9 @@ const (
 	Inverse Answer = "inverse"
 )
 
+// Itself stands for a side's name in its facts.
+const Itself = "~"
+
 // Side is a name or a predicate, with what shows its meaning.
 type Side struct {
 	Name   string   `json:"name"`

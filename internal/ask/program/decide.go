@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 )
 
 func count(_ context.Context, c *call) (*value, error) {
@@ -22,7 +23,7 @@ func exists(_ context.Context, c *call) (*value, error) {
 func total(_ context.Context, c *call) (*value, error) {
 	items := c.input("items").items
 	result, counted, err := c.aggregate(items, c.text("op"))
-	if left := len(items) - len(counted); left > 0 {
+	if left := len(items) - len(counted) - c.noteLimits(items, c.text("op")); left > 0 {
 		c.notef("items left out because they are not numbers: %d", left)
 	}
 	if counted == nil || err != nil {
@@ -37,7 +38,7 @@ func (c *call) aggregate(items []*item, op string) (result amount, counted []*it
 	sum := 0.0
 	for _, i := range items {
 		o := i.operand()
-		if o.number == nil {
+		if o.unit = strings.TrimSpace(o.unit + " " + o.rate); o.number == nil {
 			continue
 		} else if numbers != nil && o.unit != result.unit {
 			return result, nil, c.faultf("cannot total amounts in different units, %q and %q; narrow them with where",
@@ -118,13 +119,14 @@ func (c *call) sumGroups(ctx context.Context, groups []*item, members map[string
 	if err != nil {
 		return nil, err
 	}
-	var summed []*item
+	var summed, all []*item
 	var unit string
 	for _, g := range groups {
 		var numbers []*item
 		for _, member := range members[g.key] {
 			numbers = append(numbers, numbersOf(member)...)
 		}
+		all = append(all, numbers...)
 		sum, counted, err := c.aggregate(numbers, "sum")
 		if err != nil {
 			return nil, err
@@ -140,7 +142,7 @@ func (c *call) sumGroups(ctx context.Context, groups []*item, members map[string
 		g.measure, unit = &number, sum.unit
 		summed = append(summed, g.because(counted...))
 	}
-	if unit != "" {
+	if c.noteLimits(all, ""); unit != "" {
 		c.notef("the unit is %s", unit)
 	}
 	return summed, nil

@@ -166,7 +166,12 @@ func (c *call) single(name string) (o operand, found bool, err error) {
 	} else if len(operands) == 0 {
 		return o, false, nil
 	}
-	return operands[0], true, nil
+	if o = operands[0]; o.limits != nil {
+		return o, false, c.faultf("%s is %q, which is a bound or a range and not one number", name, o.text)
+	} else if o.rough {
+		c.notef("%s is approximate: %s", name, o.text)
+	}
+	return o, true, nil
 }
 
 // grounds returns what an argument rests on; a constant rests on nothing.

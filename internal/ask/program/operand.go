@@ -19,6 +19,10 @@ type operand struct {
 	date   string
 	number *float64
 	unit   string
+	// rate is what an amount is per. limits is set in the place of number for a bound or a range.
+	rate   string
+	limits *limits
+	rough  bool
 }
 
 func (i *item) operand() operand {
@@ -29,7 +33,8 @@ func (i *item) operand() operand {
 	switch {
 	case i.measure != nil:
 	case i.value != nil:
-		o.date, o.number, o.unit = i.value.Date, i.value.Number, names.Fold(i.value.Unit)
+		o.date = i.value.Date
+		o.measure(*i.value)
 	case strings.ContainsAny(o.text, "0123456789"):
 		// An import may hold a date or a number as an entity. "3 Rivers" is a name, though, and no amount.
 		if o.date = values.Parse(graph.Date, o.text).Date; !strings.ContainsFunc(o.text, unicode.IsLetter) {
@@ -41,11 +46,11 @@ func (i *item) operand() operand {
 
 func readOperand(text string) operand {
 	o := operand{text: names.Fold(text), date: values.Parse(graph.Date, text).Date}
-	amount := values.Parse(graph.Money, text)
-	if amount.Number == nil {
-		amount = values.Parse(graph.Number, text)
+	amount := values.Read(graph.Money, text)
+	if amount.Number == nil || amount.Unit == "" {
+		amount = cmp.Or(withNumber(values.Read(graph.Number, text)), amount)
 	}
-	o.number, o.unit = amount.Number, names.Fold(amount.Unit)
+	o.measure(amount)
 	if n, ok := parseNumber(text); ok {
 		o.number = &n
 	}
@@ -89,8 +94,13 @@ func order(a, b operand) (sign int, ordered bool) {
 	switch {
 	case a.date != "" && b.date != "":
 		return compareDates(a.date, b.date), true
-	case a.number != nil && b.number != nil && (a.unit == b.unit || a.unit == "" || b.unit == ""):
+	case !a.commensurate(b):
+	case a.number != nil && b.number != nil:
 		return cmp.Compare(*a.number, *b.number), true
+	case a.below(b):
+		return -1, true
+	case b.below(a):
+		return 1, true
 	}
 	return 0, false
 }
@@ -114,6 +124,11 @@ func passes(a operand, op string, others []operand) (passed, decided bool) {
 			passed = strings.Contains(a.text, b.text)
 		case op == "=" && a.entity != "" && b.entity != "":
 			passed = a.entity == b.entity
+		case !ordered && a.text != b.text && (a.limits != nil || b.limits != nil):
+			var sure bool
+			if passed, sure = a.touches(op, b); !sure {
+				continue
+			}
 		case op == "=":
 			passed = a.text == b.text || ordered && sign == 0
 		case !ordered:

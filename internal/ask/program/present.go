@@ -117,7 +117,9 @@ func earliestDate(i *item) []*item {
 		candidates = i.field(objectField)
 	}
 	for _, name := range qualifierNames([]*item{i}) {
-		candidates = append(candidates, i.field(name)...)
+		if name != graph.Stated {
+			candidates = append(candidates, i.field(name)...)
+		}
 	}
 	candidates = slices.DeleteFunc(candidates, func(date *item) bool { return date.operand().date == "" })
 	if len(candidates) == 0 {

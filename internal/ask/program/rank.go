@@ -52,9 +52,11 @@ func rank(ctx context.Context, c *call) (*value, error) {
 // standings ranks by dates and numbers if there are any, and otherwise by the number of facts.
 func (c *call) standings(items *value, relatives func(*item) []*item) ([]standing, error) {
 	var valued, counted []standing
+	var all []*item
 	anyValue := false
 	for _, i := range items.items {
 		related := relatives(i)
+		all = append(all, related...)
 		for _, relative := range related {
 			o := relative.operand()
 			anyValue = anyValue || relative.value != nil && relative.value.Kind != graph.Text
@@ -71,7 +73,7 @@ func (c *call) standings(items *value, relatives func(*item) []*item) ([]standin
 		}
 		counted = append(counted, standing{i.because(related...), operand{number: new(float64(len(related)))}})
 	}
-	switch {
+	switch c.noteLimits(all, ""); {
 	case valued != nil || anyValue:
 		return valued, nil
 	case c.text("by")+c.text("field") == "" && counted != nil:

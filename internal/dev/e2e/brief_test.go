@@ -213,8 +213,8 @@ func TestDeclaredNamesAreOneEntityAndGenericOnesStayInTheirDocument(t *testing.T
 
 	w.write("d.txt", "Then the Firm left.")
 	w.ingest()
-	if last := w.calls()[len(w.calls())-1].body; strings.Contains(last, "Velm") || !strings.Contains(last, "buys; has") {
-		t.Errorf("the prompt has another document's term, or lacks the predicates in use: %s", last)
+	if last := w.calls()[len(w.calls())-1].body; strings.Contains(last, "Velm") || !strings.Contains(last, `fits: has\n`) {
+		t.Errorf("the prompt has another document's term, or other than the shared predicates: %s", last)
 	}
 
 	w.write("c.txt", "Vilna Tram Wagons is new.", "VTW sues Tarn.")

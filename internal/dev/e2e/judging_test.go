@@ -58,7 +58,7 @@ func TestNamesOfOneThingMeetAcrossDocuments(t *testing.T) {
 	for _, p := range pairs {
 		w.equal(p[0]+" and "+p[1]+" are one", w.joined(p[0], p[1]), true)
 	}
-	w.holds(w.calls()[len(names)].body, "Vassar College | lists | part 1", "Vassar College lists part 1.")
+	w.holds(w.calls()[len(names)].body, "~ | lists | part 1", "Vassar College lists part 1.")
 	w.sound()
 }
 
@@ -105,8 +105,9 @@ func TestAPlainNameDoesNotJoinAFirmToItsSubsidiary(t *testing.T) {
 
 func TestNamesakesComeApartWhenTheirFactsDisagree(t *testing.T) {
 	w := newWorld(t)
-	w.write("surgeon.txt", w.says("Ana Roth:Person | works at | Velm Hospital:Company"))
-	w.write("ward.txt", w.says("Velm Hospital:Company | promoted | Ana Roth:Person"), w.says("Ana Roth:Person | likes | Tea:Drink"))
+	works, likes := w.says("Ana Roth:Person | works at | Velm Hospital:Company"), w.says("Ana Roth:Person | likes | Tea:Drink")
+	w.write("surgeon.txt", works, likes)
+	w.write("ward.txt", w.says("Velm Hospital:Company | promoted | Ana Roth:Person"), works, likes)
 	pilot := w.says("Ana Roth:Person | works at | Tarn Air:Company")
 	w.write("pilot.txt", pilot)
 	w.answers(map[string][]string{"different": {"Ana Roth / Ana Roth"}})
@@ -158,8 +159,8 @@ func TestWhichPairsAreJudgedDoesNotDependOnTheOrderOfArrival(t *testing.T) {
 func TestJudgingStopsAtAFifthOfTheTokens(t *testing.T) {
 	w := newWorld(t)
 	var names []string
-	for i := range 45 {
-		names = append(names, fmt.Sprintf("H%cld%cn M%clls:Company", "aeiou"[i%5], "aei"[i/5%3], "aei"[i/15]))
+	for i := range 75 {
+		names = append(names, fmt.Sprintf("H%cld%cn M%clls:Company", "aeiou"[i%5], "aei"[i/5%3], "aeiou"[i/15]))
 	}
 	w.each(names...)
 	w.config.Extract.SkipNearMatches = true
@@ -208,4 +209,49 @@ func TestNamesWithinOneChunkAreLeftToItsReader(t *testing.T) {
 	w.equal("calls", w.ingest().Calls, 1)
 	w.write("b.txt", w.says("Velm:City | has | Orlo:Company"))
 	w.equal("calls once another document has a name", w.ingest().Calls, 2)
+}
+
+func TestNamesakesInOneCompanyComeApart(t *testing.T) {
+	w := newWorld(t)
+	works := w.says("Ana Roth:Person | works at | Orlo:Company")
+	w.write("board.txt", works, w.says("Ana Roth:Person | chairs | Audit:Committee"))
+	w.write("yard.txt", w.says("Ana Roth:Person | repairs | Looms:Machine"), works)
+	w.answers(map[string][]string{"different": {"Ana Roth / Ana Roth"}})
+	w.ingest()
+	w.equal("entities", len(w.entities("Ana Roth")), 2)
+	w.sound()
+}
+
+func TestNicknamesAndPlacesThatNameABodyAreJudged(t *testing.T) {
+	w := newWorld(t)
+	w.each("Bea:Person", "Beatrix Lunde:Person", "Kathy:Person", "Katherine Maas:Person", "Tarn Bay:Place",
+		"Tarn Bay Ice:Company", "Velm Quay:Place", "Velm Quay:Company", "Jordan:Country", "Jordan Roth:Person")
+	w.edit(func() { w.judge = func(string, string) string { return "same" } })
+	w.ingest()
+	w.equal("joined", []bool{w.joined("Bea", "Beatrix Lunde"), w.joined("Kathy", "Katherine Maas"),
+		w.joined("Tarn Bay", "Tarn Bay Ice"), len(w.entities("Velm Quay")) == 1, w.joined("Jordan", "Jordan Roth")},
+		[]bool{true, true, true, true, false})
+	w.sound()
+}
+
+func TestAJudgeIsShownEachNamesOwnFactsOnceTheyAreJoined(t *testing.T) {
+	w := newWorld(t)
+	w.each("Vassar:College", "Vassar College:College")
+	w.answers(map[string][]string{"same": {"Vassar / Vassar College"}})
+	w.ingest()
+	w.config.Model.Name = "better"
+	w.refreshStale()
+	asked := w.calls()[len(w.calls())-1].body
+	w.equal("times that each fact is shown", []int{strings.Count(asked, "| part 0"), strings.Count(asked, "| part 1")}, []int{1, 1})
+}
+
+func TestASmallRunKeepsToItsFifthAndALaterOneCatchesUp(t *testing.T) {
+	w := newWorld(t)
+	w.answers(map[string][]string{"same": {"Orlo Mills / Orlo Mils"}})
+	w.write("a.txt", w.says("Orlo Mills:Company | pays | Tarn:Company"), w.says("Orlo Mils:Company | is in | Velm:City"))
+	small := w.ingest()
+	w.equal("calls, and pairs set aside", []int{small.Calls, small.StaleVerdicts}, []int{1, 1})
+	w.each("Ana:Person", "Piet:Person", "Ilse:Person")
+	w.equal("pairs set aside after more reading", w.ingest().StaleVerdicts, 0)
+	w.equal("joined", w.joined("Orlo Mills", "Orlo Mils"), true)
 }

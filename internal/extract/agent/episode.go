@@ -124,6 +124,14 @@ func (e *episode) ask(ctx context.Context, x exchange) (last prompt.Step, err er
 	for {
 		request := a.request(x, limit)
 		reply, err := attempts.Complete(ctx, request)
+		if errors.Is(err, llm.ErrTooLong) && limit.tokens > crampedTokens {
+			// Some servers count the cap against the context, and a lower one costs less than a split.
+			a.cramped.Store(true)
+			if lower := a.allowFacts(limit.facts); lower.tokens < limit.tokens {
+				limit = lower
+				continue
+			}
+		}
 		if err != nil {
 			return prompt.Step{}, err
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/text/names"
 	"github.com/relata/relata/internal/text/sentence"
+	"github.com/relata/relata/internal/text/value"
 )
 
 // Limits, in characters.
@@ -218,12 +219,12 @@ func (g *grounding) name(given string, cited []int) (mention, string) {
 // locate fills in a claim's words and evidence.
 func (g *grounding) locate(c *graph.Claim, subject, object mention, qs []qualifier, cited []int, isValue bool) string {
 	p := g.passage
-	if !anchor(&subject, &object, cited) {
-		return noEvidence
-	}
 	details := make([][]place, len(qs))
 	for i, q := range qs {
 		details[i] = q.places
+	}
+	if !anchor(&subject, &object, cited, details) {
+		return noEvidence
 	}
 	s, o, e, ok := choose(subject, object, cited, details)
 	c.Subject, c.Object = subject.written(s), object.written(o)
@@ -241,10 +242,19 @@ func (g *grounding) locate(c *graph.Claim, subject, object mention, qs []qualifi
 	}
 	if isValue {
 		v := p.read(c, "", graph.Kind(c.ObjectType), c.Object, object.meaning)
+		if g.Open() && v.Number == nil && v.Kind != graph.Date {
+			// Readers call "45% of salary" money, and "six months of pay" text.
+			if other := value.Guess(c.Object); other.Number != nil && other.Unit != "" {
+				v, c.ObjectType = other, string(other.Kind)
+			}
+		}
 		c.Value = &v
-		e.naming = slices.DeleteFunc(e.naming, func(i int) bool { return i == o.first && !o.inContext })
+		if v.Kind != graph.Text {
+			e.naming = slices.DeleteFunc(e.naming, func(i int) bool { return i == o.first && !o.inContext })
+		}
 	}
 	p.qualify(c, qs, &e)
+	p.lead(&e, c.Predicate, subject, object, qs, cited)
 	c.Spans, c.Naming = e.spans(p)
 	c.Context = e.context
 	return ""

@@ -20,7 +20,7 @@ type mention struct {
 	others []place
 	// borrowed is set if the words stand only in the brief.
 	borrowed *graph.Borrowing
-	// meaning is what the reader says a date means, and implied the qualifiers that it had written into an amount.
+	// meaning is what the reader says a date or an amount means, and implied the qualifiers that it had written into an amount.
 	meaning string
 	implied []Detail
 }
@@ -37,11 +37,14 @@ func (m mention) written(at place) string {
 }
 
 // anchor gives a borrowed name the places of the other name. If both are borrowed, a cited sentence has to refer to one
-// of them, or the claim would only repeat the brief.
-func anchor(subject, object *mention, cited []int) bool {
+// of them or hold one of the details, or the claim would only repeat the brief.
+func anchor(subject, object *mention, cited []int, details [][]place) bool {
 	switch {
 	case subject.borrowed != nil && object.borrowed != nil:
 		subject.places = within(slices.Concat(subject.others, object.others), cited)
+		if len(subject.places) == 0 {
+			subject.places = slices.DeleteFunc(within(slices.Concat(details...), cited), func(at place) bool { return at.inContext })
+		}
 		slices.SortFunc(subject.places, func(a, b place) int { return a.first - b.first })
 		object.places = subject.places
 	case subject.borrowed != nil:
@@ -85,6 +88,9 @@ func (p *Passage) own(name string, isValue bool) (m mention, reason string) {
 
 // name finds an entity's name: in the passage, by another word that is declared for it, or in the brief.
 func (p *Passage) name(given string, cited []int) (mention, string) {
+	if m, ok := p.declared.namesakes[given]; ok {
+		return m, ""
+	}
 	m, reason := p.own(given, false)
 	declared, isDeclared := p.declared.find(given)
 	if reason != "" && reason != longName && isDeclared {
@@ -141,6 +147,8 @@ func (p *Passage) allPlaces(all []string) (places []place) {
 var (
 	// meant is a date's meaning after its words: "next Tuesday = 2024-06-11".
 	meant = regexp.MustCompile(`^(.+?) *= *(\d[\d/ -]*)$`)
+	// restated is an amount in plain English after its words: "bis zu 2 Mio. € = at most €2 million".
+	restated = regexp.MustCompile(`^(.+?) += +(.*\d.*)$`)
 	// dressed is a number with a currency before it or a magnitude after it.
 	dressed = regexp.MustCompile(`^([^\d(-]*?) ?(\(?-?\d(?:[\d.,]*\d)?\)?) ?(\D*)$`)
 )
@@ -149,6 +157,8 @@ func cutMeaning(given string) (words, meaning string) {
 	if strings.Contains(given, "=") {
 		if m := meant.FindStringSubmatch(given); m != nil {
 			return m[1], strings.TrimSpace(m[2])
+		} else if m := restated.FindStringSubmatch(given); m != nil {
+			return m[1], m[2]
 		}
 	}
 	return given, ""
@@ -157,7 +167,7 @@ func cutMeaning(given string) (words, meaning string) {
 // value finds the words of a value. A table's cell and its headings stand apart, though a reader may write them as one.
 func (p *Passage) value(kind graph.Kind, given string) (m mention, reason string) {
 	meaning := ""
-	if kind == graph.Date {
+	if kind != graph.Text {
 		given, meaning = cutMeaning(given)
 	}
 	m, reason = p.own(given, true)

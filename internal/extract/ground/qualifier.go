@@ -92,8 +92,10 @@ func nameQualifier(relation graph.Relation, given string) (string, graph.Kind) {
 func (p *Passage) qualifiers(r graph.Relation, of Proposal, details []Detail) (found []qualifier, dropped []graph.Rejection) {
 	for _, d := range details {
 		label, kind := nameQualifier(r, d.Name)
-		if _, meaning := cutMeaning(d.Words); kind == "" && meaning != "" {
+		if _, meaning := cutMeaning(d.Words); kind == "" && value.IsMeaning(meaning) {
 			kind = graph.Date
+		} else if kind == "" && meaning != "" && p.lacks(d.Words) {
+			kind = graph.Number
 		}
 		m, reason := p.detail(kind, d.Words)
 		switch {
@@ -115,6 +117,12 @@ func (p *Passage) qualifiers(r graph.Relation, of Proposal, details []Detail) (f
 
 // detail finds a qualifier's words, which may be a name, and may stand in the brief.
 func (p *Passage) detail(kind graph.Kind, given string) (mention, string) {
+	// The document's date may come in the form that a brief gives it.
+	if own := p.declared.date; own != nil && own.Date == given && p.lacks(given) {
+		given = own.Text
+	} else if p.Brief != nil && p.Brief.Date == given && p.lacks(given) {
+		return mention{name: given, borrowed: &graph.Borrowing{Words: given, Date: given}}, ""
+	}
 	m, reason := p.value(cmp.Or(kind, graph.Text), given)
 	if reason != absentName {
 		return m, reason
@@ -154,6 +162,7 @@ func (p *Passage) qualify(c *graph.Claim, all []qualifier, e *evidence) {
 			}
 		}
 		v := p.read(c, q.label, q.kind, q.written(at), q.meaning)
+		v.Inferred = v.Inferred || q.borrowed != nil && q.borrowed.Date != ""
 		c.Qualifiers = append(c.Qualifiers, graph.Qualifier{Name: q.label, Value: v})
 	}
 	compare := func(a, b graph.Qualifier) int {
@@ -192,14 +201,21 @@ func (p *Passage) perShare(c *graph.Claim, all []qualifier, sentences []int) boo
 	return c.ObjectType == string(graph.Money) && strings.Contains(strings.ToLower(words), "per share")
 }
 
-// read parses a value. It takes the reader's meaning for a date only where that passes the checks, and where code
-// would not reckon the same from the document's date, whatever that may become.
+// read parses a value. It takes the reader's meaning only where that passes the checks, and where code would not read
+// the amount, or reckon the same date from the document's, whatever that may become.
 func (p *Passage) read(c *graph.Claim, label string, kind graph.Kind, words, meaning string) graph.Value {
 	if kind == "" {
 		return value.Guess(words)
 	}
-	v := value.Parse(kind, words)
-	if meaning == "" {
+	v := value.Read(kind, words)
+	if kind != graph.Date && v.Number == nil && meaning != "" {
+		if own := value.Guess(words); own.Number != nil {
+			return own
+		} else if restated, ok := value.Restated(words, meaning); ok {
+			return restated
+		}
+	}
+	if meaning == "" || kind != graph.Date {
 		return v
 	}
 	var told string

@@ -35,6 +35,8 @@ type declarations struct {
 	referents []graph.Referent
 	// byWords has the position of the referent that words stand for, by brief.Key; -1 if there are several.
 	byWords map[string]int
+	// namesakes are the names that the reader has set apart from the same name, as "Ana Roth (pilot)".
+	namesakes map[string]mention
 }
 
 func (d *declarations) position(words string) int {
@@ -109,8 +111,28 @@ func (p *Passage) Declare(d Declaration) {
 			}
 		case words != "" && !p.pronoun(words):
 			p.declared.add(graph.Referent{Name: words, Generic: true}, given)
+		default:
+			p.declareNamesake(given)
 		}
 	}
+}
+
+// declareNamesake takes a name with the passage's words for which of its bearers is meant.
+func (p *Passage) declareNamesake(given string) {
+	name, which := names.CutBracket(given)
+	m, reason := p.own(name, false)
+	if which == "" || reason != "" || p.lacks(which) || tooLong(given, maxName) {
+		return
+	}
+	m.name, m.places = given, slices.Clone(m.places)
+	for i := range m.places {
+		m.places[i].written = given
+	}
+	if p.declared.namesakes == nil {
+		p.declared.namesakes = map[string]mention{}
+	}
+	p.declared.namesakes[given] = m
+	p.declared.add(graph.Referent{Name: given, Generic: true}, given)
 }
 
 // spelt returns words as the passage writes them, with or without their article, or "".

@@ -12,13 +12,13 @@ import (
 	"github.com/relata/relata/internal/verdict"
 )
 
-const judgeNames = `Names were read from one collection of documents. Each entry gives a name, with some of the facts ` +
-	`and words that came with it. Say whether the two entries of each pair are one and the same entity.
-- same: one entity under a short form, an acronym, a title, a nickname, a former name or a slip, or under one name ` +
-	`in two documents. The facts need not overlap, if they fit one entity and the name points to no other entry.
-- different: two entities, such as relatives, a firm and its founder, parent, subsidiary, department or product, a ` +
-	`place and what is named after it, or namesakes whose facts cannot well be those of one entity.
-- unsure: the evidence leaves it open, or a short name may mean several of the entries.`
+const judgeNames = `Each entry is a name (` + verdict.Itself + `) from one collection of documents, with some of its facts ` +
+	`and words. Say whether each pair is one entity.
+- same: a short form, acronym, title, nickname, former name or slip; one name in two documents; a site or firm called ` +
+	`by its town's name. Types may differ and facts need not overlap, if they fit one entity and no other entry.
+- different: relatives; a firm and its founder, parent, subsidiary or product; a town itself and what is named after ` +
+	`it; namesakes whose roles or dates cannot well be one's.
+- unsure: the evidence leaves it open, or a short name may mean several entries.`
 
 const judgePredicates = `Relations were read from one collection of documents. Each entry gives a relation, with ` +
 	`examples as subject | relation | object. Say whether the two relations of each pair can be stored as one.

@@ -86,7 +86,7 @@ func (f *Format) schema(shape Shape, facts int) json.RawMessage {
 }
 
 // The bounds of a reply's other lists, which end a model's loop.
-const maxQualifiers, maxNames, maxWords = 8, 40, 8
+const maxQualifiers, maxNames, maxWords = 12, 40, 8
 
 // qualified returns the properties that only some facts have. A small model may use only the listed qualifiers.
 func (f *Format) qualified(listed []string) []property {

@@ -95,7 +95,8 @@ func (f *Format) describeTypes() string {
 	case len(v.EntityTypes) > 0 && (f.subjectTypes || f.objectTypes):
 		fmt.Fprintf(&b, "Types: %s\n", Flat(strings.Join(v.EntityTypes, ", ")))
 	case len(v.EntityTypes) == 0:
-		b.WriteString("A type is one word, such as Person, Organization, Place, Work, Product or Event.\n")
+		b.WriteString("A type is one word, such as Person, Organization, Place, Work, Product or Event. " +
+			"A site or building is a Place.\n")
 	}
 	for _, t := range v.Types {
 		if t.Definition != "" {

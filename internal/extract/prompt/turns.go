@@ -79,7 +79,7 @@ func describeBrief(b *graph.Brief) string {
 	}
 	add("Title", b.Title)
 	add("Date", b.Date)
-	add("It opens", b.Opening...)
+	add("Earlier", b.Opening...)
 	for _, party := range b.Parties {
 		line := party.Name
 		if party.Type != "" {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -16,8 +17,6 @@ const (
 	inUseBytes = 700
 	// The graph's predicates are asked for again after a pause that grows with their number.
 	pausePerPredicate = 2 * time.Millisecond
-	// stemLetters is how much of a word's start has to match, so that "acquired" finds "acquires".
-	stemLetters = 4
 )
 
 // Predicates finds those that the graph already has, so that a model without a schema need not coin new ones.
@@ -26,26 +25,23 @@ type Predicates struct {
 
 	mu    sync.Mutex
 	until time.Time
-	all   []predicate // shortest first, as those are the most general
+	all   []predicate // the most used first, and then the shortest, as those are the most general
 }
 
 type predicate struct {
 	name  string
-	stems []string
+	roots []string
+	// uses is how many documents have it, or 0 if the store does not count them.
+	uses int
 }
 
-func stems(text string) []string {
-	terms := names.Terms(text)
-	for i, term := range terms {
-		if letters := []rune(term); len(letters) > stemLetters {
-			terms[i] = string(letters[:stemLetters])
-		}
-	}
-	return terms
+// counter is a store that knows how many documents use each predicate.
+type counter interface {
+	PredicateUses(ctx context.Context) (map[string]int, error)
 }
 
-// For returns as many as a prompt has room for, preferring those whose words the text has. It is only advice, so a
-// store that fails yields none. The receiver may be nil.
+// For returns as many as a prompt has room for, preferring those whose words the text has. One that a single
+// document uses needs those words. It is only advice, so a store that fails yields none. The receiver may be nil.
 func (p *Predicates) For(ctx context.Context, text string) (chosen []string) {
 	if p == nil {
 		return nil
@@ -55,8 +51,8 @@ func (p *Predicates) For(ctx context.Context, text string) (chosen []string) {
 		return nil
 	}
 	present := map[string]bool{}
-	for _, stem := range stems(text) {
-		present[stem] = true
+	for _, root := range names.Roots(text) {
+		present[root] = true
 	}
 	room := inUseBytes
 	for _, matching := range []bool{true, false} {
@@ -64,7 +60,8 @@ func (p *Predicates) For(ctx context.Context, text string) (chosen []string) {
 			if len(each.name) > room {
 				break
 			}
-			if slices.ContainsFunc(each.stems, func(stem string) bool { return !present[stem] }) != matching {
+			lacking := slices.ContainsFunc(each.roots, func(root string) bool { return !present[root] })
+			if lacking != matching && (matching || each.uses != 1) {
 				chosen, room = append(chosen, each.name), room-len(each.name)-len("; ")
 			}
 		}
@@ -82,15 +79,26 @@ func (p *Predicates) current(ctx context.Context) []predicate {
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
 	schema, err := p.Graph.Schema(ctx)
+	var uses map[string]int
+	if c, ok := p.Graph.(counter); ok && err == nil {
+		uses, err = c.PredicateUses(ctx)
+	}
 	if err != nil {
 		p.until = time.Now().Add(rest)
 		return p.all
 	}
 	p.all = make([]predicate, len(schema.Relations))
 	for i, relation := range schema.Relations {
-		p.all[i] = predicate{relation.Name, stems(relation.Name)}
+		p.all[i] = predicate{relation.Name, names.Roots(relation.Name), uses[relation.Name]}
 	}
-	slices.SortStableFunc(p.all, func(a, b predicate) int { return cmp.Compare(len(a.name), len(b.name)) })
+	slices.SortStableFunc(p.all, func(a, b predicate) int { return cmp.Or(b.uses-a.uses, len(a.name)-len(b.name)) })
+	// Of "acquires" and "acquired", only the first is offered.
+	met := map[string]bool{}
+	p.all = slices.DeleteFunc(p.all, func(each predicate) (variant bool) {
+		key := strings.Join(each.roots, " ")
+		variant, met[key] = met[key], true
+		return variant
+	})
 	p.until = time.Now().Add(time.Duration(len(p.all)) * pausePerPredicate)
 	return p.all
 }

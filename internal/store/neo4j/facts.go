@@ -16,7 +16,8 @@ const (
 	isFact     = ` WHERE r.relata_id IS NOT NULL`
 	returnFact = ` RETURN i, r.relata_id, r.predicate, r.sources, r.accepted, r.conflict, r.qualifiers,
 		s.relata_id, s.name, s.type, o.relata_id, o.name, o.type,
-		CASE WHEN NOT o:RelataEntity THEN [o.date_text, o.number, o.unit, o.date_end, o.inferred] END,
+		CASE WHEN NOT o:RelataEntity THEN [o.date_text, o.number, o.unit, o.date_end, o.inferred,
+			o.bound, o.upper, o.basis] END,
 		r.stance, r.occurrences, r.confidence`
 )
 
@@ -116,7 +117,11 @@ func fact(row []any) (graph.Fact, error) {
 	} else {
 		f.Value = &graph.Value{
 			Kind: graph.Kind(f.ObjectType), Text: f.Object, Date: at[string](value, 0), Unit: at[string](value, 2),
-			End: at[string](value, 3), Inferred: at[bool](value, 4),
+			End: at[string](value, 3), Inferred: at[bool](value, 4), Bound: graph.Bound(at[string](value, 5)),
+			Basis: at[string](value, 7),
+		}
+		if upper, ok := at[any](value, 6).(float64); ok {
+			f.Value.Upper = &upper
 		}
 		if number, ok := at[any](value, 1).(float64); ok {
 			f.Value.Number = &number

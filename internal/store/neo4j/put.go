@@ -203,6 +203,15 @@ func valueProperties(fact graph.FactID, v graph.Value) params {
 	if v.Unit != "" {
 		properties["unit"] = text(v.Unit)
 	}
+	if v.Bound != "" {
+		properties["bound"] = text(v.Bound)
+	}
+	if v.Upper != nil {
+		properties["upper"] = *v.Upper
+	}
+	if v.Basis != "" {
+		properties["basis"] = text(v.Basis)
+	}
 	return properties
 }
 

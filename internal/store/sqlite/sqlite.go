@@ -41,6 +41,19 @@ func (s *Store) Schema(ctx context.Context) (graph.Schema, error) {
 	return schema, err
 }
 
+// PredicateUses returns how many documents, or parts of a long table, use each predicate.
+func (s *Store) PredicateUses(ctx context.Context) (map[string]int, error) {
+	uses := map[string]int{}
+	return uses, each(ctx, s.db, `SELECT name, (SELECT coalesce(sum(value), 0) FROM json_each(spellings)) FROM predicates`, nil,
+		func(rows *sql.Rows) error {
+			var name string
+			var n int
+			err := rows.Scan(&name, &n)
+			uses[name] = n
+			return err
+		})
+}
+
 // Table is a kind of key.
 type Table string
 

@@ -87,3 +87,13 @@ func sameWords(found, name string) bool {
 func countWords(s string) int {
 	return len(strings.FieldsFunc(s, func(r rune) bool { return !spacedWord(r) }))
 }
+
+// CutBracket parts "Ana Roth (pilot)" into the name and the words that say which one is meant, if it has any.
+func CutBracket(name string) (bare, which string) {
+	if rest, ok := strings.CutSuffix(name, ")"); ok {
+		if bare, which, ok = strings.Cut(rest, " ("); ok {
+			return bare, which
+		}
+	}
+	return name, ""
+}

@@ -29,3 +29,17 @@ func Terms(text string) []string {
 	}
 	return terms
 }
+
+// RootLetters is how much of a word Roots keeps.
+const RootLetters = 4
+
+// Roots returns the start of each term, so that "acquired" finds "acquires".
+func Roots(text string) []string {
+	terms := Terms(text)
+	for i, term := range terms {
+		if letters := []rune(term); len(letters) > RootLetters {
+			terms[i] = string(letters[:RootLetters])
+		}
+	}
+	return terms
+}

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/relata/relata/graph"
@@ -15,7 +16,14 @@ func Key(v graph.Value) string {
 	case v.Date != "":
 		return "date:" + v.Date
 	case v.Number != nil:
-		return "number:" + strconv.FormatFloat(*v.Number, 'g', -1, 64) + ":" + names.Fold(v.Unit)
+		key := "number:" + strconv.FormatFloat(*v.Number, 'g', -1, 64) + ":" + names.Fold(v.Unit)
+		if v.Upper != nil {
+			key += ":" + strconv.FormatFloat(*v.Upper, 'g', -1, 64)
+		}
+		if v.Bound != "" || v.Basis != "" {
+			key += ":" + string(v.Bound) + ":" + cmp.Or(Rate(v), names.Fold(v.Basis))
+		}
+		return key
 	}
 	return "text:" + names.Fold(v.Text)
 }

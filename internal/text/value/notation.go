@@ -61,21 +61,29 @@ func depends(v graph.Value) bool {
 	case graph.Date:
 		return v.Date == ""
 	case graph.Number, graph.Money:
-		return v.Number == nil || strings.ContainsAny(v.Text, ".,")
+		return v.Number == nil || !v.Inferred && strings.ContainsAny(v.Text, ".,")
 	}
 	return false
+}
+
+// again leaves a bound or a range unread if it was stored so, since its fact would get another id.
+func (n Notation) again(v graph.Value) graph.Value {
+	if v.Number != nil {
+		return n.Read(v.Kind, v.Text)
+	}
+	return n.Parse(v.Kind, v.Text)
 }
 
 // Settle returns a claim with its value and qualifiers read again in the notation that find gives, which it calls
 // only if one of them could change.
 func Settle(c graph.Claim, find func() Notation) graph.Claim {
 	if c.Value != nil && depends(*c.Value) {
-		c.Value = new(find().Parse(c.Value.Kind, c.Value.Text))
+		c.Value = new(find().again(*c.Value))
 	}
 	for i, q := range c.Qualifiers {
 		if depends(q.Value) {
 			c.Qualifiers = slices.Clone(c.Qualifiers)
-			c.Qualifiers[i].Value = find().Parse(q.Value.Kind, q.Value.Text)
+			c.Qualifiers[i].Value = find().again(q.Value)
 		}
 	}
 	return c

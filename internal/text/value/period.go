@@ -84,6 +84,9 @@ var (
 // Years returns the years that a text seems to name.
 func Years(text string) []string { return anyYear.FindAllString(text, -1) }
 
+// IsMeaning reports whether words have the form that Meaning takes.
+func IsMeaning(words string) bool { return meant.MatchString(words) }
+
 // Meaning gives a date the meaning that a reader proposed for its words: an ISO 8601 date, or two with a slash. It
 // reports false if that is no date, if the words say otherwise, or if it is far from all the given years.
 func Meaning(v graph.Value, proposed string, years []string) (graph.Value, bool) {

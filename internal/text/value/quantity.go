@@ -9,6 +9,7 @@ import (
 
 var (
 	unitShape = regexp.MustCompile(`^(?:[%‰]|° ?[CF]?|[℃℉]|\pL+\.?(?:(?:[ -]| ?/ ?)\pL+\.?){0,3}[23²³]?)$`)
+	timeUnit  = regexp.MustCompile(`^(?:minute|hour|day|week|month|year)\b`)
 	// Words that change the number before them, or are the rest of it.
 	hedges = strings.Fields("or and to plus minus more less fewer over under above below odd ish some about around " +
 		"approx approximately roughly least most max min maximum minimum up upwards est estimated of x point " +
@@ -31,6 +32,10 @@ func quantity(words string) (float64, string, bool) {
 	}
 	unit := strings.TrimSpace(strings.TrimPrefix(rest, "-"))
 	if rest != "" && !isUnit(unit) {
+		return 0, "", false
+	}
+	// "One-time" and "two-way" count nothing, as "two-year" does.
+	if spelt := unicode.IsLetter(rune(words[0])); spelt && strings.HasPrefix(rest, "-") && !timeUnit.MatchString(unit) {
 		return 0, "", false
 	}
 	f, ok := float(times(n, sign))

@@ -20,7 +20,9 @@ var (
 	scaleToken = regexp.MustCompile(`(?:\b[A-Z]{1,2})?\p{Sc}|\b000(?:[,' ]000)*|[十百千万萬亿億]+|\p{Han}+|\pL+`)
 	// plainCell is a number that is left for its table to explain. Accountants put a negative one in brackets.
 	plainCell = regexp.MustCompile(`^(\(?) ?[-−+]? ?(?:[A-Z]{0,3} ?\p{Sc}|[A-Z]{3})? ?(\(?)[-−]?\d[\d.,' ]*\)? ?\p{Sc}?$`)
-	brackets  = strings.NewReplacer("(", "", ")", "")
+	// nameWord makes a name or an address of a number: "88 Larkspur Court".
+	nameWord = regexp.MustCompile(`^\p{Lu}\p{Ll}{2}`)
+	brackets = strings.NewReplacer("(", "", ")", "")
 )
 
 // Scale reads the factor and the currency in words such as "in millions of euros", "£'000" or "€m". The factor is 1,
@@ -77,21 +79,26 @@ func (n Notation) InCell(v graph.Value, scale, unit string) (graph.Value, bool) 
 	if m[1]+m[2] != "" {
 		factor = -factor
 	}
-	amount, _ := new(big.Rat).SetString(strconv.FormatFloat(*cell.Number, 'g', -1, 64))
-	scaled, _ := times(amount, factor).Float64()
-	v.Number, v.Unit, v.Inferred = &scaled, cell.Unit, factor != 1 && factor != -1
+	v.Number, v.Unit, v.Inferred = new(multiply(*cell.Number, factor)), cell.Unit, factor != 1 && factor != -1
 	return v, true
+}
+
+// multiply works in decimal, so that 1.1 thousand is 1100.
+func multiply(n float64, factor int64) float64 {
+	exact, _ := new(big.Rat).SetString(strconv.FormatFloat(n, 'g', -1, 64))
+	scaled, _ := times(exact, factor).Float64()
+	return scaled
 }
 
 // Guess reads words as whichever kind they plainly are, or else as text. A bare year is taken for a number.
 func Guess(words string) graph.Value {
-	if v := Parse(graph.Money, words); v.Number != nil && v.Unit != "" {
+	if v := Read(graph.Money, words); v.Number != nil && v.Unit != "" {
 		return v
 	}
 	if v := Parse(graph.Date, words); len(v.Date) > len(yearOnly) {
 		return v
 	}
-	if v := Parse(graph.Number, words); v.Number != nil {
+	if v := Read(graph.Number, words); v.Number != nil && !nameWord.MatchString(v.Unit) {
 		return v
 	}
 	if strings.ContainsAny(words, "0123456789") && plainCell.MatchString(words) {

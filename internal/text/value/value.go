@@ -23,7 +23,7 @@ func KindOf(objectType string) (graph.Kind, bool) {
 }
 
 // Parse reads words as a value of the kind. The result always has the words as its Text, and nothing more when they
-// are ambiguous, a range, a bound or an estimate: a wrong value would merge facts that differ.
+// are ambiguous, or more than one exact amount: a wrong value would merge facts that differ. Read takes the rest.
 func Parse(kind graph.Kind, words string) graph.Value { return Notation{}.Parse(kind, words) }
 
 // Parse is like the function, but also reads what the notation settles.

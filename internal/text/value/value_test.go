@@ -174,7 +174,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, words string) {
 		for _, kind := range []graph.Kind{graph.Date, graph.Number, graph.Money} {
 			got := normal(t, kind, words)
-			if _, err := json.Marshal(value.Parse(kind, words)); err != nil {
+			if _, err := json.Marshal(value.Read(kind, words)); err != nil {
 				t.Fatalf("%s %q cannot be stored: %v", kind, words, err)
 			}
 			if kind == graph.Date && got != "" {

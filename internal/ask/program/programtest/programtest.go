@@ -44,7 +44,7 @@ func Says(id graph.DocumentID, lines ...string) ledger.Batch {
 			}
 		}
 		if kind, ok := value.KindOf(c.ObjectType); ok {
-			c.Value = new(value.Parse(kind, c.Object))
+			c.Value = new(value.Read(kind, c.Object))
 		}
 		for i, name := range []string{graph.From, graph.Until} {
 			if date := parts[3+i]; date != "" {
