@@ -159,10 +159,12 @@ func TestWhichPairsAreJudgedDoesNotDependOnTheOrderOfArrival(t *testing.T) {
 func TestJudgingStopsAtAFifthOfTheTokens(t *testing.T) {
 	w := newWorld(t)
 	var names []string
-	for i := range 75 {
-		names = append(names, fmt.Sprintf("H%cld%cn M%clls:Company", "aeiou"[i%5], "aei"[i/5%3], "aeiou"[i/15]))
+	for i := range 45 {
+		names = append(names, fmt.Sprintf("H%cld%cn M%clls:Company", "aeiou"[i%5], "aei"[i/5%3], "aei"[i/15]))
 	}
-	w.each(names...)
+	for i := 0; i < len(names); i += 3 {
+		w.write(fmt.Sprint(i, ".txt"), w.says(names[i]+" | pays | "+names[i+1]), w.says(names[i]+" | sues | "+names[i+2]))
+	}
 	w.config.Extract.SkipNearMatches = true
 	reading := w.ingest()
 	w.config.Extract.SkipNearMatches = false

@@ -44,12 +44,12 @@ func TestALateChunkIsToldWhoTheOpeningSpokeOf(t *testing.T) {
 		return false
 	})
 	// The name stands too late for the brief's first sentences.
-	sentences := slices.Insert(letter("A life.", raised), 12, hired)
+	sentences := slices.Insert(letter("A life.", raised), 5, hired)
 	w.write("a.txt", sentences...)
 	w.ingest()
 	w.has("Ana Roth | joins | Orlo", "Ana Roth | works for | Orlo")
 	w.equal("quotes", quotes(w.stating("works for")[0]), []string{raised, hired})
-	sentences[11] = "This is the remark number X, which says little."
+	sentences[1] = "This is the remark number X, which says little."
 	w.write("a.txt", sentences...)
 	before := len(w.calls())
 	w.ingest()
