@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -39,11 +40,12 @@ func TestALateChunkIsToldWhoTheOpeningSpokeOf(t *testing.T) {
 		case strings.Contains(c.passage, hired):
 			return reply(r, offering("", "Ana Roth|joins|Orlo|Company|[1]"), "stop")
 		case strings.Contains(c.passage, raised) && strings.Contains(c.body, hired) && strings.Contains(c.body, "Who: Orlo"):
-			return reply(r, offering("", "Ana Roth|works for|Orlo|Company|[1,2,3,4]|role=chair|from=2016"), "stop")
+			cited := regexp.MustCompile(`(\[\d+\]) The first`).FindStringSubmatch(c.body)[1]
+			return reply(r, offering("", "Ana Roth|works for|Orlo|Company|"+cited+"|role=chair|from=2016"), "stop")
 		}
 		return false
 	})
-	// The name stands too late for the brief's first sentences.
+	// The names stand past the first chunk, and nothing declares them.
 	sentences := slices.Insert(letter("A life.", raised), 5, hired)
 	w.write("a.txt", sentences...)
 	w.ingest()
