@@ -107,8 +107,8 @@ func TestACapOnTokensCoversAllFilesOfAJob(t *testing.T) {
 	for i := range 12 {
 		files = append(files, fmt.Sprint(i, ".txt"), fmt.Sprintf("Note %d. Velm Yarns supplies Orlo Mills.", i))
 	}
-	j := s.await(s.start("?max_tokens=4000", files...), nil)
-	if r := j.Report; j.State != "partial" || r.Added == 0 || r.Added == 12 || r.InputTokens+r.OutputTokens > 4000 {
+	j := s.await(s.start("?max_tokens=5500", files...), nil)
+	if r := j.Report; j.State != "partial" || r.Added == 0 || r.Added == 12 || r.InputTokens+r.OutputTokens > 5500 {
 		t.Errorf("the job is %+v", j)
 	}
 }

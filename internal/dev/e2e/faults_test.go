@@ -86,14 +86,14 @@ func TestALostKeyOrQuotaKeepsWhatWasRead(t *testing.T) {
 }
 
 func TestCapsAreHardAndARerunContinues(t *testing.T) {
-	for name, options := range map[string]relata.RunOptions{"tokens": {MaxTokens: 6000}, "money": {MaxCost: 0.006}} {
+	for name, options := range map[string]relata.RunOptions{"tokens": {MaxTokens: 12000}, "money": {MaxCost: 0.012}} {
 		w := newWorld(t)
 		w.config.Model.Prices = config.Prices{Input: 1, Output: 1}
 		w.config.Extract.Concurrency = 16
 		w.files(40)
 		report, err := w.try(options)
 		w.fails(err, relata.ErrIncomplete, "budget")
-		if spent := report.InputTokens + report.OutputTokens; spent > 6000 || report.Chunks == 0 || report.Cost > 0.006 {
+		if spent := report.InputTokens + report.OutputTokens; spent > 12000 || report.Chunks == 0 || report.Cost > 0.012 {
 			w.Fatalf("a cap on %s: %d tokens for %d chunks", name, spent, report.Chunks)
 		}
 		rest := w.ingest()
