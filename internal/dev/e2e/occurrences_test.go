@@ -50,6 +50,22 @@ func TestProgramsAndExportsSeeEachOccurrence(t *testing.T) {
 	})
 }
 
+func TestAYearIsAnsweredWithTheQuoteOfItsOwnPeriod(t *testing.T) {
+	w := newWorld(t)
+	const job = "Ana Berg:Person | works for | Kolm:Company"
+	stints := map[string]string{
+		"1996": w.knows("Ana Berg was with Kolm from 1995 until 1998.", job+" | from=1995 | until=1998"),
+		"2011": w.knows("Ana Berg returned to Kolm from 2010 until 2013.", job+" | from=2010 | until=2013"),
+	}
+	w.write("a.txt", stints["1996"], stints["2011"])
+	w.ingest()
+	for year, sentence := range stints {
+		answer := w.runProgram(`ana = entity("Ana Berg")`, `firms = follow(ana, "works for")`, `during(firms, "`+year+`")`)
+		w.equal("the quotes for "+year, len(answer.Evidence), 1)
+		w.equal("the quote for "+year, answer.Evidence[0].Quote, sentence)
+	}
+}
+
 func TestChangesSayWhatWasGainedLostAndEnded(t *testing.T) {
 	w := newWorld(t)
 	w.config.Schema = w.beside("schema.yaml", "relations:\n  led by: {single: true}\n  supplies: {}\n")

@@ -96,4 +96,7 @@ func TestTurkishCapitalsAreOneName(t *testing.T) {
 	w.ingest()
 	w.has("Işık Tekstil | founded in | İzmir", "Ayşe Yılmaz | runs | Işık Tekstil")
 	w.equal("entities named izmir", len(w.entities("izmir")), 1)
+	for _, typed := range []string{"izmir", "IZMIR", "ışık", "isik"} {
+		w.equal("a search for "+typed, w.search(typed, 5), []string{"a.txt"})
+	}
 }
