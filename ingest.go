@@ -9,11 +9,9 @@ import (
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/ingest"
 	"github.com/relata/relata/internal/ask/lookup"
-	"github.com/relata/relata/internal/extract"
 	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/llm"
-	"github.com/relata/relata/internal/remote"
 )
 
 type (
@@ -45,19 +43,11 @@ func (w *Workspace) extract(
 	}
 	return hold(ctx, model, func(s *writer) error {
 		runner := s.runner()
-		runner.Extractor, runner.Weigher = s.extractor, extract.Judge(s.extractor)
 		s.callers = []caller{model}
-		if w.Queue != nil && !options.DryRun {
-			workers, err := s.coordinate(budget)
-			if err != nil {
-				return err
-			}
-			defer workers.Close(ctx)
-			// A trained reader's workers may have no model, so names are then judged here.
-			if runner.Extractor = workers; extract.NeedsModel(s.inputs.reader) {
-				runner.Weigher = workers
-			}
-			s.callers = append(s.callers, workers)
+		dismiss, err := s.staff(ctx, runner, budget, options)
+		defer dismiss()
+		if err != nil {
+			return err
 		}
 		return job(s, runner, model)
 	})
@@ -266,30 +256,4 @@ func (s *writer) sumUp(ctx context.Context, report *Report, diff *ledger.Diff) e
 		report.StaleVerdicts, err = s.ledger.StaleVerdicts(ctx, s.inputs.model)
 	}
 	return err
-}
-
-// coordinate hands the writer's chunks to the workers on the queue.
-func (s *writer) coordinate(budget *llm.Budget) (*remote.Coordinator, error) {
-	agent := extract.NeedsModel(s.inputs.reader)
-	if agent && s.options.ModelName == "" {
-		return nil, usagef("name the model that the workers are to use: set RELATA_MODEL")
-	}
-	// A worker embeds all the samples on its first chunk's part of the budget, which is far too small.
-	paid := s.config.Model.Embedding != "" && s.localEmbedding == nil
-	if agent && budget != nil && paid && len(s.options.Samples)+len(s.options.Memories) > 0 {
-		return nil, hint.Add(usagef("workers cannot embed samples under a cap"),
-			"drop --max-tokens and --max-cost, or model.embedding")
-	}
-	snapshot, err := remote.NewSnapshot(s.ledger.ID(), s.options, s.config.Model)
-	if err != nil {
-		return nil, err
-	}
-	if !agent {
-		budget = nil // the workers spend nothing
-	} else if s.server != nil {
-		snapshot.Graph = &remote.Graph{Database: s.settings.Database, LabelPrefix: s.settings.LabelPrefix}
-	} else {
-		s.tell("Workers cannot search the embedded store, so they read without the graph." + hint.Of("use --store neo4j"))
-	}
-	return remote.NewCoordinator(s.Queue, snapshot, s.extractor, s.ledger, budget), nil
 }

@@ -31,6 +31,7 @@ type inputs struct {
 	model      string
 	// minConfidence bears on resolution and scores, and not on reading.
 	minConfidence float64
+	escalate      float64
 	// reader is a reader's name, or the absolute path of a trained one's folder.
 	reader string
 }
@@ -73,6 +74,7 @@ func setting[T any](ctx context.Context, l *ledger.Ledger, key string) func() (T
 // large, and takes the schema that they last implied. The readers that need no model always have them.
 func (w *Workspace) loadInputs(ctx context.Context, l *ledger.Ledger, last remembered, withSamples bool) (inputs, error) {
 	in := inputs{model: cmp.Or(w.config.Model.Name, last.Model)}
+	in.escalate = orLast(w.given.Extract.Escalate, last.Escalate)
 	in.minConfidence = orLast(w.given.Extract.MinConfidence, last.MinConfidence)
 	declared := func() (graph.Schema, error) { return l.Schema(ctx) }
 	last, err := last.carried(ctx, l)
@@ -160,10 +162,11 @@ func newExtractor(options pipeline.Options) (*pipeline.Extractor, error) {
 
 // staleChunks returns the chunks that were read under other settings than today's.
 func staleChunks(ctx context.Context, l *ledger.Ledger, e *pipeline.Extractor, in inputs, last remembered) ([]graph.ChunkID, error) {
+	agent := extract.AgentOf(e)
 	if in.guidance() == last.Guidance {
-		return l.Stale(ctx, e.Fingerprint(), nil)
+		return l.Stale(ctx, e.Fingerprint(), agent.Fingerprint(), nil)
 	}
-	return l.Stale(ctx, e.Fingerprint(), e.Guidance)
+	return l.Stale(ctx, e.Fingerprint(), agent.Fingerprint(), agent.Guidance)
 }
 
 // Keys under which the ledger remembers settings.
@@ -178,6 +181,7 @@ type remembered struct {
 	Store string `json:"store,omitempty"`
 	Model string `json:"model,omitempty"`
 
+	Escalate      float64 `json:"escalate,omitempty"`
 	MinConfidence float64 `json:"min_confidence,omitempty"`
 
 	// Paths are from the workspace's folder when they lie beside it, so that the two can move together.
@@ -266,7 +270,7 @@ func (s *writer) markTaught(ctx context.Context, before []graph.Memory) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(s.ledger.MarkCued(ctx, cues, extractor.Guidance), extractor.Close()); err != nil {
+	if err := errors.Join(s.ledger.MarkCued(ctx, cues, extract.AgentOf(extractor).Guidance), extractor.Close()); err != nil {
 		return err
 	}
 	s.settings.Guidance = in.guidance()

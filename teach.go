@@ -45,6 +45,9 @@ func (w *Workspace) Eval(ctx context.Context, gold []graph.Sample, options EvalO
 		return graph.Evaluation{}, err
 	}
 	if options.Predictions == nil {
+		if err := w.checkCascade(in, false); err != nil {
+			return graph.Evaluation{}, err
+		}
 		w.noticeReader(in)
 	}
 	evaluation, err := teach.Eval(ctx, w.trial(in, model, l, options.Each), gold, options, w.notice)
@@ -157,7 +160,8 @@ func (w *Workspace) Init(ctx context.Context, dir string, paths []string, option
 }
 
 // Draft has the model label varied passages of the documents under the paths, other than those that are samples, and
-// writes them to a new file for a person to correct. If it stops part-way, the error is ErrIncomplete.
+// writes them to a new file for a person to correct. With a local reader they are those that it doubts most, and no
+// model is needed. If it stops part-way, the error is ErrIncomplete.
 func (w *Workspace) Draft(ctx context.Context, sheet string, paths []string, options StartOptions) (
 	made Written, err error,
 ) {
@@ -221,7 +225,8 @@ func (w *Workspace) trial(in inputs, model provider, l *ledger.Ledger,
 		}
 	}
 	return teach.Trial{
-		Options: options, Concurrency: w.config.Extract.Concurrency, Each: each, MinConfidence: in.minConfidence,
+		Options: options, Concurrency: w.config.Extract.Concurrency, Each: each,
+		MinConfidence: in.minConfidence, Escalate: in.share(), NoModel: !w.hasModel(),
 		Split: func(text string) []graph.Chunk { return ingest.Chunks(text, w.config.Corpus.ChunkSize) },
 	}
 }

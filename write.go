@@ -125,6 +125,7 @@ func (w *Workspace) dryRun(ctx context.Context, model provider, do func(*writer)
 		defer func() { err = errors.Join(err, l.Close()) }()
 	}
 	s := w.newWriter(l, last)
+	s.dry = true
 	if err := s.prepare(ctx, nil, model); err != nil {
 		return err
 	}

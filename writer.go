@@ -27,6 +27,8 @@ type writer struct {
 	server         *neo4j.Store   // nil on the embedded store, and in a dry run
 	mirror         *mirror.Mirror // likewise
 
+	dry bool // the job only estimates
+
 	// These are set by prepare.
 	inputs    inputs
 	options   pipeline.Options
@@ -86,8 +88,11 @@ func (s *writer) prepare(ctx context.Context, first *inputs, model provider) (er
 
 // checkReader refuses a job that reads chunks, before it has changed anything, if the reader cannot do it.
 func (s *writer) checkReader() error {
-	if s.Queue != nil && s.inputs.reader == extract.Patterns {
+	if s.Queue != nil && s.inputs.reader == extract.Patterns && s.inputs.share() == 0 {
 		return hint.Add(usagef("workers run only the agent and trained readers"), "drop --temporal for the patterns reader")
+	}
+	if err := s.checkCascade(s.inputs, s.Queue != nil || s.dry); err != nil {
+		return err
 	}
 	if err := extract.Ready(s.extractor); err != nil {
 		return mark.As(ErrUsage, err)
@@ -128,12 +133,12 @@ func (s *writer) saveInputs(ctx context.Context) error {
 	err := errors.Join(s.ledger.SetSchema(ctx, in.schema.value), s.ledger.Remember(ctx, keySamples, in.samples.value),
 		s.ledger.Remember(ctx, keyGuidelines, in.guidelines.value), s.ledger.SetMinConfidence(ctx, in.minConfidence))
 	if err == nil && in.guidance() != s.last.Guidance {
-		err = s.ledger.MarkStale(ctx, s.extractor.Guidance)
+		err = s.ledger.MarkStale(ctx, extract.AgentOf(s.extractor).Guidance)
 	}
 	r := &s.settings
 	r.Schema, r.Samples = s.portable(in.schema.path), s.portable(in.samples.path)
 	r.Guidelines, r.Guidance, r.Model = s.portable(in.guidelines.path), in.guidance(), in.model
-	r.MinConfidence = in.minConfidence
+	r.MinConfidence, r.Escalate = in.minConfidence, in.escalate
 	if r.Reader = in.reader; extract.Trained(in.reader) {
 		r.Reader = s.portable(in.reader)
 	}

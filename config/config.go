@@ -74,6 +74,9 @@ type Extract struct {
 	// MinConfidence keeps claims that have a lower confidence out of the graph, unless a person accepted them, and such
 	// facts out of listings and exports. Nil means the one that the workspace last had.
 	MinConfidence *float64 `yaml:"min_confidence"`
+	// Escalate is the most of a local reader's chunks, from 0 to 1, that the agent reads again: those that the reader
+	// doubts most. Nil means the share that the workspace last had.
+	Escalate *float64 `yaml:"escalate"`
 	// Shortlist says when the model may only choose among triples that fit the samples' patterns: always, never, or
 	// auto, which is for a model whose name says that it is very small.
 	Shortlist string `yaml:"shortlist"`

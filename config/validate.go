@@ -36,6 +36,7 @@ func (c Config) Validate() error {
 	}
 	return errors.Join(store, c.Corpus.validate(), validateConverters(c.Converters),
 		within("extract.concurrency", c.Extract.Concurrency, 1, 1024),
+		fraction("extract.escalate (--escalate)", c.Extract.Escalate),
 		fraction("extract.min_confidence (--min-confidence)", c.Extract.MinConfidence),
 		address("extract.encyclopedia", c.Extract.Encyclopedia, "an address that needs none", "https", "http"),
 		c.Model.validate(), c.Neo4j.validate(), c.validatePlaces())

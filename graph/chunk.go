@@ -66,6 +66,10 @@ type Reading struct {
 	// Rejections has the first of them.
 	Rejected   map[string]int `json:"rejected,omitempty"`
 	Rejections []Rejection    `json:"rejections,omitempty"`
+	// Doubt is how many wrong and missed triples a local reader expects. The agent's reading has none.
+	Doubt float64 `json:"doubt,omitempty"`
+	// Escalated is set if a cascade sent the chunk to the agent.
+	Escalated bool `json:"escalated,omitempty"`
 	// Refusal is the provider's reason for declining the chunk, or a part of it, for good.
 	Refusal string `json:"refusal,omitempty"`
 	// Fingerprint identifies the model and schema that the chunk was read under.

@@ -23,6 +23,8 @@ type Evaluation struct {
 	// Thresholds has the scores at some least confidences, if the reader gives any.
 	Thresholds []Threshold `json:"thresholds,omitempty"`
 	Texts      int         `json:"texts"`
+	// Cascade is set if a share of the chunks could go to the agent.
+	Cascade *Cascade `json:"cascade,omitempty"`
 	Usage
 	// NameSwap counts right triples that stay when a name is swapped, and Negation those that go when negated.
 	NameSwap    *Behaviour   `json:"name_swap,omitempty"`

@@ -23,7 +23,7 @@ type Triple struct {
 	Object      string            `json:"object"`
 	ObjectType  string            `json:"object_type,omitempty"`
 	Qualifiers  map[string]string `json:"qualifiers,omitempty"`
-	// Confidence is set in a prediction whose reader gives one.
+	// Confidence is a reader's estimate that the triple is right, up to 1. It is 0 for none, as in a label.
 	Confidence float64 `json:"confidence,omitempty"`
 }
 

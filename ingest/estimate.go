@@ -54,7 +54,7 @@ func (j *run) count(ctx context.Context, x extraction, u use) {
 		j.settle(u, "", passed)
 		return
 	}
-	expected, err := j.Extractor.Estimate(ctx, x.chunk)
+	expected, err := j.expect(ctx, x)
 	j.abort(err)
 	e.counted[key] = struct{}{}
 	e.whole.Add(expected)
@@ -71,7 +71,7 @@ func (j *run) conclude(ctx context.Context) error {
 		return nil
 	}
 	if j.options.DryRun {
-		j.report.Usage, j.report.Chunks = e.whole, len(e.counted)
+		j.report.Usage, j.report.Chunks = e.whole, len(e.counted)-j.sent
 		j.report.Cost = llm.Cost(j.Config.Model.Prices, e.whole)
 		return nil
 	}

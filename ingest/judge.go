@@ -41,7 +41,7 @@ func (j *run) judge(ctx context.Context) error {
 	w := j.weigher()
 	if j.estimate != nil || j.commit.err != nil || ctx.Err() != nil {
 		return nil
-	} else if w == nil || j.Config.Extract.SkipNearMatches {
+	} else if w == nil || j.Config.Extract.SkipNearMatches || j.capped {
 		return j.Ledger.Pair(ctx)
 	}
 	judged, other, err := j.Ledger.Spent(ctx)

@@ -13,36 +13,41 @@ import (
 func (r *Runner) Refresh(
 	ctx context.Context, chunks []graph.ChunkID, options Options, diff *ledger.Diff,
 ) (Report, error) {
-	selected := &selection{turns: map[graph.ChunkID]int{}, begun: map[graph.ChunkID]bool{}}
-	for i, id := range slices.Backward(chunks) {
-		selected.turns[id] = i + 1
-	}
 	return r.do(ctx, options, diff, func(j *run) error {
-		err := j.phase(ctx, "refresh", func(f feed) error {
-			f.send(total(len(selected.turns)))
-			holders, err := r.Ledger.Holders(ctx, chunks)
-			for _, id := range holders {
-				if err != nil || !f.going() {
-					break
-				}
-				var doc ledger.Document
-				if doc, err = r.Ledger.Current(ctx, id); err == nil {
-					f.send(reread{doc, selected})
-				}
-			}
-			return err
-		})
-		if err != nil {
+		j.progress.Total = int64(len(chunks))
+		if err := j.readAgain(ctx, "refresh", chunks, false); err != nil {
 			return err
 		}
 		return j.conclude(ctx)
 	})
 }
 
+func (j *run) readAgain(ctx context.Context, phase string, chunks []graph.ChunkID, escalate bool) error {
+	selected := &selection{turns: map[graph.ChunkID]int{}, begun: map[graph.ChunkID]bool{}, escalate: escalate}
+	for i, id := range slices.Backward(chunks) {
+		selected.turns[id] = i + 1
+	}
+	l := j.Ledger
+	return j.phase(ctx, phase, func(f feed) error {
+		holders, err := l.Holders(ctx, chunks)
+		for _, id := range holders {
+			if err != nil || !f.going() {
+				break
+			}
+			var doc ledger.Document
+			if doc, err = l.Current(ctx, id); err == nil {
+				f.send(reread{doc, selected})
+			}
+		}
+		return err
+	})
+}
+
 // selection is the chunks of a refresh. Turns never changes, and numbers them from 1.
 type selection struct {
-	turns map[graph.ChunkID]int
-	begun map[graph.ChunkID]bool
+	turns    map[graph.ChunkID]int
+	begun    map[graph.ChunkID]bool
+	escalate bool
 }
 
 // reread is a document with chunks to read although they have readings.
@@ -60,7 +65,9 @@ func (d reread) apply(_ context.Context, j *run) {
 		d.begun[u.id()], u.share = true, 1
 		earlier, err := j.Ledger.Borrowing(u.id(), false)
 		j.abort(err)
-		j.read(ctx, u.extraction(earlier), u)
+		x := u.extraction(earlier)
+		x.escalate = d.escalate
+		j.read(ctx, x, u)
 	})
 	slices.SortStableFunc(b.rest, func(x, y int) int { return d.turns[d.Pieces[x].Chunk] - d.turns[d.Pieces[y].Chunk] })
 	j.ready = append(j.ready, b)

@@ -27,6 +27,8 @@ type Report struct {
 	// Chunks counts those that the model read, and ReusedChunks those of new versions that it had read before.
 	Chunks       int `json:"chunks"`
 	ReusedChunks int `json:"reused_chunks"`
+	// Cascade is set if a share of the chunks could go to the agent. Chunks leaves out those that did.
+	Cascade *graph.Cascade `json:"cascade,omitempty"`
 	// Claims counts the triples kept, and Rejected those turned down, by reason.
 	Claims   int            `json:"claims"`
 	Rejected map[string]int `json:"rejected"`

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,7 @@ type run struct {
 	failed   map[string]bool // sources with failures from earlier runs; it never changes
 	streak   int             // jobs that have failed since the last success
 	judging
+	cascading
 
 	tasks    map[graph.ChunkID]*task
 	queue    []job // not yet handed to the workers
@@ -68,9 +70,15 @@ func (r *Runner) do(ctx context.Context, options Options, diff *ledger.Diff, wor
 		}
 	}
 
-	err = work(j)
+	if err = work(j); err == nil {
+		j.abort(j.escalate(ctx))
+	}
 	j.abort(j.judge(ctx))
 	stopped := context.Cause(j.running)
+	if j.capped {
+		stopped = nil
+	}
+	err = cmp.Or(err, j.reportCascade(context.WithoutCancel(ctx)))
 	if ctx.Err() != nil {
 		if err = nil; errors.Is(stopped, context.Cause(ctx)) {
 			stopped = errInterrupted
@@ -180,7 +188,7 @@ func (j *run) mayStart() bool {
 func (j *run) showProgress() {
 	if j.options.Progress != nil {
 		p := j.progress
-		p.Chunks, p.Claims, p.Usage = j.report.Chunks, j.report.Claims, j.report.Usage
+		p.Chunks, p.Claims, p.Usage = j.report.Chunks+j.sent, j.report.Claims, j.report.Usage
 		p.Failures = len(j.report.Failures) + len(j.report.Refusals)
 		j.options.Progress(p)
 	}

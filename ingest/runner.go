@@ -23,6 +23,8 @@ type extractor interface {
 type Runner struct {
 	Ledger    *ledger.Ledger
 	Extractor extractor
+	// Agent, if set, then reads the chunks that Extractor doubts most, up to the share Config.Extract.Escalate.
+	Agent extractor
 	// Weigher is asked about similar names and predicates at the end of a run, or failing that Judge about the names
 	// alone. With neither they wait for a later run.
 	Weigher weigher

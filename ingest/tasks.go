@@ -147,7 +147,11 @@ var shortlisted = "the model's name says that it is very small, so it could only
 func (j *run) keep(id graph.ChunkID, reading graph.Reading) {
 	j.batch.Readings[id] = reading
 	j.batch.weight += 1 + len(reading.Claims)
-	j.report.Chunks++
+	if reading.Escalated {
+		j.sent++
+	} else {
+		j.report.Chunks++
+	}
 	j.report.Claims += len(reading.Claims)
 	for reason, n := range reading.Rejected {
 		j.report.Rejected[reason] += n

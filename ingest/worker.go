@@ -45,6 +45,8 @@ type extraction struct {
 	told  brief.Placed
 	// earlier is the reading that is being replaced, if that borrows from a brief. Other documents may still need it.
 	earlier graph.Reading
+	// escalate hands the chunk from the local reader to the agent.
+	escalate bool
 }
 
 // do spools the reading before the worker takes another job, so a kill costs only the calls in flight.
@@ -52,7 +54,7 @@ func (x extraction) do(ctx context.Context, w worker) event {
 	if w.running.Err() != nil {
 		return extracted{id: x.id, err: errSkipped}
 	}
-	reading, err := w.Extractor.Extract(ctx, x.chunk)
+	reading, err := w.extract(ctx, x)
 	if err == nil {
 		reading = x.told.Carry(x.earlier, reading, x.chunk.Text)
 		err = w.spool(x.id, reading)

@@ -43,6 +43,7 @@ func (a *app) eval() *cobra.Command {
 	f := command.Flags()
 	a.readerFlag(f)
 	a.thresholdFlag(f, listThreshold)
+	a.escalateFlag(f)
 	a.extractFlags(f)
 	setting(a, f, f.IntVar, "chunk-size", "the most `bytes` in a chunk (default 4000)",
 		func(c *config.Config) *int { return &c.Corpus.ChunkSize })
@@ -183,6 +184,9 @@ func (p printer) evaluation(e graph.Evaluation) {
 	}
 	if e.Symmetric != e.Score {
 		p.line("F1 %.3f with symmetric relations either way round", e.Symmetric.F1)
+	}
+	if c := e.Cascade; c != nil {
+		p.line("Chunks: %s", splitWords(*c))
 	}
 	if e.Calls > 0 {
 		texts := float64(e.Texts)

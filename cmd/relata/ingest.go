@@ -50,6 +50,7 @@ func (a *app) ingest() *cobra.Command {
 func (a *app) runFlags(f *pflag.FlagSet, options *relata.RunOptions) {
 	a.readerFlag(f)
 	a.thresholdFlag(f, graphThreshold)
+	a.escalateFlag(f)
 	a.extractFlags(f)
 	f.BoolVar(&options.DryRun, "dry-run", false, "estimate chunks, calls, tokens and cost; call no model")
 	f.IntVar(&options.MaxTokens, "max-tokens", 0, "never spend more than `N` tokens")

@@ -22,17 +22,21 @@ func (a *app) progress() (update func(relata.Progress), stop func()) {
 	}
 	var latest atomic.Pointer[relata.Progress]
 	latest.Store(&relata.Progress{})
-	started := time.Now()
+	var started atomic.Pointer[time.Time]
+	started.Store(new(time.Now()))
 	display := mpb.New(mpb.WithOutput(a.log), mpb.WithWidth(30))
 	bar := display.AddBar(0,
 		mpb.PrependDecorators(decor.Percentage(decor.WC{W: 5})),
 		mpb.AppendDecorators(decor.Any(func(decor.Statistics) string {
-			return " " + a.progressWords(*latest.Load(), started) // long words leave no room for the bar
+			return " " + a.progressWords(*latest.Load(), *started.Load()) // long words leave no room for the bar
 		})))
 	a.bar.Store(true)
 	update = func(p relata.Progress) {
 		if p.Notice != latest.Load().Notice {
 			_, _ = fmt.Fprintln(display, p.Notice)
+		}
+		if p.Done < latest.Load().Done { // another stage, with a pace of its own
+			started.Store(new(time.Now()))
 		}
 		if old := latest.Swap(&p); old.Total != p.Total || old.Done != p.Done {
 			bar.SetTotal(p.Total, false)
@@ -49,8 +53,12 @@ func (a *app) progress() (update func(relata.Progress), stop func()) {
 func (a *app) progressLines() func(relata.Progress) {
 	const every = 10 * time.Second
 	started, last := time.Now(), time.Now()
-	notice := ""
+	notice, done := "", int64(0)
 	return func(p relata.Progress) {
+		if p.Done < done {
+			started = time.Now()
+		}
+		done = p.Done
 		if p.Notice != notice {
 			notice = p.Notice
 			a.say("%s", notice)

@@ -65,6 +65,9 @@ func (p printer) summary(r relata.Report) {
 		p.triples(r)
 		p.line("Model      %s", usageWords(r.Usage))
 	}
+	if r.Cascade != nil {
+		p.cascade(*r.Cascade)
+	}
 	p.line("Graph      %s, %s, on %s (%s)", count(r.Entities, "entity"), count(r.Facts, "fact"), r.Store, seconds(r.Seconds))
 	if r.Unread > 0 {
 		p.line("%s", unreadWords(r.Unread))

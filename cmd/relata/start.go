@@ -66,6 +66,7 @@ func (a *app) label() *cobra.Command {
 			return errors.Join(err, a.written(made, "Correct it in a text editor, and then run `relata label` without a path."))
 		})
 	command.Example = "  relata label docs --passages 40\n  $EDITOR labels.draft\n  relata label"
+	a.readerFlag(command.Flags())
 	a.startFlags(command, &options, &dir)
 	return command
 }

@@ -45,6 +45,9 @@ func (p printer) trace(trace graph.Trace) {
 	} else {
 		p.line("\nIn %s, read by %s with the strategy %s:", trace.Document, t.Model, t.Strategy)
 	}
+	if r.Escalated {
+		p.line("  The local reader doubted this chunk, so it went to the agent.")
+	}
 	list := func(title string, items []string) {
 		if len(items) > 0 {
 			p.line("  %s: %s", title, flat(strings.Join(items, "; ")))

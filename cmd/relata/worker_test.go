@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -18,6 +19,7 @@ import (
 	"github.com/relata/relata"
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/extract/encoder/encodertest"
+	"github.com/relata/relata/internal/extract/extracttest"
 	"github.com/relata/relata/internal/fetch"
 	"github.com/relata/relata/internal/store/neo4j/neo4jtest"
 	"github.com/relata/relata/internal/store/storetest"
@@ -184,5 +186,20 @@ func TestWorkersReadWithTheirCopyOfATrainedReaderAndNoModel(t *testing.T) {
 	_, _ = worker.Process.Kill(), worker.Wait()
 	if report.Facts != 1 || !strings.Contains(log.String(), "Reading with "+own) {
 		t.Errorf("%d facts, and the worker said: %s", report.Facts, &log)
+	}
+}
+
+func TestWorkersReadTheChunksThatACascadeEscalates(t *testing.T) {
+	t.Parallel()
+	f := newFarm(t)
+	samples, err := json.Marshal(extracttest.Patterned(12))
+	storetest.Must(t, errors.Join(err, os.WriteFile(filepath.Join(f.dir, "samples.json"), samples, 0o600)))
+	f.worker()
+	args := []string{"ingest", "docs", "--reader", "patterns", "--samples", "samples.json", "--escalate", "0.05"}
+	for _, sent := range []int{documents / 20, 0} {
+		r := f.report(f.coordinator(args...), "0")
+		if c := r.Cascade; c.Sent != sent || c.Escalated != documents/20 || r.Calls < sent || r.Stale != 0 {
+			t.Errorf("%+v in %+v", c, r)
+		}
 	}
 }

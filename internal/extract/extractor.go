@@ -5,7 +5,9 @@ package extract
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"math"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/extract/agent"
@@ -27,6 +29,8 @@ type Extractor struct {
 	judge      judge.Model
 	// agent is nil unless it is the reader.
 	agent *agent.Agent
+	// behind is a local reader's extractor with the agent in its place.
+	behind *Extractor
 }
 
 // New checks the options. It is cheap: indexes are built, patterns learnt and weights loaded on first use.
@@ -39,27 +43,36 @@ func NewVariant(o Options, v Variant) (*Extractor, error) {
 	}
 	caller := &retry.Caller{Model: o.Model, MaxTokens: cmp.Or(o.MaxReplyTokens, DefaultReplyTokens)}
 	e := &Extractor{vocabulary: ground.NewVocabulary(o.Schema), judge: judge.Model{Caller: caller, Name: o.ModelName}}
-	if o.Reader == Patterns {
-		e.reader = patterns.New(e.vocabulary, o.samples(), v.Unseen.Shared)
-		return e, nil
-	}
-	if Trained(o.Reader) {
-		e.reader = encoder.New(o.Reader, e.vocabulary, o.Notice)
-		return e, nil
-	}
 	a, err := agent.New(o.agentConfig(v, e.vocabulary, caller))
 	if err != nil {
 		return nil, err
 	}
 	e.reader, e.agent = a, a
-	return e, nil
+	if NeedsModel(o.Reader) {
+		return e, nil
+	}
+	local := &Extractor{vocabulary: e.vocabulary, judge: e.judge, behind: e}
+	if o.Reader == Patterns {
+		local.reader = patterns.New(e.vocabulary, o.samples(), v.Unseen.Shared)
+	} else {
+		local.reader = encoder.New(o.Reader, e.vocabulary, o.Notice)
+	}
+	return local, nil
 }
+
+// AgentOf returns the extractor with the agent as its reader. Closing e closes that too.
+func AgentOf(e *Extractor) *Extractor { return cmp.Or(e.behind, e) }
 
 // Ready says what the extractor's reader lacks, so that a run can be refused before it begins.
 func Ready(e *Extractor) error { return e.reader.Ready() }
 
 // Close frees the search indexes and weights.
-func (e *Extractor) Close() error { return e.reader.Close() }
+func (e *Extractor) Close() error {
+	if e.behind != nil {
+		return errors.Join(e.reader.Close(), e.behind.Close())
+	}
+	return e.reader.Close()
+}
 
 // Extract reads a chunk. A reading without claims means that the reader found none that passed the checks, or that a
 // provider declined, which Refusal then says. Any failure is an error, and the reading still has its Usage.
@@ -72,6 +85,9 @@ func (e *Extractor) Extract(ctx context.Context, chunk graph.Chunk) (graph.Readi
 	reading := e.vocabulary.Ground(passage, result.Proposals)
 	reading.Fingerprint, reading.Guidance, reading.Refusal = e.reader.Fingerprint(), result.Guidance, result.Refusal
 	reading.Usage, reading.Trajectory = result.Usage, result.Trajectory
+	if e.agent == nil {
+		reading.Doubt = max(1, math.Round(1000*result.Doubt)) / 1000 // never 0, which is for the agent
+	}
 	return reading, nil
 }
 

@@ -127,8 +127,8 @@ func (d *derivation) putReading(id graph.ChunkID, r graph.Reading) {
 	if encoded == "" {
 		encoded = d.encode(r).String
 	}
-	d.exec("INSERT OR REPLACE INTO readings VALUES (NULL, ?, ?, ?, 0, ?, ?)",
-		id, r.Fingerprint, r.Guidance, r.Refusal, deflate([]byte(encoded)))
+	d.exec("INSERT OR REPLACE INTO readings VALUES (NULL, ?, ?, ?, 0, ?, ?, ?)",
+		id, r.Fingerprint, r.Guidance, r.Refusal, doubtOf(r), deflate([]byte(encoded)))
 	d.queue.add(column[partID](d.query(`SELECT t.id FROM placements p
 		CROSS JOIN parts t ON t.document = p.document AND t.placement = iif(alone, p.id, 0) WHERE chunk = ?`, id))...)
 }

@@ -50,10 +50,12 @@ CREATE TABLE readings (
     guidance    TEXT NOT NULL,
     stale       INTEGER NOT NULL DEFAULT 0, -- its guidance has changed
     refusal     TEXT NOT NULL,
+    doubt       REAL,                       -- a local reader's; 0 once the chunk is escalated, and otherwise NULL
     reading     BLOB NOT NULL               -- packed graph.Reading
 );
 CREATE INDEX readings_settings ON readings (fingerprint, stale);
 CREATE INDEX readings_refused ON readings (chunk) WHERE refusal != '';
+CREATE INDEX readings_doubt ON readings (doubt DESC, chunk) WHERE doubt NOT NULL;
 
 CREATE TABLE failures (source TEXT NOT NULL, place TEXT NOT NULL, cause TEXT NOT NULL, UNIQUE (source, place, cause));
 

@@ -12,20 +12,27 @@ import (
 type Guidance func(graph.Chunk) (string, error)
 
 // Stale returns the chunks that were read under another fingerprint or other guidance. A nil guidance trusts the
-// last MarkStale, which is far quicker.
-func (l *Ledger) Stale(ctx context.Context, fingerprint string, guidance Guidance) (chunks []graph.ChunkID, err error) {
+// last MarkStale, which is far quicker. Escalated chunks may have the agent's fingerprint instead.
+func (l *Ledger) Stale(ctx context.Context, fingerprint, agent string, guidance Guidance) (chunks []graph.ChunkID, err error) {
+	marked := "stale = 1"
+	if guidance != nil {
+		marked = "0"
+	}
 	err = l.read(ctx, func(t *tx) {
 		// Stepping from one fingerprint to the next passes over the many chunks that are not stale.
 		const next = "SELECT fingerprint FROM readings WHERE fingerprint > ? ORDER BY fingerprint LIMIT 1"
 		for then := ""; t.query(next, then).one(&then); {
-			least := 0
-			if then == fingerprint {
-				least = 1
+			which := "1"
+			switch then {
+			case givenFingerprint, unreadFingerprint:
+				continue
+			case fingerprint:
+				which = marked
+			case agent:
+				which = marked + " OR doubt IS NOT 0"
 			}
-			if then != givenFingerprint && then != unreadFingerprint && (then != fingerprint || guidance == nil) {
-				chunks = append(chunks, column[graph.ChunkID](t.query(`SELECT chunk FROM readings r WHERE fingerprint = ? AND stale >= ?
-					AND EXISTS (SELECT 1 FROM placements p WHERE p.chunk = r.chunk)`, then, least))...)
-			}
+			chunks = append(chunks, column[graph.ChunkID](
+				t.query("SELECT chunk FROM readings r WHERE fingerprint = ? AND ("+which+") AND "+isPlaced, then))...)
 		}
 		if guidance != nil {
 			chunks = append(chunks, t.outdated(guidance)...)
@@ -82,7 +89,8 @@ func (t *tx) compareGuidance(guidance Guidance, visit func(id graph.ChunkID, sta
 		text, then string
 		lines      []contextLine
 	)
-	t.query("SELECT p.chunk, text, context, guidance FROM "+readable+" AND NOT "+isUnread+where, args...).each(func() {
+	const guided = readable + " AND coalesce(doubt, 0) = 0 AND NOT " + isUnread // a local reader takes no guidance
+	t.query("SELECT p.chunk, text, context, guidance FROM "+guided+where, args...).each(func() {
 		now, err := guidance(graph.Chunk{Text: text, Context: texts(lines)})
 		if t.ok(err) && t.ok(t.ctx.Err()) {
 			visit(id, now != then)

@@ -34,11 +34,19 @@ func (t Trial) draft(ctx context.Context, pool []graph.Sample, n int) (
 	return read, usage, errors.Join(err, e.Close())
 }
 
-// Draft labels n varied texts of the pool, and returns a sheet for a person to correct. With an error, the sheet has
-// the drafts that were made before it.
+// Draft labels n texts of the pool, varied or those that a local reader doubts most, and returns a sheet for a person
+// to correct. With an error, the sheet has the drafts that were made before it.
 func (t Trial) Draft(ctx context.Context, pool []graph.Sample, n int) (
 	sheet string, drafts int, _ graph.Usage, _ error,
 ) {
+	if !extract.NeedsModel(t.Reader) {
+		var err error
+		if pool, err = t.mostDoubted(ctx, pool, n); err != nil {
+			return "", 0, graph.Usage{}, err
+		} else if t.NoModel {
+			return draft.Sheet(pool), len(pool), graph.Usage{}, nil
+		}
+	}
 	read, usage, err := t.draft(ctx, pool, n)
 	return draft.Sheet(read), len(read), usage, err
 }

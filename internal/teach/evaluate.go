@@ -79,6 +79,10 @@ func (t Trial) Evaluate(
 		return graph.Evaluation{}, err
 	}
 	defer func() { err = errors.Join(err, e.Close()) }()
+	reads, split, err := t.cascade(ctx, e, gold)
+	if err != nil {
+		return graph.Evaluation{}, err
+	}
 	known := map[[2]string]graph.Prediction{}
 	key := func(s graph.Sample) [2]string { return [2]string{s.ID, s.Text} }
 	for _, p := range earlier {
@@ -87,7 +91,7 @@ func (t Trial) Evaluate(
 		}
 	}
 	unread := slices.DeleteFunc(slices.Clone(gold), func(s graph.Sample) bool { _, ok := known[key(s)]; return ok })
-	attempts, err := t.predict(ctx, e, unread, t.report)
+	attempts, err := t.predict(ctx, reads, unread, t.report)
 	var lost graph.Usage
 	for _, a := range attempts {
 		if a.made {
@@ -104,8 +108,9 @@ func (t Trial) Evaluate(
 		}
 	}
 	evaluation := score.Evaluate(read, predictions, t.Schema)
+	evaluation.Cascade = split
 	if evaluation.Add(lost); err == nil && checks > 0 {
-		err = t.behave(ctx, e, read, checks, &evaluation)
+		err = t.behave(ctx, reads, read, checks, &evaluation)
 	}
 	return evaluation, err
 }
@@ -137,7 +142,7 @@ func Score(gold, predicted []graph.Sample, schema graph.Schema) (_ graph.Evaluat
 
 // behave alters texts on which the model found a right triple, as CheckList does (Ribeiro et al., 2020).
 func (t Trial) behave(
-	ctx context.Context, e *extract.Extractor, gold []graph.Sample, most int, into *graph.Evaluation,
+	ctx context.Context, e extractor, gold []graph.Sample, most int, into *graph.Evaluation,
 ) error {
 	pool := score.NewNames(gold)
 	var swapped, negated []graph.Sample // each with the one triple under test

@@ -25,6 +25,10 @@ type Trial struct {
 	Concurrency int
 	// MinConfidence leaves out the triples that have a lower one.
 	MinConfidence float64
+	// Escalate is the share of chunks that an evaluation lets the agent read in a local reader's place.
+	Escalate float64
+	// NoModel has a local reader's triples stand as drafts.
+	NoModel bool
 	// Each, if set, is given every new prediction, by one goroutine at a time. An error stops the trial.
 	Each func(graph.Prediction) error
 }
@@ -57,11 +61,12 @@ type attempt struct {
 	graph.Prediction
 	made       bool
 	trajectory graph.Trajectory
+	doubt      float64
 }
 
 // predict reads the texts. A text that fails has a Failure; an error means that no more could be read.
 func (t Trial) predict(
-	ctx context.Context, e *extract.Extractor, texts []graph.Sample, done func(int, attempt) error,
+	ctx context.Context, e extractor, texts []graph.Sample, done func(int, attempt) error,
 ) ([]attempt, error) {
 	attempts := make([]attempt, len(texts))
 	var workers errgroup.Group
@@ -96,7 +101,7 @@ func fatal(ctx context.Context, err error) bool {
 	return err != nil && (ctx.Err() != nil || errors.Is(err, llm.ErrUnavailable) || errors.Is(err, llm.ErrBudget))
 }
 
-func (t Trial) read(ctx context.Context, e *extract.Extractor, text graph.Sample) (a attempt, _ error) {
+func (t Trial) read(ctx context.Context, e extractor, text graph.Sample) (a attempt, _ error) {
 	a.Sample = graph.Sample{ID: text.ID, Text: text.Text, Triples: []graph.Triple{}}
 	for _, chunk := range t.Split(text.Text) {
 		reading, err := e.Extract(ctx, chunk)
@@ -110,11 +115,10 @@ func (t Trial) read(ctx context.Context, e *extract.Extractor, text graph.Sample
 		// Labels are facts, and what is denied or only planned is none.
 		for i, triple := range ground.Triples(reading.Claims) {
 			if c := reading.Claims[i]; c.Stance == "" && (c.Confidence == 0 || c.Confidence >= t.MinConfidence) {
-				triple.Confidence = c.Confidence
 				a.Triples = append(a.Triples, triple)
 			}
 		}
-		a.trajectory = reading.Trajectory
+		a.trajectory, a.doubt = reading.Trajectory, a.doubt+reading.Doubt
 	}
 	a.made = true
 	return a, nil

@@ -11,11 +11,15 @@ import (
 	"github.com/relata/relata/internal/extract/extracttest"
 )
 
+func patternedSamples(w *world, n int) string {
+	labelled, err := json.Marshal(extracttest.Patterned(n))
+	w.must(err)
+	return w.beside("samples.json", string(labelled))
+}
+
 // readsWithPatterns gives the world the patterns reader, and documents that it is more and less sure of.
 func readsWithPatterns(w *world) {
-	labelled, err := json.Marshal(extracttest.Patterned(60))
-	w.must(err)
-	w.config.Samples, w.config.Extract.Reader = w.beside("samples.json", string(labelled)), "patterns"
+	w.config.Samples, w.config.Extract.Reader = patternedSamples(w, 12), "patterns"
 	w.config.Extract.SkipNearMatches = true
 	for name, sentence := range map[string]string{
 		"a": w.knows("On Monday Ilse Roth was hired by Orlo.", "Ilse Roth:Person | works for | Orlo:Company"),
@@ -68,9 +72,6 @@ func TestConfidenceOrdersTheReviewAndIsAThresholdThatCostsNoReading(t *testing.T
 func TestEvalScoresEachThresholdAsARunWithItWould(t *testing.T) {
 	w := newWorld(t)
 	readsWithPatterns(w)
-	few, err := json.Marshal(extracttest.Patterned(12))
-	w.must(err)
-	w.beside("samples.json", string(few))
 	eval := func() graph.Evaluation {
 		return get(w, func(s *relata.Workspace) (graph.Evaluation, error) {
 			return s.Eval(w.Context(), w.gold, relata.EvalOptions{})

@@ -26,7 +26,7 @@ func (w *world) sync(options relata.RunOptions, folders ...string) (relata.Repor
 func (w *world) at(dir string) *world {
 	other := *w
 	other.dir = dir
-	for _, path := range []*string{&other.config.Workspace, &other.config.Schema} {
+	for _, path := range []*string{&other.config.Workspace, &other.config.Schema, &other.config.Samples} {
 		*path = strings.Replace(*path, w.dir, dir, 1)
 	}
 	return &other

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -80,6 +81,13 @@ func TestAnyHistoryGivesTheGraphOfAFreshBuild(t *testing.T) {
 		t.Run(fmt.Sprint("sqlite/", seed), func(t *testing.T) { randomHistory(newWorld(t), seed) })
 	}
 	t.Run("neo4j", func(t *testing.T) { randomHistory(newNeo4jWorld(t), 100) })
+	for seed := range (*propertySeeds + 1) / 2 {
+		t.Run(fmt.Sprint("confidences/", seed), func(t *testing.T) {
+			w := newWorld(t)
+			w.config.Extract.Reader, w.config.Extract.Escalate = "patterns", new(0.3)
+			randomHistory(w, seed)
+		})
+	}
 }
 
 var propertySeeds = flag.Uint64("seeds", 3, "how many random histories to try on the embedded store")
@@ -97,8 +105,16 @@ func randomHistory(w *world, seed uint64) {
 		}
 	})
 	sentences, files := tangledSentences(w, r), map[string][]string{}
-	decided := 0
+	decided, rated := 0, w.config.Extract.Reader != ""
+	if rated {
+		labelled, err := json.Marshal(w.gold)
+		w.must(err)
+		w.config.Samples = w.beside("samples.json", string(labelled))
+	}
 	for step := range 30 {
+		if rated && step%5 == 4 {
+			w.config.Extract.MinConfidence = new(pick(mishaps, []float64{0, 0.2, 0.4, 0.6}))
+		}
 		name := fmt.Sprint(r.IntN(8), ".txt")
 		switch move := r.IntN(10); {
 		case move < 3 || step < 4:
@@ -141,7 +157,11 @@ func randomHistory(w *world, seed uint64) {
 			w.ingest()
 		}
 	}
-	renameAfterRejecting(w, r, sentences)
+	if rated {
+		w.ingest()
+	} else {
+		renameAfterRejecting(w, r, sentences) // its sentences are no samples, so only the agent can read them
+	}
 	w.equal("failures", w.status().Failures, []graph.Failure{})
 	w.sound()
 
@@ -153,10 +173,49 @@ func randomHistory(w *world, seed uint64) {
 		_, err := l.Decide(w.Context(), d, nil)
 		w.must(err)
 	}
+	if rated {
+		// Which chunks were escalated depends on the history, so it is given the same readings.
+		documents := append(slices.Collect(maps.Keys(files)), "linked/shared.txt")
+		w.must(l.Commit(w.Context(), ledger.Batch{Readings: readings(w, documents)}))
+		fresh.config.Extract.Escalate = nil
+	}
 	w.must(l.Close())
 	fresh.ingest()
 	w.equal("the export", w.export(), fresh.export())
+	w.equal("the review queue", reviewOrder(w), reviewOrder(fresh))
+	if n := strings.Count(w.export(), `"confidence"`); rated && (n == 0 || w.status().Usage.Calls == 0) {
+		w.Fatalf("seed %d tests little: %d confidences, %+v", seed, n, w.status())
+	}
 	if decided == 0 || w.status().Facts == 0 {
 		w.Fatalf("seed %d tests little: %d decisions, %+v", seed, decided, w.status())
 	}
+}
+
+func readings(w *world, documents []string) map[graph.ChunkID]graph.Reading {
+	l, err := ledger.Open(w.config.Workspace, ledger.Read)
+	w.must(err)
+	defer func() { w.must(l.Close()) }()
+	all := map[graph.ChunkID]graph.Reading{}
+	for _, name := range documents {
+		chunks, err := l.ChunksOf(w.Context(), graph.DocumentID(name))
+		w.must(err)
+		for _, id := range chunks {
+			all[id], err = l.Reading(id)
+			w.must(err)
+		}
+	}
+	return all
+}
+
+// reviewOrder gives why each fact waits and its confidence, in order. Which of equals is first depends on the history.
+func reviewOrder(w *world) (order []string) {
+	queue := get(w, func(s *relata.Workspace) (relata.Review, error) {
+		return s.Review(w.Context(), relata.ReviewOptions{Limit: 1000})
+	})
+	for _, item := range queue.Items {
+		if item.Fact != nil && item.Kind != "conflict" {
+			order = append(order, fmt.Sprint(item.Reason, item.Fact.Confidence))
+		}
+	}
+	return order
 }

@@ -46,7 +46,8 @@ func (m Manifest) decode(f flat, batch []window, outputs onnx.Tensors) (candidat
 		}
 		if t.Subject != "" && t.Object != "" && t.Subject != t.Object {
 			confidence := 1 / (1 + math.Exp(-m.Calibration.Scale*float64(logit)-m.Calibration.Shift))
-			candidates = append(candidates, ground.Proposal{Triple: t, Cited: f.cite(subject, object), Confidence: confidence})
+			t.Confidence = confidence
+			candidates = append(candidates, ground.Proposal{Triple: t, Cited: f.cite(subject, object)})
 		}
 	}
 	return candidates, nil

@@ -40,8 +40,6 @@ type Proposal struct {
 	Details []Detail
 	// Cited numbers sentences from 1.
 	Cited []int
-	// Confidence is the reader's estimate that the triple is right, up to 1. It is 0 if the reader has none.
-	Confidence float64
 }
 
 // Propose makes proposals of triples.
@@ -58,7 +56,7 @@ func Triples(claims []graph.Claim) []graph.Triple {
 	triples := make([]graph.Triple, len(claims))
 	for i, c := range claims {
 		triples[i] = graph.Triple{Subject: c.Subject, SubjectType: c.SubjectType, Predicate: c.Predicate,
-			Object: c.Object, ObjectType: c.ObjectType}
+			Object: c.Object, ObjectType: c.ObjectType, Confidence: c.Confidence}
 		if c.Stance != "" {
 			triples[i].Qualifiers = map[string]string{Stance: string(c.Stance)}
 		}

@@ -32,29 +32,34 @@ func (m *model) choices(l line) (all []choice) {
 	return all
 }
 
-// propose returns the likely triples of some sentences or, failing those, the likeliest.
-func (m *model) propose(sentences []string) (likely []ground.Proposal) {
+// propose returns the likely triples of some sentences or, failing those, the likeliest. Doubt is as in reader.Result.
+func (m *model) propose(sentences []string) (likely []ground.Proposal, doubt float64) {
 	var best ground.Proposal
 	for i, text := range sentences {
 		line := tokenize(text)
 		var listed []choice
 		for _, c := range m.choices(line) {
-			proposal := ground.Proposal{Triple: m.triple(line, c), Cited: []int{i + 1}, Confidence: c.chance}
+			doubt += c.chance
+			fits := len(listed) < maxListed && c.chance >= minChance && !slices.ContainsFunc(listed, c.rivals)
+			if !fits && c.chance <= best.Confidence {
+				continue
+			}
+			proposal := ground.Proposal{Triple: m.triple(line, c), Cited: []int{i + 1}}
 			if c.chance > best.Confidence {
 				best = proposal
 			}
-			if len(listed) == maxListed || c.chance < minChance {
-				break
-			}
-			if !slices.ContainsFunc(listed, c.rivals) {
+			if fits {
 				listed, likely = append(listed, c), append(likely, proposal)
 			}
 		}
 	}
 	if len(likely) == 0 && best.Complete() {
-		return []ground.Proposal{best}
+		likely = []ground.Proposal{best}
 	}
-	return likely
+	for _, p := range likely {
+		doubt += 1 - 2*p.Confidence // it was counted as left out
+	}
+	return likely, doubt
 }
 
 // rivals reports whether two choices cut the same words in different ways.
@@ -72,7 +77,7 @@ func (c choice) rivals(other choice) bool {
 // triple keeps the guessed types unless the relation forbids them.
 func (m *model) triple(l line, c choice) graph.Triple {
 	t := graph.Triple{Subject: l.written(c.subject.span), Predicate: m.predicates[c.predicate],
-		Object: l.written(c.object.span)}
+		Object: l.written(c.object.span), Confidence: c.chance}
 	guessed := graph.Arguments{Subject: m.kinds[c.subject.kind], Object: m.kinds[c.object.kind]}
 	relation, _ := m.vocabulary.Relation(t.Predicate)
 	if len(relation.Arguments) == 0 || slices.Contains(relation.Arguments, guessed) {

@@ -67,8 +67,8 @@ func (r *Reader) Propose(ctx context.Context, passage *ground.Passage) (reader.R
 	if err := cmp.Or(ctx.Err(), r.Ready()); err != nil {
 		return reader.Result{}, err
 	}
-	proposals := r.trained().propose(passage.Texts())
-	return reader.Result{Proposals: proposals, Trajectory: graph.Trajectory{Strategy: Name}}, nil
+	proposals, doubt := r.trained().propose(passage.Texts())
+	return reader.Result{Proposals: proposals, Doubt: doubt, Trajectory: graph.Trajectory{Strategy: Name}}, nil
 }
 
 // Shortlist returns the triples for a model to choose from. There are none if the samples are few, or if a list
@@ -77,7 +77,7 @@ func (r *Reader) Shortlist(sentences []string) []ground.Proposal {
 	if c := r.corpus(); c.stating < minToShortlist || !c.complete {
 		return nil
 	}
-	listed := r.trained().propose(sentences)
+	listed, _ := r.trained().propose(sentences)
 	for i := range listed {
 		listed[i].Cited = nil // the sentences may be only a part of their passage
 	}
