@@ -1,7 +1,11 @@
 package serve_test
 
 import (
+	"encoding/json"
 	"fmt"
+	"math"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -23,6 +27,7 @@ func TestExplore(t *testing.T) {
 		{"search results go on", pageResults},
 		{"paths with their evidence", connectEntities},
 		{"a timeline", readATimeline},
+		{"a timeline has its reader's confidence", showConfidence},
 		{"themes ask before they spend", enterByThemes},
 		{"themes without a model", themesWithoutAModel},
 		{"a document with its facts", readADocument},
@@ -178,12 +183,28 @@ func readATimeline(b browser) {
 	b.click(".event", "2021")
 	b.see("#evidence time", "2021")
 	b.counts("#evidence mark", 1)
-	b.click("#evidence a", "Show all 2 occurrences")
+	b.click("#evidence button", "Show all 2 occurrences")
 	b.counts("#evidence mark", 2)
 	b.click(".chip", "Denied")
 	b.counts(".event", 1)
 	b.click(".event", "River Aire")
 	b.see("#evidence .badge", "Denied")
+}
+
+func showConfidence(b browser) {
+	var samples []graph.Sample
+	for i, firm := range strings.Fields("Tarn Velm Kolm Rask Dalby Sund Brevik Halden Ostby Lund Moen Aker") {
+		year := strconv.Itoa(1950 + i)
+		samples = append(samples, says(firm+" Mills was founded in "+year+".", firm+" Mills", "founded on", year))
+	}
+	labelled, err := json.Marshal(samples)
+	s := newSite(b.T, setup{files: map[string]string{"a.txt": "Orlo Mills was founded in 1987."}, change: func(s *site, c *config.Config) {
+		c.Samples, c.Extract.Reader = s.file("samples.json", string(labelled)), "patterns"
+	}})
+	s.ok(err)
+	firm := s.entity("Orlo Mills", "")
+	b.open(s.url + "/#/explore?tab=timeline&entity=" + string(firm.ID))
+	b.see(".event", fmt.Sprintf("1987%d%% confidence", int(math.Round(1000*firm.Facts[0].Confidence))/10))
 }
 
 func enterByThemes(b browser) {

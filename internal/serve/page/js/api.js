@@ -71,14 +71,15 @@ export async function* events(path, body, signal) {
 
 export const get = (path, parameters) => request("GET", path, { parameters });
 export const post = (path, body) => request("POST", path, { body });
+// absent, given to catch, makes null of what the server does not have.
+export const absent = (error) => (error.status === 404 ? null : Promise.reject(error));
 export const picture = async (path, parameters) => (await send("GET", path, { parameters })).blob();
 
 let kept;
 server.addEventListener("changed", () => (kept = undefined));
 
-// overview counts the whole graph, so it is asked for once until something changes, or when fresh is set.
-export function overview(fresh = false) {
-  if (fresh) kept = undefined;
+// overview counts the whole graph, so it is asked for once until something changes.
+export function overview() {
   return (kept ??= get("overview").catch((error) => {
     kept = undefined;
     throw error;

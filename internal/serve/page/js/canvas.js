@@ -52,6 +52,7 @@ function styles(container) {
     },
     // An open entity has edges on every side, so its label keeps clear of their arrows.
     "node.open.above": { "text-margin-y": -16 },
+    "node.stop": { "text-wrap": "wrap", "text-max-width": 150 },
     "node.focus, node.hover": {
       "underlay-color": "data(colour)",
       "underlay-opacity": 0.2,
@@ -144,7 +145,7 @@ export function canvas(container, { onEntity, onFact }) {
   let moved = false;
   cy.on("dragpan scrollzoom pinchzoom drag", () => (moved = true));
   const fit = () => {
-    cy.resize().fit(undefined, 36);
+    cy.resize().fit(undefined, Math.min(36, container.clientWidth / 30));
     if (cy.zoom() > 1.2) cy.zoom(1.2).center();
     moved = false;
   };
@@ -204,7 +205,7 @@ export function canvas(container, { onEntity, onFact }) {
       ids.forEach((id, i) => {
         const across = i - (ids.length - 1) / 2 + (layers.length > 4 ? step % 2 : 0);
         cy.$id(id).position(
-          upright ? { x: 190 * across, y: 220 * step } : { x: (layers.length > 4 ? 210 : 300) * step, y: 150 * across },
+          upright ? { x: 190 * across, y: 190 * step } : { x: (layers.length > 4 ? 210 : 300) * step, y: 150 * across },
         );
       }),
     );
@@ -232,6 +233,7 @@ export function canvas(container, { onEntity, onFact }) {
       cy.$id(focus ?? "").addClass("focus");
       cy.$id(`fact-${fact}`).addClass("chosen");
       cy.edges().toggleClass("labelled", cy.edges().length <= labelledEdges);
+      cy.nodes().toggleClass("stop", !!layers);
       for (const id of layers?.slice(1, -1).flat() ?? []) cy.$id(id).removeClass("open");
       if (cy.nodes().every((n) => before.has(n.id()))) return measure(cy.edges());
       if (layers) arrange(layers);

@@ -1,4 +1,5 @@
 // Explore's panel for how two entities are connected: the shortest paths, with the evidence of each step.
+import { absent } from "./api.js";
 import { count, fill, h, note, section } from "./dom.js";
 import { dot, flags, place, marked, when } from "./facts.js";
 import { finder } from "./finder.js";
@@ -7,7 +8,9 @@ import { amended, entityLink, factLink, go, noEvidence } from "./route.js";
 
 const hops = 6;
 const mostHops = 10;
-const mostPaths = 20;
+// The server counts each choice among the facts of a step as another path.
+const mostPaths = 100;
+const mostRoutes = 8;
 
 export function connection() {
   const end = (name, label) =>
@@ -18,13 +21,14 @@ export function connection() {
   let named = {};
 
   return async (parameters) => {
-    const absent = (error) => (error.status === 404 ? null : Promise.reject(error));
     const fetch = (id) => id && recall(`entities/${encodeURIComponent(id)}`, { limit: 1 }).catch(absent);
     const [from, to] = await Promise.all([fetch(parameters.get("from")), fetch(parameters.get("to"))]);
     const most = parameters.has("hops") ? mostHops : hops;
     const asked = from && to && from.id !== to.id;
     const reply = asked && (await recall("paths", { from: from.id, to: to.id, hops: most, limit: mostPaths }));
-    const all = asked ? routes(from, reply.paths) : [];
+    const every = asked ? routes(from, reply.paths) : [];
+    const all = every.slice(0, mostRoutes);
+    const facts = all.flatMap(({ steps }) => steps.flatMap((step) => [...step.values()]));
     const lost = ["from", "to"].some((name, i) => parameters.get(name) && ![from, to][i]);
 
     const render = () => {
@@ -37,13 +41,16 @@ export function connection() {
         found,
         lost && note("An entity in this link is no longer in the graph. Choose it again."),
         !asked && h("p.quiet", "Choose two different entities, and the shortest paths between them are drawn."),
-        asked && (all.length ? listing(all, reply.cut, parameters.get("fact")) : unconnected(reply.cut, most)),
+        asked &&
+          (all.length
+            ? listing(all, reply.cut || every.length > all.length, parameters.get("fact"))
+            : unconnected(reply.cut, most)),
       );
       if (!asked) setTimeout(offer, 0, from ? boxes.to : boxes.from);
       return node;
     };
     const ends = [...new Map([from, to].filter(Boolean).map((e) => [e.id, [e]])).values()];
-    return { ...layout(all.length ? layers(all) : ends, reply ? reply.paths.flat() : []), title: "Connection", render };
+    return { ...layout(all.length ? layers(all) : ends, facts), title: "Connection", render };
   };
 }
 
@@ -83,7 +90,7 @@ function listing(all, cut, chosen) {
     h(
       "p.quiet",
       `${count(all.length, "path")} of ${count(all[0].steps.length, "step")}.`,
-      cut && " The search stopped there, and there may be others.",
+      cut && " There may be others.",
     ),
     all.map(({ stops, steps }, n) =>
       section(
@@ -92,7 +99,9 @@ function listing(all, cut, chosen) {
           stop(stops[i]),
           h(
             ".step",
-            [...facts.values()].map((f) => step(f, stops[i].id, n, chosen)),
+            [...facts.values()].map((f, k, all) =>
+              step(f, stops[i].id, n, chosen, k > 0 && quoted(all[k - 1]) === quoted(f)),
+            ),
           ),
         ]),
         stop(stops.at(-1)),
@@ -101,7 +110,13 @@ function listing(all, cut, chosen) {
   ];
 }
 
-function step(f, from, route, chosen) {
+// quoted is the sentences of the first source, which may take several to state a fact.
+function quoted({ evidence }) {
+  const own = (evidence ?? []).filter((e) => e.document === evidence[0].document && !e.naming);
+  return [...new Set(own.map((e) => e.quote))].slice(0, 3).join(" … ");
+}
+
+function step(f, from, route, chosen, repeated) {
   const [e] = f.evidence ?? [];
   const dates = f.occurrences?.length === 1 && when(f.qualifiers);
   return h(
@@ -113,8 +128,9 @@ function step(f, from, route, chosen) {
       dates && h("span.quiet", dates),
       flags(f),
     ),
-    e && h("q", marked(e.quote, [f.subject, f.object])),
-    e && h("span.quiet", place(e), f.sources > 1 && ` and ${count(f.sources - 1, "other")}`),
+    e && !repeated && h("q", marked(quoted(f), [f.subject, f.object])),
+    e &&
+      h("span.quiet", repeated ? "The same words" : place(e), f.sources > 1 && ` and ${count(f.sources - 1, "other")}`),
   );
 }
 

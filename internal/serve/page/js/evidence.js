@@ -1,12 +1,12 @@
 // The drawer that shows a fact's quotes, or a passage, in place in the source.
-import { get, server } from "./api.js";
+import { absent, get, server } from "./api.js";
 import { correct } from "./correct.js";
 import { accept, reject } from "./decide.js";
 import { button, count, empty, h, load, number, section } from "./dom.js";
 import { details, occurrenceHead, statement } from "./facts.js";
 import { bookmark, focusOn } from "./focus.js";
 import { howMany } from "./lists.js";
-import { amended, noEvidence, record, replace } from "./route.js";
+import { amended, go, noEvidence, record, replace } from "./route.js";
 import { source } from "./source.js";
 
 const drawer = document.getElementById("evidence");
@@ -15,6 +15,7 @@ const title = h("h3");
 drawer.append(h("header", title, h("a.close", { href: "#", "aria-label": "Close", onclick: close }, "×")), body);
 const [fewestSources, mostSources] = [20, 1000];
 let shown = {};
+let drawn;
 let back;
 
 export function showEvidence(parameters, changed) {
@@ -28,10 +29,20 @@ export function showEvidence(parameters, changed) {
   const keep = wanted.subject === shown.subject;
   reveal(!!(id || document), !keep);
   title.textContent = id ? "Evidence" : "Source";
-  if (!keep || sources !== shown.sources || changed)
-    load(body, () => !drawer.hidden && (id ? factPanel(id, occurrence, sources) : source([passage], [], true)), {
-      keep,
-    });
+  const render = async (live) => {
+    if (drawer.hidden) return;
+    const data = await (
+      id
+        ? get(`facts/${encodeURIComponent(id)}`, { sources })
+        : get("excerpt", { document, start: passage.start, length: 2000 })
+    ).catch(absent);
+    // A change that does not touch what is open must not move it under the reader's eyes.
+    const state = JSON.stringify([wanted, data]);
+    if (state === drawn && !body.querySelector(":scope > .state")) return [...body.childNodes];
+    if (live()) drawn = state;
+    return id ? factPanel(data, occurrence, sources) : source([passage], [], true);
+  };
+  if (!keep || sources !== shown.sources || changed) load(body, render, { keep });
   shown = wanted;
 }
 
@@ -48,9 +59,7 @@ function close(event) {
   event.currentTarget.href = amended(noEvidence);
 }
 
-async function factPanel(id, occurrence, sources) {
-  const absent = (error) => (error.status === 404 ? null : Promise.reject(error));
-  const f = await get(`facts/${encodeURIComponent(id)}`, { sources }).catch(absent);
+function factPanel(f, occurrence, sources) {
   if (!f)
     return empty(
       "This fact is no longer in the graph",
@@ -67,13 +76,17 @@ async function factPanel(id, occurrence, sources) {
     !server.readOnly &&
       h(
         ".row",
-        !f.accepted && button("Accept", () => accept(f), { style: ".good", "data-action": "accept", "data-decides": true }),
+        !f.accepted &&
+          button("Accept", () => accept(f), { style: ".good", "data-action": "accept", "data-decides": true }),
         button("Reject", () => reject(f, gone), { style: ".bad", "data-action": "reject", "data-decides": true }),
         button("Correct…", () => correct(f, gone, occurrence), { "data-action": "correct" }),
       ),
     one && !server.readOnly && h("p.quiet", `Accepting or rejecting covers all ${number(all.length)} occurrences.`),
     all.length < 2 ? cards(f, f.evidence, 3) : one ? occurrenceView(f, one, 3) : occurrences(f),
-    one && h("a.button.small", { href: amended({ occurrence: null }) }, `Show all ${number(all.length)} occurrences`),
+    one &&
+      button(`Show all ${number(all.length)} occurrences`, () => go(amended({ occurrence: null })), {
+        style: ".small",
+      }),
     more > 0 &&
       (sources < mostSources
         ? button(`Show more of the ${number(more)} other sources`, longer, { "data-action": "sources" })

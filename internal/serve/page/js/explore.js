@@ -27,7 +27,11 @@ export function explore(root) {
     tool("Fit", "Fit to the window", () => drawing.fit()),
     tool("Copy link", "Copy a link to this view", copyLink),
   );
-  fill(root, panel, h(".drawing", surface, legend, tools));
+  // A phone has room for the panel or the drawing, and not for both.
+  const flip = (drawn) =>
+    (switcher.textContent = root.classList.toggle("flipped", drawn) ? "Show the list" : "Show the drawing");
+  const switcher = button("Show the drawing", () => flip(), { style: ".primary.switcher" });
+  fill(root, panel, h(".drawing", surface, legend, tools), switcher);
   const drawing = canvas(surface, { onEntity: expand, onFact: (id) => go(factLink(id)) });
 
   // A panel is an async function of the address and the overview. It gives {entities, render, title?}, and what
@@ -50,6 +54,7 @@ export function explore(root) {
 
   function show(parameters) {
     const [kind, about] = choosePanel(parameters);
+    if (!subject?.startsWith(kind)) flip(false);
     const keep = subject === `${kind} ${about}`;
     subject = `${kind} ${about}`;
     load(

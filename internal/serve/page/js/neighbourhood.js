@@ -1,4 +1,5 @@
 // Explore's panel for the open entities: what the address asks for, fetched. profile.js shows the one in focus.
+import { absent } from "./api.js";
 import { empty, h } from "./dom.js";
 import { firstOf, howMany, recall } from "./lists.js";
 import { profile } from "./profile.js";
@@ -52,7 +53,6 @@ export function neighbourhood() {
       names.set(id, entity.name);
       return own.sort ? entity : { ...entity, facts: grouped(entity.facts) };
     };
-    const absent = (error) => (error.status === 404 ? null : Promise.reject(error));
     const open = (await Promise.all(ids.map((id) => fetch(id).catch(absent)))).filter(Boolean);
     const entity = open.find((e) => e.id === focus);
     if (!entity) {

@@ -2,11 +2,14 @@
 import { picture } from "./api.js";
 import { h } from "./dom.js";
 
-// pageImage returns the page as a canvas, since an <img> cannot send the token.
-export async function pageImage(document, page) {
+// pageImage returns the page as a canvas, since an <img> cannot send the token. It is for about the width given: a
+// browser that shrinks a canvas by much makes its letters ragged.
+export async function pageImage(document, page, shownWidth) {
   const bitmap = await createImageBitmap(await picture("page", { document, page }));
-  const canvas = h("canvas", { width: bitmap.width, height: bitmap.height, role: "img", "aria-label": `Page ${page}` });
-  canvas.getContext("2d").drawImage(bitmap, 0, 0);
+  const width = Math.round(Math.min(bitmap.width, 1.5 * Math.max(300, shownWidth) * devicePixelRatio));
+  const height = Math.round((width * bitmap.height) / bitmap.width);
+  const canvas = h("canvas", { width, height, role: "img", "aria-label": `Page ${page}` });
+  Object.assign(canvas.getContext("2d"), { imageSmoothingQuality: "high" }).drawImage(bitmap, 0, 0, width, height);
   bitmap.close();
   return canvas;
 }

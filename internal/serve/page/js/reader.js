@@ -1,10 +1,10 @@
 // One document, a section at a time, as text or as its pages, with the sentences that state facts marked.
-import { get } from "./api.js";
+import { absent, get } from "./api.js";
 import { count, empty, fill, h, load, note, section, sentence } from "./dom.js";
 import { byteSlicer, documentName, flags, stanceBadge } from "./facts.js";
 import { tabs } from "./lists.js";
 import { boxStyle, ocrBadge, pageImage } from "./pages.js";
-import { amended, link, noEvidence } from "./route.js";
+import { amended, factLink, link, noEvidence } from "./route.js";
 
 export function reader(root, id) {
   const panel = h("aside.panel.scroll");
@@ -15,13 +15,14 @@ export function reader(root, id) {
   const nearing = new IntersectionObserver(drawPages, { root: scroller, rootMargin: "600px" });
   let part;
   let drawn;
-  let selected;
 
   function drawPages(entries) {
     for (const { target, isIntersecting } of entries) {
       if (!isIntersecting) continue;
       nearing.unobserve(target);
-      load(target, () => pageImage(id, target.dataset.page).catch((error) => note(sentence(error.message))));
+      const text = h("a", { href: amended({ as: "text" }) }, "Read the text.");
+      const failed = (error) => note([sentence(error.message), ". ", text]);
+      load(target, () => pageImage(id, target.dataset.page, target.clientWidth).catch(failed));
     }
   }
 
@@ -32,32 +33,38 @@ export function reader(root, id) {
     if (changed) part = undefined;
     const render = async (live) => {
       const holds = part && part.start <= wanted && wanted < part.end;
-      const absent = (error) => (error.status === 404 ? null : Promise.reject(error));
       const now = holds ? part : await get("section", { document: id, at: wanted }).catch(absent);
       if (!live()) return;
       root.classList.toggle("missing", !(part = now));
-      if (!part) return void fill(paper, gone(id));
+      if (!part) {
+        drawn = undefined;
+        return void fill(paper, gone(id));
+      }
       document.title = `${documentName(id)} · Relata`;
       const paged = part.pages.length > 0 && parameters.get("as") !== "text";
-      const moved = drawn?.part.start !== part.start || drawn.paged !== paged;
-      if (drawn?.part !== part || moved) {
+      const moved = drawn?.start !== part.start || drawn.paged !== paged;
+      // A change elsewhere in the graph must not redraw what is being read.
+      const state = JSON.stringify([part.text, part.marks, part.pages, part.size]);
+      if (drawn?.state !== state || moved) {
         nearing.disconnect();
         fill(paper, heading(part, paged), paged ? sheets(part) : text(part), steps(part));
         paper.querySelectorAll("[data-page]").forEach((page) => nearing.observe(page));
       }
       if (moved) scroller.scrollTop = 0;
-      drawn = { part, paged };
       const fact = parameters.get("fact");
       const here = part.marks.filter((m) => m.start <= at && at < m.end);
-      select(fact ? part.marks.filter((m) => m.facts.includes(fact)) : here, at, moved || at !== selected);
-      selected = at;
-      if (!fact && here.length) panel.scrollTop = 0;
+      const chosen = fact ? [...here, ...part.marks].filter((m) => m.facts.includes(fact)) : here;
+      const fresh = moved || at !== drawn.at || (fact && fact !== drawn.fact);
+      select(chosen, fresh ? (chosen[0]?.start ?? at) : undefined);
+      if (at !== drawn?.at) panel.scrollTop = 0;
+      drawn = { start: part.start, state, paged, at, fact };
       return factList(part, here, fact);
     };
     load(panel, render, { keep: true });
   }
 
-  function select(marks, at, reveal) {
+  // select sets some marks off, and brings an offset into view.
+  function select(marks, at) {
     const pieces = [...paper.querySelectorAll("[data-start]")];
     for (const piece of pieces) {
       const start = Number(piece.dataset.start);
@@ -65,7 +72,7 @@ export function reader(root, id) {
       piece.classList.toggle("chosen", chosen);
       if (piece.matches("a")) piece.href = amended({ ...noEvidence, at: start, from: null });
     }
-    if (!reveal || at === undefined) return;
+    if (at === undefined) return;
     const target = pieces.findLast((piece) => Number(piece.dataset.start) <= at);
     const [box, view] = [target?.getBoundingClientRect(), scroller.getBoundingClientRect()];
     if (box && (box.top < view.top || box.top > view.bottom - 60))
@@ -157,11 +164,9 @@ function sheets(part) {
 
 function factList(part, here, chosen) {
   const row = (f, group) => {
-    const at = (here.find((m) => m.facts.includes(f.id)) ?? part.marks.find((m) => m.facts.includes(f.id))).start;
-    const href = amended({ ...noEvidence, fact: f.id, at, from: null });
     return h(
       "a.item.triple",
-      { href, "data-key": group + f.id, "aria-current": f.id === chosen && "true" },
+      { href: factLink(f.id), "data-key": group + f.id, "aria-current": f.id === chosen && "true" },
       h(
         "span",
         h("bdi", f.subject),
@@ -179,9 +184,7 @@ function factList(part, here, chosen) {
   stated.sort((a, b) => a.subject.localeCompare(b.subject) || a.predicate.localeCompare(b.predicate));
   const whole = part.end - part.start === part.size;
   return [
-    // With a fact open, its row must stay where it was clicked.
     stated.length > 0 &&
-      !chosen &&
       section(
         "In the chosen sentence",
         stated.map((f) => row(f, "here")),

@@ -15,7 +15,8 @@ export async function results(parameters) {
     firstOf(path, { q }, { field, size, shown: howMany(parameters.get(field), size, deepest), most: deepest });
   const [named, hits] = await Promise.all([first("complete", "entities"), first("search", "passages")]);
   const similar = (hits.entities ?? []).filter((e) => !named.entities.some((other) => other.id === e.id));
-  const alike = named.total > size ? [] : similar;
+  const shares = (e) => q.includes(e.name) || telling(q).some((word) => bare(e.name).includes(bare(word)));
+  const alike = named.total > size ? [] : similar.filter(shares);
   const drawn = [...named.entities, ...alike].slice(0, mostDrawn);
   const entities = await Promise.all(drawn.map((e) => facts(e.id, {}, { size: 3 })));
   const hit = (e) =>
@@ -76,15 +77,22 @@ function passages({ passages, total_passages: total }, q, asked) {
   );
 }
 
+const bare = (text) => text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "");
+
+// telling is a search's words, and in a sentence only the longer ones.
+function telling(q) {
+  const words = [...new Set(q.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu))].slice(0, 30);
+  return words.filter((word) => word.length > 3 || words.length < 4);
+}
+
 // snippet is the part of a passage that has most of the words, the longer ones counting for more.
 function snippet(text, q) {
   const length = 240;
-  const words = [...new Set(q.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu))].slice(0, 30);
-  const telling = words.filter((word) => word.length > 3 || words.length < 4);
+  const words = telling(q);
   const lower = text.toLowerCase();
   const worth = (at) =>
-    telling.reduce((n, w) => n + (lower.slice(at + 30, at + length - 30).includes(w) ? w.length : 0), 0);
-  const starts = telling.map((word) => lower.indexOf(word)).filter((at) => at >= 0);
+    words.reduce((n, w) => n + (lower.slice(at + 30, at + length - 30).includes(w) ? w.length : 0), 0);
+  const starts = words.map((word) => lower.indexOf(word)).filter((at) => at >= 0);
   const best = starts
     .map((at) => at - 60)
     .reduce((a, b) => (worth(b) > worth(a) ? b : a), starts.length ? starts[0] - 60 : 0);
@@ -93,5 +101,5 @@ function snippet(text, q) {
   let part = text.slice(from, from + length);
   if (before) part = part.replace(/^\S{0,20}\s/, "");
   if (after) part = part.replace(/\s\S{0,20}$/, "");
-  return [before && "…", marked(part, telling), after && "…"];
+  return [before && "…", marked(part, words), after && "…"];
 }

@@ -1,5 +1,5 @@
 // Quotes in their document: the text around them, and for a PDF or a scan their place on the page.
-import { get } from "./api.js";
+import { absent, get } from "./api.js";
 import { button, h, load, note, sentence } from "./dom.js";
 import { byteSlicer, documentName, marked } from "./facts.js";
 import { boxStyle, ocrBadge, pageImage } from "./pages.js";
@@ -70,13 +70,13 @@ async function showPages(node, spans) {
         { tabindex: 0, "aria-label": `The quote on page ${page}` },
         h(
           ".sheet",
-          await pageImage(document, page),
+          await pageImage(document, page, 1.5 * node.clientWidth),
           boxes.map((b) => h(".box.chosen", { style: boxStyle(b) })),
         ),
       );
     return Promise.all(pages.map(sheet)).catch((error) => note(sentence(error.message)));
   };
-  await load(node, () => render().catch((error) => (error.status === 404 ? null : Promise.reject(error))));
+  await load(node, () => render().catch(absent));
   for (const view of node.querySelectorAll(".window")) {
     const boxes = [...view.querySelectorAll(".box")];
     const [left, right] = [

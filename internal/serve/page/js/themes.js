@@ -1,5 +1,5 @@
 // Themes: what the documents are about. Finding them is free; a model's summaries are written only when asked for.
-import { post, server } from "./api.js";
+import { absent, post, server } from "./api.js";
 import { button, count, dialog, field, fill, h, load, note, number, sentence } from "./dom.js";
 import { documentName, place } from "./facts.js";
 import { noDocuments } from "./home.js";
@@ -10,14 +10,27 @@ let kept;
 // writing is set while summaries are being written, and stopped says why the last attempt ended early.
 let writing = false;
 let stopped;
-server.addEventListener("changed", () => (kept = undefined));
+// A change while they are being found waits for the reply, so that a long run does not pile up requests.
+let finding = false;
+let outdated = false;
+server.addEventListener("changed", () => (finding ? (outdated = true) : (kept = undefined)));
 
-function estimate() {
-  if (!kept) {
-    const reply = (kept = post("themes", { dry_run: true }));
-    reply.catch(() => kept === reply && (kept = undefined));
+async function find() {
+  [finding, outdated] = [true, false];
+  try {
+    return await post("themes", { dry_run: true }).catch(absent);
+  } catch (error) {
+    kept = undefined;
+    throw error;
+  } finally {
+    finding = false;
+    if (outdated) setTimeout(refresh);
   }
-  return kept;
+}
+
+function refresh() {
+  kept = undefined;
+  redraw();
 }
 
 // The outline may be on two screens, so it is redrawn through the address.
@@ -30,8 +43,8 @@ export function themes(root) {
 }
 
 export async function outline() {
-  const reply = await estimate().catch((error) => (error.status === 404 ? { themes: [] } : Promise.reject(error)));
-  if (!reply.themes.length) return noDocuments();
+  const reply = await (kept ??= find());
+  if (!reply?.themes.length) return noDocuments();
   const within = Map.groupBy(reply.themes, (t) => t.parent);
   const largest = reply.themes[0].passages;
   const card = (t) => {
@@ -121,6 +134,6 @@ async function write(cap) {
   } catch (error) {
     stopped = sentence(error.message);
   }
-  [writing, kept] = [false, undefined];
-  redraw();
+  writing = false;
+  refresh();
 }
