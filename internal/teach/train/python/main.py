@@ -130,7 +130,7 @@ def train(folder: Path) -> None:
     export(model, batcher.pad([batcher.tokenizer.encode(text) for text in ("a", "a b c d")]), whole)
     quantise(whole, small)
     exact, rounded = held_out(runner(whole)), held_out(runner(small))
-    quantised = rounded.score.f1 >= exact.score.f1 - QUANTISING_LOSS
+    quantised = rounded.mean_f1 >= exact.mean_f1 - QUANTISING_LOSS
     (small if quantised else whole).replace(folder / "model.onnx")
     kept = rounded if quantised else exact
     write_manifest(

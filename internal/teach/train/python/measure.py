@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from statistics import fmean
 
 import torch
 from batches import Batcher
@@ -36,6 +37,8 @@ class Measure:
     shift: float
     threshold: float
     score: Score
+    # F1 averaged over many thresholds, which a triple or two on the edge of one cannot sway.
+    mean_f1: float
 
 
 def plain(name: str) -> str:
@@ -77,7 +80,8 @@ def measure(run: Run, batcher: Batcher, shape: Shape, texts: list[Text]) -> Meas
 
     # With calibrated confidence, F1 peaks at a threshold of half its value, which is steadier than a search.
     threshold = max(0.25, score(0.35).f1 / 2)
-    return Measure(scale, shift, threshold, score(threshold))
+    mean_f1 = fmean(score(percent / 100).f1 for percent in range(15, 70))
+    return Measure(scale, shift, threshold, score(threshold), mean_f1)
 
 
 def calibrate(ranked: list[tuple[float, bool]]) -> tuple[float, float]:
