@@ -44,6 +44,9 @@ func (w *Workspace) extract(
 	return hold(ctx, model, func(s *writer) error {
 		runner := s.runner()
 		s.callers = []caller{model}
+		if options.DryRun {
+			s.noticeDownloads()
+		}
 		dismiss, err := s.staff(ctx, runner, budget, options)
 		defer dismiss()
 		if err != nil {

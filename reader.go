@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/extract"
@@ -12,6 +14,7 @@ import (
 	"github.com/relata/relata/internal/hint"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/mark"
+	"github.com/relata/relata/internal/onnx"
 )
 
 // chooseReader returns the reader that was given, or else the last one, and for a trained one its schema. If the last
@@ -58,6 +61,17 @@ func (w *Workspace) noticeReader(in inputs) {
 	if !extract.NeedsModel(in.reader) && w.config.Extract.Reader == "" && w.hasModel() {
 		w.tell("This workspace reads with the " + readerWords(in.reader) + ", as it last did." +
 			hint.Of("pass --reader agent for the model"))
+	}
+}
+
+// noticeDownloads says what a real run would have to fetch first.
+func (s *writer) noticeDownloads() {
+	var downloads []string
+	if extract.Trained(s.inputs.reader) || s.localEmbedding != nil {
+		downloads = append(downloads, onnx.Pending(), s.localEmbedding.Pending())
+	}
+	if downloads = slices.DeleteFunc(downloads, func(d string) bool { return d == "" }); len(downloads) > 0 {
+		s.notice("The first real run will fetch %s.", strings.Join(downloads, " and "))
 	}
 }
 

@@ -15,14 +15,15 @@ import (
 
 // estimate counts the chunks that a run would read, and draws a sample of them.
 type estimate struct {
-	counted map[digest.Key]struct{}
-	whole   graph.Usage
-	size    int
+	counted     map[digest.Key]struct{}
+	whole       graph.Usage
+	bytes, size int
 	// sample holds the chunks with the least ids, in order. Ids are hashes, so that is a fair draw in one pass.
 	sample []drawn
 
 	// These are of the sample's chunks that have been read.
 	expected, actual graph.Usage
+	bytesRead        int
 	facts            []graph.Fact
 }
 
@@ -58,6 +59,7 @@ func (j *run) count(ctx context.Context, x extraction, u use) {
 	j.abort(err)
 	e.counted[key] = struct{}{}
 	e.whole.Add(expected)
+	e.bytes += len(x.chunk.Text)
 	if e.sample = slices.Insert(e.sample, e.position(x.id), drawn{x, u, expected}); len(e.sample) > e.size {
 		j.settle(e.sample[e.size].use, "", passed)
 		e.sample = e.sample[:e.size]
@@ -89,14 +91,19 @@ func (e *estimate) observe(id graph.ChunkID, reading graph.Reading) {
 	d := e.sample[e.position(id)]
 	e.expected.Add(d.expected)
 	e.actual.Add(reading.Usage)
+	e.bytesRead += len(d.chunk.Text)
 	e.facts = append(e.facts, d.use.facts(reading)...)
 }
 
 func (e *estimate) project(took time.Duration) *Projection {
-	if e.expected.InputTokens == 0 {
+	whole, part := e.whole.InputTokens, e.expected.InputTokens
+	if whole == 0 { // a reader that calls no model takes its time by the text
+		whole, part = e.bytes, e.bytesRead
+	}
+	if part == 0 {
 		return nil
 	}
-	times, actual := float64(e.whole.InputTokens)/float64(e.expected.InputTokens), e.actual
+	times, actual := float64(whole)/float64(part), e.actual
 	scale := func(n int) int { return int(math.Round(float64(n) * times)) }
 	return &Projection{
 		Chunks: len(e.counted), Seconds: took.Seconds() * times,

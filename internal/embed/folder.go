@@ -28,8 +28,11 @@ var miniLMFiles = map[string]fetch.File{
 
 var miniLMFolder = path.Join("embeddings", path.Base(miniLM)+"-"+miniLMCommit[:8])
 
-// Pending says what the first use of MiniLM will download, or is empty.
-func Pending() string {
+// Pending says what model the first use will download, or is empty. It may be called on nil.
+func (l *Local) Pending() string {
+	if l == nil || l.dir != "" {
+		return ""
+	}
 	for name := range miniLMFiles {
 		cached, _ := fetch.Path(path.Join(miniLMFolder, name)) // without a cache, it is not there
 		if _, err := os.Stat(cached); err != nil {
@@ -39,12 +42,12 @@ func Pending() string {
 	return ""
 }
 
-func fetchMiniLM(ctx context.Context, notice func(string)) (dir string, err error) {
+func (l *Local) fetchMiniLM(ctx context.Context) (dir string, err error) {
 	if dir, err = fetch.Path(miniLMFolder); err != nil {
 		return "", err
 	}
-	if pending := Pending(); pending != "" {
-		notice(fmt.Sprintf("Fetching %s into %s, once.", pending, dir))
+	if pending := l.Pending(); pending != "" {
+		l.notice(fmt.Sprintf("Fetching %s into %s, once.", pending, dir))
 	}
 	for name, file := range miniLMFiles {
 		_, err := fetch.Cached(ctx, path.Join(miniLMFolder, name), func(to *os.File) error {

@@ -79,7 +79,7 @@ func (l *Local) open(ctx context.Context) (_ *onnx.Session, err error) {
 	}
 	dir := l.dir
 	if dir == "" {
-		if dir, err = fetchMiniLM(ctx, l.notice); err != nil {
+		if dir, err = l.fetchMiniLM(ctx); err != nil {
 			return nil, err
 		}
 	}

@@ -31,7 +31,7 @@ func dot(a, b []float32) (sum float64) {
 
 func TestMiniLMFindsMeaningAndGivesATextOneVector(t *testing.T) {
 	onnxtest.Need(t)
-	onnxtest.Without(t, embed.Pending())
+	onnxtest.Without(t, embed.NewLocal("local", nil).Pending())
 	const question = "Who leads the firm?"
 	v, err := vectors(t, "local", question, "Ilse Roth is the company's chief executive.", "The river froze in January.", "", question)
 	if err != nil {
