@@ -40,6 +40,8 @@ type reader struct {
 	// These are under the worker's mu. The map of readers counts as a user.
 	users   int
 	expires time.Time
+	// weighty means a trained reader, whose weights are not kept idle beside a newer snapshot.
+	weighty bool
 
 	loading   sync.Mutex
 	prices    config.Prices
@@ -94,9 +96,9 @@ func (w *Worker) Close() {
 func (w *Worker) hold(name string) *reader {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	crowded := w.readers[name] == nil && len(w.readers) >= keptSnapshots
+	fresh, crowded := w.readers[name] == nil, len(w.readers) >= keptSnapshots
 	for other, r := range w.readers {
-		if crowded && r.users == 1 || !r.expires.IsZero() && time.Now().After(r.expires) {
+		if fresh && (crowded || r.weighty) && r.users == 1 || !r.expires.IsZero() && time.Now().After(r.expires) {
 			w.drop(other)
 		}
 	}
@@ -152,7 +154,9 @@ func (w *Worker) load(ctx context.Context, r *reader, name string) error {
 		if options.Reader, err = s.Reader.find(w.Config.Extract.Reader); err != nil {
 			return err
 		}
-		with = options.Reader
+		w.mu.Lock()
+		with, r.weighty = options.Reader, true
+		w.mu.Unlock()
 	}
 	if r.client, err = llm.New(s.over(w.Config.Model), w.Config.Extract.Concurrency); err == nil {
 		options.Model = taskModel{}
