@@ -21,7 +21,7 @@ func (p *Passage) lead(e *evidence, predicate string, subject, object mention, q
 	}
 	best, most := 0, -1
 	for _, i := range e.sentences {
-		if slices.Contains(e.naming, i) {
+		if slices.Contains(e.naming, i) || !slices.Contains(cited, i) && !subject.in(i) && !object.in(i) {
 			continue
 		}
 		held := []bool{says(i), subject.in(i), object.in(i), len(cited) > 0 && cited[0] == i}
