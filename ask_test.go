@@ -1,6 +1,7 @@
 package relata_test
 
 import (
+	"errors"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -39,6 +40,13 @@ func TestQuestionsCountInTheUsageWhileARunHoldsTheWorkspace(t *testing.T) {
 	status, err := w.Status(t.Context())
 	if storetest.Must(t, err); status.Usage.Calls != 5 || status.Usage.InputTokens == 0 {
 		t.Errorf("the usage is %+v", status.Usage)
+	}
+
+	copied, err := relata.Open(config.Config{Workspace: filepath.Join(t.TempDir(), "copy")})
+	storetest.Must(t, errors.Join(err, w.Backup(t.Context(), copied.Dir())))
+	kept, err := copied.Status(t.Context())
+	if storetest.Must(t, errors.Join(err, copied.Close())); kept.Usage != status.Usage {
+		t.Errorf("the backup's usage is %+v", kept.Usage)
 	}
 
 	// A record that cannot be written costs no answer.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
+	"github.com/relata/relata/internal/ask/journal"
 	"github.com/relata/relata/internal/export"
 	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/store"
@@ -130,7 +131,14 @@ func (w *Workspace) Backup(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	return l.Backup(ctx, dir)
+	asked, err := w.journal().Usage()
+	if err == nil {
+		err = l.Backup(ctx, dir)
+	}
+	if err != nil {
+		return err
+	}
+	return journal.Journal(dir).Spend(asked)
 }
 
 // Check returns, in words, up to 50 ways in which the workspace is not sound; none means that it is. It holds every

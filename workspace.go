@@ -95,6 +95,9 @@ func Open(settings config.Config) (*Workspace, error) {
 	return w, nil
 }
 
+// Dir returns the workspace's folder, which may not exist yet.
+func (w *Workspace) Dir() string { return w.config.Workspace }
+
 // Close releases the workspace's files and connections.
 func (w *Workspace) Close() error {
 	w.mu.Lock()
@@ -204,7 +207,9 @@ type provider interface {
 	OnStepDown(notice func(message string))
 }
 
-// hasModel reports whether the settings are enough to call a model.
+// HasModel reports whether the settings are enough to call a model.
+func (w *Workspace) HasModel() bool { return w.hasModel() }
+
 func (w *Workspace) hasModel() bool {
 	_, err := w.client()
 	return err == nil
