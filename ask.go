@@ -48,6 +48,9 @@ func (w *Workspace) oracle(ctx context.Context, options AskOptions) (ask.Oracle,
 	if w.hasModel() {
 		o.Model = model
 	}
+	if l, err := w.openLedger(); err == nil { // Neo4j alone has none, and reader reports any other fault
+		o.Texts = l
+	}
 	r, err := w.reader(ctx)
 	o.Env.Store, o.Evidence = w.ranked(r), w.evidence(r)
 	return o, err
@@ -86,13 +89,7 @@ func (w *Workspace) services() (env program.Env) {
 // Run checks a program and runs it, with other values for some of its parameters. It calls a model only for a step
 // that needs one. No program can write, or reach a file or an address that it names.
 func (w *Workspace) Run(ctx context.Context, program string, parameters map[string]string) (graph.Answer, error) {
-	o, err := w.oracle(ctx, AskOptions{})
-	if err != nil {
-		return graph.Answer{}, err
-	}
-	answer, err := o.Run(ctx, program, parameters)
-	w.spend(answer.Usage)
-	return answer, classify(err)
+	return w.In().Run(ctx, program, parameters)
 }
 
 // AskOptions are the choices of an Ask.
@@ -183,6 +180,20 @@ func (s Scope) Ask(ctx context.Context, question string, options AskOptions) (gr
 	if s.workspace.spend(answer.Usage); err == nil {
 		conversation.History = ask.Continue(conversation.History, question, o.In, answer)
 	}
+	return answer, classify(err)
+}
+
+// Run is Workspace.Run within the scope.
+func (s Scope) Run(ctx context.Context, program string, parameters map[string]string) (graph.Answer, error) {
+	o, err := s.workspace.oracle(ctx, AskOptions{})
+	if err == nil {
+		o.In, err = s.resolve(ctx)
+	}
+	if err != nil {
+		return graph.Answer{}, err
+	}
+	answer, err := o.Run(ctx, program, parameters)
+	s.workspace.spend(answer.Usage)
 	return answer, classify(err)
 }
 

@@ -93,6 +93,10 @@ type Clarification struct {
 	Question string `json:"question"`
 	// Choices, if any, can each stand in for the unclear name.
 	Choices []string `json:"choices,omitempty"`
+	// Entities holds the ids behind the choices, in their order, unless a model worded them.
+	Entities []EntityID `json:"entities,omitempty"`
+	// Parameter is the one to set to a choice, if a program asked.
+	Parameter string `json:"parameter,omitempty"`
 }
 
 // Program is a question and the program that answers it.

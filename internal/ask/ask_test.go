@@ -54,9 +54,8 @@ func TestTheModelSearchesAgainAndReadsOn(t *testing.T) {
 	answer := b.ask("Quill founder's home town?", `{"action":"search","search":"Oda Wenn","read":[<started by>]}`,
 		answering("Malmö", "Oda Wenn started Quill and grew up at Malmö.", "<started by>,<Malmö>"))
 	b.want(answer, graph.FromPassages, "Malmö")
-	b.told(1, "day 159")
-	if strings.Contains(b.prompt(0), "Malmö") || strings.Count(b.prompt(1), "started by") != 1 ||
-		len(answer.Evidence) != 2 {
+	b.told(1, "a.txt:\nQuill was started by Oda Wenn. "+strings.TrimSpace(filler(60)))
+	if strings.Contains(b.prompt(0), "Malmö") || strings.Contains(b.prompt(0), "day 159") || len(answer.Evidence) != 2 {
 		t.Errorf("cited %+v after\n%s", answer.Evidence, b.prompt(1))
 	}
 }

@@ -137,12 +137,8 @@ func (q *inquiry) explore(ctx context.Context, r reply) error {
 		return objectf(`%q needs its field filled in`, r.Action)
 	}
 	for _, number := range r.Read[:min(len(r.Read), maxRead)] {
-		s, err := q.get(number)
-		if err != nil {
-			return objection{err}
-		} else if s.passage != nil {
-			q.doing("Reading %s", s.passage.Document)
-			q.addPassage(*s.passage, q.asked, readBytes)
+		if err := q.read(ctx, number); err != nil {
+			return err
 		}
 	}
 	if queries := r.Search[:min(len(r.Search), maxQueries)]; len(queries) > 0 {

@@ -29,8 +29,9 @@ type Oracle struct {
 	Env program.Env
 	// Evidence defaults to a search.Plain of Env's Store.
 	Evidence search.Source
-	// Themes may be nil.
+	// Themes and Texts may be nil.
 	Themes Themes
+	Texts  Texts
 	// In, if not empty, holds patterns of the only documents to draw on.
 	In []string
 	// Model may be nil.

@@ -25,7 +25,8 @@ five.
 `
 
 const exploring = `- "search": something is missing. "search" has up to 3 queries, with the names you have learnt and \
-words that the missing text would use. "read" has the numbers of passages to see whole (… marks a gap).
+words that the missing text would use. "read" has the numbers of up to 3 sources, to see their passages whole (… marks \
+a gap, which may hold the answer in other words).
 - "program": run "program", and see its result as a new source.
 `
 

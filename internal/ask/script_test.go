@@ -32,6 +32,7 @@ type bench struct {
 func newBench(t *testing.T) *bench {
 	b := &bench{T: t, ledger: programtest.Ledger(t)}
 	b.oracle.Env.Store, b.oracle.Model, b.oracle.Cache = b.ledger.Graph(), b, new(plan.Cache)
+	b.oracle.Texts = b.ledger
 	return b
 }
 

@@ -86,13 +86,19 @@ func (s *sources) gather(ctx context.Context, j *job, queries []string, room all
 		passages, facts = append(passages, found.Passages), append(facts, found.Facts)
 	}
 	query := strings.Join(queries, " ")
+	earlier := len(s.all)
 	for _, p := range interleave(passages) {
 		const least = 450
-		// An import holds nothing but facts.
-		if room.passages == 0 || room.passageBytes < least/2 || !search.Written(p.Document) {
+		// An import holds nothing but facts, and several queries may find one passage.
+		if room.passages == 0 || room.passageBytes < least/2 || !search.Written(p.Document) ||
+			slices.ContainsFunc(s.all[earlier:], func(other source) bool { return other.of(p) }) {
 			continue
 		}
-		if used := s.addPassage(p, query, max(least, room.passageBytes*2/7)); used > 0 {
+		if spans := s.unseen(p, query, max(least, room.passageBytes*2/7)); len(spans) > 0 {
+			used, err := s.showPassage(ctx, j, p, spans)
+			if err != nil {
+				return err
+			}
 			room.passages, room.passageBytes = room.passages-1, room.passageBytes-used
 		}
 	}
@@ -117,24 +123,34 @@ func interleave[T any](lists [][]T) (all []T) {
 	return all
 }
 
-// addPassage shows about size bytes of a passage that have not been shown yet, and returns how many that was.
-func (s *sources) addPassage(p graph.Passage, query string, size int) int {
-	seen := func(span graph.Span) bool {
-		return slices.ContainsFunc(s.all, func(other source) bool {
-			return other.passage != nil && other.passage.Document == p.Document && other.passage.Start == p.Start &&
-				slices.Contains(other.spans, span)
-		})
+// of reports whether a source is of a passage.
+func (s source) of(p graph.Passage) bool {
+	return s.passage != nil && s.passage.Document == p.Document && s.passage.Start == p.Start
+}
+
+// unseen picks about size bytes of a passage that have not been shown yet.
+func (s *sources) unseen(p graph.Passage, query string, size int) []graph.Span {
+	// A small cut saves little, and may take the very sentence that turns the meaning.
+	if 3*len(p.Text) <= 4*size {
+		size = max(size, len(p.Text))
 	}
-	spans := search.Excerpt(p.Text, query, size, seen)
-	if len(spans) == 0 {
-		return 0
+	return search.Excerpt(p.Text, query, size, func(span graph.Span) bool {
+		return slices.ContainsFunc(s.all, func(other source) bool { return other.of(p) && slices.Contains(other.spans, span) })
+	})
+}
+
+// showPassage makes a source of some sentences of a passage, and returns its bytes.
+func (s *sources) showPassage(ctx context.Context, j *job, p graph.Passage, spans []graph.Span) (int, error) {
+	head, err := j.tableHead(ctx, p)
+	if err != nil {
+		return 0, err
 	}
 	// A blank line ends a source, so none is left inside one.
-	lines := strings.FieldsFunc(search.Show(p.Text, spans), func(r rune) bool { return r == '\n' })
+	lines := strings.Split(head+"\n"+search.Show(p.Text, spans), "\n")
 	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" })
 	text := flat(string(p.Document)) + ":\n" + strings.Join(lines, "\n")
 	s.all = append(s.all, source{shown: text + "\n", text: text, passage: &p, spans: spans})
-	return len(text)
+	return len(text), nil
 }
 
 // addFact shows a fact's first occurrences, and returns the bytes used.

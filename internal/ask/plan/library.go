@@ -106,9 +106,9 @@ func (l *Library) Recall(q *Question) (found program.Program, from *graph.Progra
 		switch {
 		case chosen == nil || !agreed && chosen.own.Name == "":
 		case n == 0:
-			return chosen.program, chosen.own
+			return q.settle(chosen.program), chosen.own
 		default:
-			return readable(chosen.steps.bind(q, l.schema)), chosen.own
+			return q.settle(readable(chosen.steps.bind(q, l.schema))), chosen.own
 		}
 	}
 	return program.Program{}, nil

@@ -27,6 +27,14 @@ type Question struct {
 	masked string
 	words  []string // of masked
 	slots  []slot
+	// choices are the ones that the question ended in.
+	choices []choice
+}
+
+// choice is the answer to a Clarification, and the entity that it stands for.
+type choice struct {
+	text string
+	graph.Entity
 }
 
 // slot is a name in a question.
@@ -44,15 +52,17 @@ func slotName(i int) string   { return fmt.Sprintf("e%d", i+1) }
 // maxSlots bounds the look-ups for one question.
 const maxSlots = 12
 
-// Link finds a question's entities. The question may end in a choice that settles a name, in brackets.
+// Link finds a question's entities. The question may end in choices that settle names, each in brackets.
 func Link(ctx context.Context, reader store.Reader, schema graph.Schema, text string) (*Question, error) {
-	text, choice, chosen, err := cutChoice(ctx, reader, text)
+	text, choices, err := cutChoices(ctx, reader, text)
 	if err != nil {
 		return nil, err
 	}
 	settled := func(s slot) slot {
-		if slices.ContainsFunc(s.Entities, func(e graph.Entity) bool { return e.ID == chosen.ID }) {
-			s.Entities, s.name = []graph.Entity{chosen}, choice
+		for _, c := range choices {
+			if slices.ContainsFunc(s.Entities, func(e graph.Entity) bool { return e.ID == c.ID }) {
+				s.Entities, s.name = []graph.Entity{c.Entity}, c.text
+			}
 		}
 		return s
 	}
@@ -60,7 +70,7 @@ func Link(ctx context.Context, reader store.Reader, schema graph.Schema, text st
 	if err != nil {
 		return nil, err
 	}
-	q := &Question{text: text}
+	q := &Question{text: text, choices: choices}
 	for _, m := range mentions {
 		if name := text[m.Start:m.End]; !ordinary(schema, name, m.Start == 0) {
 			q.slots = append(q.slots, settled(slot{m, name}))
@@ -88,17 +98,31 @@ func Link(ctx context.Context, reader store.Reader, schema graph.Schema, text st
 
 var endingChoice = regexp.MustCompile(`^(.+) \(((?:[^()]|\([^()]*\))+ \([^()]+\))\)$`)
 
-// cutChoice takes "(Marlow (Person))" off the end of a question, if that is one entity.
-func cutChoice(ctx context.Context, reader store.Reader, text string) (rest, choice string, e graph.Entity, err error) {
-	m := endingChoice.FindStringSubmatch(text)
-	if m == nil {
-		return text, "", e, nil
+// cutChoices takes each "(Marlow (Person))" that is one entity off the end of a question.
+func cutChoices(ctx context.Context, reader store.Reader, text string) (_ string, choices []choice, _ error) {
+	for m := endingChoice.FindStringSubmatch(text); m != nil; m = endingChoice.FindStringSubmatch(text) {
+		found, err := program.Named(ctx, reader, m[2])
+		if err != nil || len(found) != 1 {
+			return text, choices, err
+		}
+		text, choices = m[1], append(choices, choice{m[2], found[0]})
 	}
-	found, err := program.Named(ctx, reader, m[2])
-	if len(found) != 1 {
-		return text, "", e, err
+	return text, choices, nil
+}
+
+// settle puts the question's choices in place of the names that a program has for their entities.
+func (q *Question) settle(p program.Program) program.Program {
+	values := map[string]string{}
+	for variable, name := range p.Parameters() {
+		is := func(a graph.Alias) bool { return names.Fold(a.Name) == names.Fold(name) }
+		for _, c := range q.choices {
+			if is(graph.Alias{Name: c.Name}) || slices.ContainsFunc(c.Aliases, is) {
+				values[variable] = c.text
+			}
+		}
 	}
-	return m[1], m[2], found[0], err
+	p, _ = p.With(values) // they are its own parameters
+	return p
 }
 
 // Entities returns the entities that the question names, namesakes included.

@@ -30,7 +30,9 @@ func entity(ctx context.Context, c *call) (*value, error) {
 	})
 	switch {
 	case len(found) > 1:
-		return nil, unclear{Which(name, found)}
+		question := Which(name, found)
+		question.Parameter = c.nameParameter()
+		return nil, unclear{question}
 	case len(found) == 0 && len(named) > 0:
 		c.notef("%s has the type %s, not %s", named[0].Name, named[0].Type, entityType)
 	case len(found) == 0:

@@ -31,29 +31,43 @@ func Named(ctx context.Context, reader store.Reader, name string) ([]graph.Entit
 func narrow(namesakes []graph.Entity, text string) (chosen []graph.Entity, length int) {
 	inside, _, closed := strings.Cut(text, ")")
 	detail, opened := strings.CutPrefix(strings.TrimLeft(inside, " "), "(")
+	given := func(label string) bool { return names.Fold(label) == names.Fold(detail) }
 	for _, e := range namesakes {
-		if opened && closed && (names.Fold(detail) == names.Fold(e.Type) || detail == string(e.ID)) {
+		if opened && closed && (given(typeOf(e)) || given(typeAndID(e)) || detail == string(e.ID)) {
 			chosen = append(chosen, e)
 		}
 	}
 	return chosen, len(inside) + 1
 }
 
+func typeOf(e graph.Entity) string { return cmp.Or(e.Type, "no type") }
+
+// typeAndID tells apart namesakes of one type.
+func typeAndID(e graph.Entity) string { return fmt.Sprintf("%s, id %.8s", typeOf(e), e.ID) }
+
 // Which asks which of several entities a name means.
 func Which(name string, entities []graph.Entity) graph.Clarification {
-	question := graph.Clarification{Question: fmt.Sprintf("Which %q do you mean?", name)}
-	types := map[string]int{}
+	alike := map[string]map[graph.EntityID]bool{}
+	plain := func(e graph.Entity) string { return e.Name + " (" + typeOf(e) + ")" }
 	for _, e := range entities {
-		types[e.Type+"\n"+names.Fold(e.Name)]++
-	}
-	for _, e := range entities {
-		detail := e.Type
-		if detail == "" || types[e.Type+"\n"+names.Fold(e.Name)] > 1 {
-			detail = string(e.ID)
+		key := names.Fold(plain(e))
+		if alike[key] == nil {
+			alike[key] = map[graph.EntityID]bool{}
 		}
-		question.Choices = append(question.Choices, e.Name+" ("+detail+")")
+		alike[key][e.ID] = true
 	}
-	slices.Sort(question.Choices)
+	ids := map[string]graph.EntityID{}
+	for _, e := range entities {
+		choice := plain(e)
+		if len(alike[names.Fold(choice)]) > 1 {
+			choice = e.Name + " (" + typeAndID(e) + ")"
+		}
+		ids[choice] = e.ID
+	}
+	question := graph.Clarification{Question: fmt.Sprintf("Which %q do you mean?", name), Choices: slices.Sorted(maps.Keys(ids))}
+	for _, choice := range question.Choices {
+		question.Entities = append(question.Entities, ids[choice])
+	}
 	return question
 }
 

@@ -22,6 +22,16 @@ func (l *Line) parameter() *string {
 	return nil
 }
 
+// nameParameter returns the variable by which With sets the name that a line of entity looks up.
+func (l *Line) nameParameter() string {
+	for _, arg := range l.Args {
+		if arg.Name == "name" && arg.Variable != "" {
+			return arg.Variable
+		}
+	}
+	return l.Variable
+}
+
 // Parameters returns the variables that With can set, and their values.
 func (p Program) Parameters() map[string]string {
 	parameters := map[string]string{}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/text/names"
-	"github.com/relata/relata/internal/text/sentence"
 )
 
 // Stems returns a text's distinct search terms, without their endings.
@@ -44,15 +43,55 @@ func Scores(query string, texts []string) []float64 {
 	return scores
 }
 
-// Excerpt picks about size bytes of a text's sentences, in order: those that match the query best, their neighbours,
-// the opening, and the heading row of any table that they are in. It leaves out those that skip, if not nil, says.
+// Excerpt picks about size bytes of a text's sentences, in order. First come those that between them have all of the
+// query that the text has, and then the paragraphs of the best matches, of their neighbours and of the opening. A row
+// comes with its table's caption and header. It leaves out the sentences that skip, if not nil, says.
 func Excerpt(text, query string, size int, skip func(graph.Span) bool) []graph.Span {
-	spans := sentence.Split(text)
-	texts, order := make([]string, len(spans)), make([]int, len(spans))
-	for i, span := range spans {
-		texts[i], order[i] = text[span.Start:span.End], i
+	e := excerpt{sentences: split(text), size: size, skip: skip}
+	e.taken = make([]bool, len(e.spans))
+	own := Scores(query, e.texts)
+	uncovered := Stems(query)
+	for _, i := range descending(own) {
+		stems := Stems(e.texts[i])
+		rest := slices.DeleteFunc(slices.Clone(uncovered), func(stem string) bool { return slices.Contains(stems, stem) })
+		if len(rest) < len(uncovered) && e.take(i) {
+			uncovered = rest
+		}
 	}
-	own := Scores(query, texts)
+	for _, i := range descending(e.worth(own)) {
+		if !e.takeAll(e.paragraph(i), e.room()) && !e.take(i) {
+			break // only stray short sentences would still fit
+		}
+	}
+	var picked []graph.Span
+	for i, span := range e.spans {
+		if e.taken[i] {
+			picked = append(picked, span)
+		}
+	}
+	return picked
+}
+
+// excerpt is the sentences picked so far.
+type excerpt struct {
+	sentences
+	skip       func(graph.Span) bool
+	taken      []bool
+	used, size int
+}
+
+// descending returns the indexes of scores, highest first.
+func descending(scores []float64) []int {
+	order := make([]int, len(scores))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
+	return order
+}
+
+// worth adds to each sentence's own score a share of its neighbours'.
+func (e *excerpt) worth(own []float64) []float64 {
 	worth := slices.Clone(own)
 	for i := range own {
 		for distance, share := range []float64{0.45, 0.2} {
@@ -65,46 +104,51 @@ func Excerpt(text, query string, size int, skip func(graph.Span) bool) []graph.S
 			}
 		}
 	}
-	if len(own) > 0 && len(texts[0]) < size/4 {
+	if len(own) > 0 && len(e.texts[0]) < e.size/4 {
 		worth[0] += slices.Max(worth) / 2
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(worth[b], worth[a]) })
-	taken, used := make([]bool, len(spans)), 0
-	for _, i := range order {
-		wanted := slices.DeleteFunc(withHeading(texts, i), func(n int) bool {
-			return taken[n] || skip != nil && skip(spans[n])
-		})
-		cost := 0
-		for _, n := range wanted {
-			cost += len(texts[n]) + 1
-		}
-		if used > 0 && used+cost > size+1 {
-			continue
-		}
-		for _, n := range wanted {
-			taken[n] = true
-		}
-		used += cost
-	}
-	var picked []graph.Span
-	for i, span := range spans {
-		if taken[i] {
-			picked = append(picked, span)
-		}
-	}
-	return picked
+	return worth
 }
 
-// withHeading returns a sentence and, for a row of a table, the first row and the caption above that.
-func withHeading(texts []string, i int) []int {
-	first := i
-	for first > 0 && strings.HasPrefix(texts[first], "|") && strings.HasPrefix(texts[first-1], "|") {
-		first--
+// needed returns those of some sentences that are not yet picked, with their frames, and the bytes of them all.
+func (e *excerpt) needed(wanted []int) (all []int, cost int) {
+	for _, i := range wanted {
+		if !e.taken[i] && (e.skip == nil || !e.skip(e.spans[i])) {
+			all = append(all, i)
+		}
 	}
-	if first == i {
-		return []int{i}
+	if len(all) > 0 {
+		all = slices.Concat(all, e.frame(all[0]), e.frame(all[len(all)-1]))
 	}
-	return slices.Compact([]int{max(0, first-1), first, i})
+	slices.Sort(all)
+	all = slices.DeleteFunc(slices.Compact(all), func(i int) bool { return e.taken[i] })
+	for _, i := range all {
+		cost += len(e.texts[i]) + 1
+	}
+	return all, cost
+}
+
+// takeAll picks sentences if they fit.
+func (e *excerpt) takeAll(wanted []int, room int) bool {
+	all, cost := e.needed(wanted)
+	if cost > room {
+		return false
+	}
+	for _, i := range all {
+		e.taken[i] = true
+	}
+	e.used += cost
+	return true
+}
+
+func (e *excerpt) room() int { return max(0, e.size+1-e.used) }
+
+// take picks a sentence if it fits, or is the first.
+func (e *excerpt) take(i int) bool {
+	if e.used == 0 {
+		return e.takeAll([]int{i}, math.MaxInt)
+	}
+	return e.takeAll([]int{i}, e.room())
 }
 
 // Join merges the spans that only white space parts.

@@ -25,7 +25,7 @@ func Within(r store.Reader, patterns []string) store.Reader {
 }
 
 // Patterns tidies patterns as people type them. Unless documents is nil, each must match one of those: from the top,
-// or else in some folder.
+// or else in some folder or as an upload.
 func Patterns(typed []string, documents []graph.DocumentID) ([]string, error) {
 	const most = 100
 	if len(typed) > most {
@@ -37,7 +37,7 @@ func Patterns(typed []string, documents []graph.DocumentID) ([]string, error) {
 		if err := program.CheckPattern(pattern); err != nil {
 			return nil, mark.Usagef("%v; give several", err)
 		}
-		tries := []string{pattern, "**/" + pattern, "**/" + strings.TrimSuffix(pattern, "/") + "/**"}
+		tries := []string{pattern, "**/" + pattern, "**/" + strings.TrimSuffix(pattern, "/") + "/**", "stdin:" + pattern}
 		at := slices.IndexFunc(tries, func(try string) bool {
 			return documents == nil ||
 				slices.ContainsFunc(documents, func(id graph.DocumentID) bool { return program.Matches(try, id) })
