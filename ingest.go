@@ -130,11 +130,13 @@ type Selection struct {
 	// Stale selects the chunks that were read under another reader, model, schema or guideline, and has
 	// the stale verdicts asked again.
 	Stale bool
+	// Unread selects the chunks that are only indexed.
+	Unread bool
 }
 
 // Refresh reads chunks again with today's graph and settings. Its report lists the facts gained and lost.
 func (w *Workspace) Refresh(ctx context.Context, selection Selection, options RunOptions) (Report, error) {
-	if len(selection.Entities)+len(selection.Documents) == 0 && !selection.Stale {
+	if len(selection.Entities)+len(selection.Documents) == 0 && !selection.Stale && !selection.Unread {
 		return Report{}, hint.Add(usagef("nothing is selected"), "name an entity, or pass --stale or --document")
 	} else if options.IndexOnly {
 		return Report{}, usagef("a refresh reads chunks, so it cannot be index-only")
@@ -161,6 +163,13 @@ func (s *writer) selected(ctx context.Context, selection Selection) (chunks []gr
 		if chunks, err = staleChunks(ctx, s.ledger, s.extractor, s.inputs, s.settings); err != nil {
 			return nil, err
 		}
+	}
+	if selection.Unread {
+		unread, err := s.ledger.UnreadChunks(ctx)
+		if err != nil {
+			return nil, err
+		}
+		chunks = append(chunks, unread...)
 	}
 	for _, name := range selection.Entities {
 		// A name that is in the text but not yet in the graph is the very case for a refresh.

@@ -56,6 +56,13 @@ func (r *Runner) do(ctx context.Context, options Options, diff *ledger.Diff, wor
 	}
 	j.running, j.stop = context.WithCancelCause(ctx)
 	defer j.stop(nil)
+	go func() {
+		select {
+		case <-options.Stop:
+			j.stop(errInterrupted)
+		case <-j.running.Done():
+		}
+	}()
 	j.report.DryRun = options.DryRun
 	if options.DryRun || options.Sample > 0 {
 		j.estimate = newEstimate(options.Sample)

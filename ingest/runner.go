@@ -54,6 +54,8 @@ type Options struct {
 	// Stdin is read for the path "-", in the format that the extension of StdinName gives.
 	Stdin     io.Reader
 	StdinName string
+	// Stop, once closed, interrupts the run as the end of its context does, but lets the chunks in flight be finished.
+	Stop <-chan struct{}
 	// Progress, if set, is called as the run advances, by one goroutine at a time.
 	Progress func(Progress)
 }

@@ -39,8 +39,8 @@ func Trained(reader string) bool { return !NeedsModel(reader) && reader != Patte
 // CheckReader refuses a value of Options.Reader that is neither a reader's name nor anything on disk.
 func CheckReader(reader string) error {
 	if _, err := os.Stat(reader); Trained(reader) && errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("extract.reader must be agent, patterns or a folder that `relata train` wrote, not %q%s",
-			reader, names.Suggest(filepath.Base(reader), []string{Agent, Patterns}))
+		return hint.Add(fmt.Errorf("there is no reader %q%s", reader, names.Suggest(filepath.Base(reader), []string{Agent, Patterns})),
+			"extract.reader must be agent, patterns or a folder that `relata train` wrote")
 	}
 	return nil
 }

@@ -35,6 +35,15 @@ func (l *Ledger) Unread(ctx context.Context) (n int, err error) {
 	return n, err
 }
 
+// UnreadChunks lists the chunks that Unread counts.
+func (l *Ledger) UnreadChunks(ctx context.Context) (chunks []graph.ChunkID, err error) {
+	err = l.read(ctx, func(t *tx) {
+		chunks = column[graph.ChunkID](t.query("SELECT chunk FROM readings r WHERE " + isUnread +
+			" AND EXISTS (SELECT 1 FROM placements p WHERE p.chunk = r.chunk)"))
+	})
+	return chunks, err
+}
+
 // UnreadSource reports whether a file has a chunk that is indexed but not read.
 func (l *Ledger) UnreadSource(source string) (bool, error) { return l.hasUnread("source", source) }
 

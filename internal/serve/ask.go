@@ -8,6 +8,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/sse"
+
 	"github.com/relata/relata"
 	"github.com/relata/relata/graph"
 )
@@ -23,6 +26,7 @@ type question struct {
 type programRun struct {
 	Program    string            `json:"program" minLength:"1"`
 	Parameters map[string]string `json:"parameters,omitempty"`
+	In         []string          `json:"in,omitempty" maxItems:"100" doc:"Use only the documents that match these patterns"`
 }
 
 type statement struct {
@@ -39,17 +43,12 @@ type answer struct {
 func (s *Server) questionRoutes() {
 	w := s.workspace
 	route(s, operation("POST /ask", "ask", "Answer a question from facts and passages"),
-		func(ctx context.Context, in *body[question]) (answer, error) {
-			q := in.Body
-			conversation := &relata.Conversation{History: q.History}
-			a, err := w.In(q.In...).Ask(ctx, q.Question,
-				relata.AskOptions{Votes: q.Votes, MaxTokens: q.MaxTokens, Conversation: conversation})
-			return answer{Answer: a, MapPage: s.maps.keep(q.Question, a), History: conversation.History}, err
-		})
+		func(ctx context.Context, in *body[question]) (answer, error) { return s.ask(ctx, in.Body, nil) })
+	s.streamRoute()
 
 	route(s, operation("POST /run", "run", "Check a program, and run it"),
 		func(ctx context.Context, in *body[programRun]) (answer, error) {
-			a, err := w.Run(ctx, in.Body.Program, in.Body.Parameters)
+			a, err := w.In(in.Body.In...).Run(ctx, in.Body.Program, in.Body.Parameters)
 			return answer{Answer: a, MapPage: s.maps.keep("Places", a)}, err
 		})
 
@@ -57,17 +56,42 @@ func (s *Server) questionRoutes() {
 		func(ctx context.Context, in *body[statement]) (graph.Verification, error) {
 			return w.In(in.Body.In...).Verify(ctx, in.Body.Statement)
 		})
+}
 
-	route(s, operation("GET /programs", "programs", "Page through the saved programs"),
-		func(ctx context.Context, in *Paging) (list[graph.Program], error) {
-			all, err := w.Programs(ctx)
-			return pageOf(all, *in), err
-		})
+func (s *Server) ask(ctx context.Context, q question, listener relata.Listener) (answer, error) {
+	conversation := &relata.Conversation{History: q.History}
+	a, err := s.workspace.In(q.In...).Ask(ctx, q.Question,
+		relata.AskOptions{Votes: q.Votes, MaxTokens: q.MaxTokens, Conversation: conversation, Listener: listener})
+	return answer{Answer: a, MapPage: s.maps.keep(q.Question, a), History: conversation.History}, err
+}
 
-	route(s, operation("POST /programs", "save-program", "Save a program, in place of any of that name"),
-		func(ctx context.Context, in *body[graph.Program]) (graph.Program, error) {
-			return edit(s, func() (graph.Program, error) { return w.SaveProgram(ctx, in.Body) })
-		})
+// The events that come before a streamed answer.
+type (
+	doing struct {
+		Doing string `json:"doing" doc:"A search, a program or a correction. What was said before it no longer stands"`
+	}
+	saying struct {
+		Sentence string `json:"sentence" doc:"One of the explanation that has passed the checks"`
+	}
+)
+
+// stream is a relata.Listener. A send fails only if the client has gone, which ends the question's context.
+type stream struct{ send sse.Sender }
+
+func (s stream) Doing(action string)    { _ = s.send.Data(doing{action}) }
+func (s stream) Saying(sentence string) { _ = s.send.Data(saying{sentence}) }
+
+func (s *Server) streamRoute() {
+	op := operation("POST /ask/stream", "ask-stream", "Answer a question in server-sent events, as it is worked out")
+	op.Description = "The last event is `answer` or `problem`."
+	events := map[string]any{"doing": doing{}, "saying": saying{}, "answer": answer{}, "problem": huma.ErrorModel{}}
+	sse.Register(s.api, op, events, func(ctx context.Context, in *body[question], send sse.Sender) {
+		if a, err := s.ask(ctx, in.Body, stream{send}); err != nil {
+			_ = send.Data(s.problem(ctx, op, err))
+		} else {
+			_ = send.Data(a)
+		}
+	})
 }
 
 // maps holds the latest answers that have a map. A frame cannot send a token, so an id that cannot be guessed stands

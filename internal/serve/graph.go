@@ -11,6 +11,7 @@ type health struct {
 	Status   string `json:"status" enum:"ok"`
 	Version  string `json:"version"`
 	ReadOnly bool   `json:"read_only"`
+	Model    bool   `json:"model" doc:"Whether a model is set up"`
 }
 
 type revision struct {
@@ -62,7 +63,7 @@ func (s *Server) graphRoutes() {
 	alive := operation("GET /health", "health", "Say that the server is up")
 	alive.Security = []map[string][]string{{}}
 	route(s, alive, func(context.Context, *struct{}) (health, error) {
-		return health{Status: "ok", Version: s.options.Version, ReadOnly: s.options.ReadOnly}, nil
+		return health{Status: "ok", Version: s.options.Version, ReadOnly: s.options.ReadOnly, Model: w.HasModel()}, nil
 	})
 
 	route(s, operation("GET /revision", "revision", "Name the graph's present state, to learn when it changes"),

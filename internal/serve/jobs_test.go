@@ -2,7 +2,6 @@ package serve_test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -66,9 +65,8 @@ func TestAnUploadIsEstimatedReadReplacedAndRemoved(t *testing.T) {
 }
 
 func TestAJobTakesDecisionsHoldsOffOtherRunsAndCanBeCancelled(t *testing.T) {
-	temporary := t.TempDir()
+	t.Parallel()
 	s := newSite(t, setup{files: map[string]string{"dyes.txt": corpus["dyes.txt"]}})
-	t.Setenv("TMPDIR", temporary)
 	release := s.hold()
 	j := s.await(
 		s.start("", "report.txt", corpus["report.txt"]),
@@ -90,14 +88,14 @@ func TestAJobTakesDecisionsHoldsOffOtherRunsAndCanBeCancelled(t *testing.T) {
 	if j = s.await(j, nil); j.State != "cancelled" {
 		t.Fatalf("the job is %+v", j)
 	}
-	if left, err := os.ReadDir(temporary); err != nil || len(left) > 0 {
-		t.Errorf("the upload left %v, %v", left, err)
-	}
 	release()
 	fetch[change](s, "POST /decisions", accept)
 	if j = s.await(s.start("", "report.txt", corpus["report.txt"]), nil); j.State != "done" || j.Report.Claims != 4 {
 		t.Errorf("the second try is %+v", j)
 	}
+	// Continuing the first could only put an older version back.
+	s.refused("POST /jobs/1/continue", nil, 409, "nothing left")
+	s.keepsNoUpload()
 }
 
 func TestACapOnTokensCoversAllFilesOfAJob(t *testing.T) {
@@ -111,6 +109,12 @@ func TestACapOnTokensCoversAllFilesOfAJob(t *testing.T) {
 	if r := j.Report; j.State != "partial" || r.Added == 0 || r.Added == 12 || r.InputTokens+r.OutputTokens > 5500 {
 		t.Errorf("the job is %+v", j)
 	}
+	capped := s.await(fetch[job](s, "POST /jobs/1/continue", nil), nil)
+	rest := s.await(fetch[job](s, "POST /jobs/2/continue?max_tokens=100000", nil), nil)
+	if capped.State != "partial" || rest.State != "done" || j.Report.Chunks+capped.Report.Chunks+rest.Report.Chunks != 12 {
+		t.Errorf("it went on as %+v, and then as %+v", capped, rest)
+	}
+	s.keepsNoUpload()
 }
 
 func TestWithoutAModelTheCauseIsNamed(t *testing.T) {

@@ -140,6 +140,7 @@ func unlockAndUpload(b browser) {
 	b.see("body", "Nothing to review") // a decision does not wait for the run
 	b.click("#activity", "under way")
 	b.click("button", "Cancel")
+	b.click("button", "Stop now")
 	b.see(".job[data-state=cancelled]", "What was read is kept")
 }
 

@@ -1,11 +1,9 @@
 package serve
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"net/http"
-	"slices"
-	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -19,14 +17,23 @@ type Spending struct {
 	MaxTokens int  `query:"max_tokens" minimum:"0" doc:"A hard cap on the job; 0 means none"`
 }
 
+// Confirmation is the parameter of a job that reads an upload.
+type Confirmation struct {
+	Missing string `query:"missing" enum:"remove,keep" doc:"The rows that a file has lost; by default removed, if few"`
+}
+
+type continuation struct {
+	ID        int `path:"id"`
+	MaxTokens int `query:"max_tokens" minimum:"0" doc:"A cap on the new job; 0 means that of the earlier one"`
+	Confirmation
+}
+
 type jobID struct {
 	ID int `path:"id"`
 }
 
-type removal struct {
-	Removed int              `json:"removed"`
-	Lost    list[graph.Fact] `json:"lost"`
-	Warning string           `json:"warning,omitempty" doc:"Set when the change is saved but not yet in Neo4j"`
+type history struct {
+	Changes []graph.Changes `json:"changes"`
 }
 
 func (s *Server) runRoutes() {
@@ -34,78 +41,68 @@ func (s *Server) runRoutes() {
 	route(s, operation("GET /status", "status", "Get the workspace's size, usage and failures"),
 		func(ctx context.Context, _ *struct{}) (relata.Status, error) { return orBlank(w.Status(ctx)) })
 
-	route(s, operation("GET /documents", "documents", "Page through the ids of the documents"),
+	route(s, operation("GET /changes", "changes", "Get the facts that the latest runs and decisions changed"),
 		func(ctx context.Context, in *struct {
-			Text string `query:"q" doc:"Only ids that hold this text"`
-			Paging
-		}) (list[graph.DocumentID], error) {
-			ids, err := orBlank(w.Documents(ctx))
-			text := strings.ToLower(in.Text)
-			ids = slices.DeleteFunc(
-				ids,
-				func(id graph.DocumentID) bool { return !strings.Contains(strings.ToLower(string(id)), text) },
-			)
-			return pageOf(ids, in.Paging), err
-		})
-
-	route(s, operation("DELETE /documents", "remove", "Take a document out of the graph"),
-		func(ctx context.Context, in *struct {
-			Document string `query:"document" required:"true" doc:"An exact id"`
-		}) (removal, error) {
-			return write(ctx, s, func() (removal, error) { return s.remove(ctx, in.Document) })
+			Limit int `query:"limit" minimum:"1" maximum:"200" default:"5"`
+		}) (history, error) {
+			all, err := orBlank(w.Changes(ctx, in.Limit))
+			return history{all}, err
 		})
 
 	route(s, s.uploadOperation(), s.startIngest)
 
-	refresh := operation("POST /jobs/refresh", "refresh", "Start a job that reads the stale chunks again")
-	refresh.DefaultStatus = http.StatusAccepted
-	route(s, refresh, s.startRefresh)
+	route(s, starting("POST /jobs/refresh", "refresh", "Start a job that reads the stale chunks again"),
+		func(_ context.Context, in *struct {
+			Unread bool `query:"unread" doc:"Read the chunks that are only indexed instead"`
+			Spending
+		}) (job, error) {
+			return edit(s, func() (job, error) {
+				return s.jobs.start(plan{Unread: in.Unread, DryRun: in.DryRun, MaxTokens: in.MaxTokens})
+			})
+		})
 
-	route(s, operation("GET /jobs", "jobs", "Page through this server's latest jobs, newest first"),
+	route(s, operation("GET /jobs", "jobs", "Page through the latest jobs, newest first"),
 		func(_ context.Context, in *Paging) (list[job], error) { return pageOf(s.jobs.list(), *in), nil })
 
 	route(s, operation("GET /jobs/{id}", "job", "Get a job's progress, or its report"),
-		func(_ context.Context, in *jobID) (job, error) { return s.jobs.find(in.ID) })
+		func(_ context.Context, in *jobID) (job, error) {
+			j, _, err := s.jobs.find(in.ID)
+			return j, err
+		})
+
+	route(s, operation("GET /jobs/{id}/changes", "job-changes", "Get the facts that a job gained, lost or ended"),
+		func(_ context.Context, in *jobID) (graph.Changes, error) {
+			_, changes, err := s.jobs.find(in.ID)
+			return changes, err
+		})
 
 	route(s, operation("POST /jobs/{id}/cancel", "cancel", "Stop a job; what it has read is kept"),
+		func(_ context.Context, in *struct {
+			ID     int  `path:"id"`
+			Finish bool `query:"finish" doc:"Wait for the calls in flight, which are otherwise paid for again"`
+		}) (job, error) {
+			return s.jobs.cancel(in.ID, in.Finish)
+		})
+
+	route(s, starting("POST /jobs/{id}/continue", "continue", "Start a job that does what an earlier one left"), s.resume)
+
+	route(s, operation("POST /jobs/{id}/discard", "discard", "Give up what a job left, and delete its unread files"),
 		func(_ context.Context, in *jobID) (job, error) {
-			j, err := s.jobs.find(in.ID)
-			if err == nil {
-				j.cancel()
-			}
-			return j, err
+			return edit(s, func() (job, error) { return s.jobs.discard(in.ID) })
 		})
 }
 
-func (s *Server) remove(ctx context.Context, id string) (removal, error) {
-	if err := s.exactDocument(ctx, id); err != nil {
-		return removal{}, err
-	} else if strings.HasPrefix(id, "decision:") {
-		return removal{}, huma.Error422UnprocessableEntity(
-			id + " is a fact that a person added; undo that decision instead",
-		)
-	}
-	report, err := s.workspace.Remove(ctx, []string{id})
-	r := removal{Removed: report.Removed, Lost: pageOf(report.Lost, Paging{Limit: 50})}
-	if errors.Is(err, relata.ErrIncomplete) && report.Removed > 0 {
-		r.Warning, err = err.Error(), nil
-	}
-	return r, err
+// starting describes a route that starts a job.
+func starting(pattern, id, summary string) huma.Operation {
+	op := operation(pattern, id, summary)
+	op.DefaultStatus = http.StatusAccepted
+	return op
 }
 
-func (s *Server) startRefresh(_ context.Context, in *Spending) (job, error) {
-	if s.options.ReadOnly {
-		return job{}, errReadOnly
-	}
-	return s.jobs.start(
-		"Stale chunks",
-		func(ctx context.Context, update func(string, relata.Progress)) (relata.Report, error) {
-			report, err := s.workspace.Refresh(ctx, relata.Selection{Stale: true}, relata.RunOptions{
-				DryRun: in.DryRun, MaxTokens: in.MaxTokens, Progress: func(p relata.Progress) { update("Reading", p) },
-			})
-			// These can be as large as the graph, and the job is sent with every poll.
-			report.Gained, report.Lost = nil, nil
-			return report, err
-		},
-	)
+func (s *Server) resume(_ context.Context, in *continuation) (job, error) {
+	return edit(s, func() (job, error) {
+		return s.jobs.resume(in.ID, func(p *plan) {
+			p.MaxTokens, p.Missing = cmp.Or(in.MaxTokens, p.MaxTokens), cmp.Or(in.Missing, p.Missing)
+		})
+	})
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -48,13 +49,15 @@ type Server struct {
 	maps      maps
 	// writing lets this server's runs take turns, since the workspace refuses a second one.
 	writing chan struct{}
+	// saving keeps a program's name free between the check and the save.
+	saving sync.Mutex
 }
 
 // New returns a server for a workspace.
 func New(workspace *relata.Workspace, options Options) *Server {
 	options.MaxUpload = cmp.Or(options.MaxUpload, DefaultMaxUpload)
 	s := &Server{workspace: workspace, options: options, mux: http.NewServeMux(), writing: make(chan struct{}, 1)}
-	s.jobs = newJobs(s.writing)
+	s.jobs = s.openJobs()
 
 	settings := huma.DefaultConfig("Relata", "1")
 	settings.Info.Description = "A knowledge graph in which every fact shows the words it came from."
@@ -71,6 +74,8 @@ func New(workspace *relata.Workspace, options Options) *Server {
 	s.questionRoutes()
 	s.themeRoutes()
 	s.runRoutes()
+	s.fileRoutes()
+	s.programRoutes()
 
 	document, _ := json.Marshal(s.api.OpenAPI()) // the routes are fixed, and the tests read it
 	s.mux.HandleFunc("GET "+documentPath, func(w http.ResponseWriter, _ *http.Request) {

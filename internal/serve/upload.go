@@ -27,8 +27,10 @@ const maxFiles = 1000
 // uploadRequest takes the body unread, so that a refusal costs nothing and no file is held in memory.
 type uploadRequest struct {
 	Spending
-	request *http.Request
-	reply   http.ResponseWriter
+	Confirmation
+	IndexOnly bool `query:"index_only" doc:"Make the files searchable with no model, and read them later"`
+	request   *http.Request
+	reply     http.ResponseWriter
 }
 
 // Resolve implements huma.Resolver.
@@ -38,9 +40,8 @@ func (u *uploadRequest) Resolve(ctx huma.Context) []error {
 }
 
 func (s *Server) uploadOperation() huma.Operation {
-	op := operation("POST /jobs/ingest", "ingest", "Upload documents, and start a job that reads them")
+	op := starting("POST /jobs/ingest", "ingest", "Upload documents, and start a job that reads them")
 	op.Description = "A file replaces an earlier upload of the same name, and its extension gives its format."
-	op.DefaultStatus = http.StatusAccepted
 	op.RequestBody = &huma.RequestBody{Content: map[string]*huma.MediaType{"multipart/form-data": {Schema: &huma.Schema{
 		Type: huma.TypeObject, Required: []string{"file"},
 		Properties: map[string]*huma.Schema{
@@ -50,13 +51,36 @@ func (s *Server) uploadOperation() huma.Operation {
 	return op
 }
 
-// upload is files that wait in a temporary folder. They are stored by number, so no name from a request is a path.
+// upload is files that wait in a folder. They are stored by number, so no name from a request is a path.
 type upload struct {
-	folder string
-	names  []string
+	Folder string   `json:"folder,omitempty"`
+	Names  []string `json:"names,omitempty"`
 }
 
-func (u upload) path(i int) string { return filepath.Join(u.folder, strconv.Itoa(i)) }
+func (u upload) path(i int) string { return filepath.Join(u.Folder, strconv.Itoa(i)) }
+
+// left returns the numbers of the files that still wait.
+func (u upload) left() (numbers []int) {
+	for i := range u.Names {
+		if _, err := os.Stat(u.path(i)); err == nil {
+			numbers = append(numbers, i)
+		}
+	}
+	return numbers
+}
+
+// drop deletes the files that have one of the names.
+func (u upload) drop(names []string) (err error) {
+	for i, name := range u.Names {
+		if slices.Contains(names, name) {
+			err = errors.Join(err, os.RemoveAll(u.path(i)))
+		}
+	}
+	return err
+}
+
+// remove deletes the folder, if there is one.
+func (u upload) remove() error { return os.RemoveAll(u.Folder) }
 
 func (s *Server) startIngest(_ context.Context, in *uploadRequest) (_ job, err error) {
 	limit := s.options.MaxUpload
@@ -80,12 +104,12 @@ func (s *Server) startIngest(_ context.Context, in *uploadRequest) (_ job, err e
 		)
 	}
 	var u upload
-	if u.folder, err = os.MkdirTemp("", "relata-upload-"); err != nil {
+	if u.Folder, err = s.jobs.folder.newUpload(in.DryRun); err != nil {
 		return job{}, err
 	}
 	defer func() {
 		if err != nil {
-			_ = os.RemoveAll(u.folder) // the first error matters more
+			_ = u.remove() // the first error matters more
 		}
 	}()
 	err = u.receive(parts)
@@ -96,17 +120,15 @@ func (s *Server) startIngest(_ context.Context, in *uploadRequest) (_ job, err e
 	} else if err != nil {
 		return job{}, huma.Error422UnprocessableEntity("the upload was not taken: " + err.Error())
 	}
-	title := u.names[0]
-	if more := len(u.names) - 1; more > 0 {
-		title += fmt.Sprintf(" and %d more", more)
-	}
-	return s.jobs.start(title, (&ingestion{workspace: s.workspace, upload: u, Spending: in.Spending}).run)
+	return s.jobs.start(plan{
+		upload: u, DryRun: in.DryRun, MaxTokens: in.MaxTokens, IndexOnly: in.IndexOnly, Missing: in.Missing,
+	})
 }
 
 func (u *upload) receive(parts *multipart.Reader) error {
 	for {
 		part, err := parts.NextPart()
-		if err == io.EOF && len(u.names) > 0 { //nolint:errorlint // a wrapped EOF means a body that was cut short
+		if err == io.EOF && len(u.Names) > 0 { //nolint:errorlint // a wrapped EOF means a body that was cut short
 			return nil
 		} else if errors.Is(err, io.EOF) {
 			return errors.New("it has no file, or was cut short")
@@ -119,12 +141,12 @@ func (u *upload) receive(parts *multipart.Reader) error {
 			return fmt.Errorf("the part %q is not a file; the server takes files, never paths or URLs", part.FormName())
 		case len(name) > 255 || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
 			return errors.New("a file's name is up to 255 bytes of printable text")
-		case slices.Contains(u.names, name):
+		case slices.Contains(u.Names, name):
 			return fmt.Errorf("two files are named %q, and one would replace the other; rename one", name)
-		case len(u.names) == maxFiles:
+		case len(u.Names) == maxFiles:
 			return fmt.Errorf("it has over %d files; send fewer at a time%s", maxFiles, hint.Of("or use `relata ingest`"))
 		}
-		file, err := os.Create(u.path(len(u.names)))
+		file, err := os.Create(u.path(len(u.Names)))
 		if err != nil {
 			return err
 		}
@@ -132,6 +154,6 @@ func (u *upload) receive(parts *multipart.Reader) error {
 		if err = errors.Join(err, file.Close()); err != nil {
 			return err
 		}
-		u.names = append(u.names, name)
+		u.Names = append(u.Names, name)
 	}
 }

@@ -1,26 +1,24 @@
 // How an answer and a verification look.
-import { button, count, h, note, number, section, sentence } from "./dom.js";
-import { place, statement } from "./facts.js";
+import { get } from "./api.js";
+import { button, count, fill, h, note, number, section, sentence } from "./dom.js";
+import { place, statement, words } from "./facts.js";
 import { entityLink, factLink, passageLink } from "./route.js";
 
-const firstItems = 100;
 const outcomes = {
-  not_in_graph: ["Not in the graph", "Nothing in the documents that were read supports an answer."],
-  unplanned: ["No answer passed the checks", "Reword the question, or write the program below."],
+  not_in_graph: ["The documents do not say", "Nothing in them supports an answer."],
+  unplanned: ["No answer passed the checks", "The documents may yet hold one. Try other words."],
 };
 
-// gradually shows a long list a part at a time.
-function gradually(items, render) {
-  const more = (from) => {
-    const next = button(
-      `Show more of the ${number(items.length - from - firstItems)} others`,
-      () => next.replaceWith(...more(from + firstItems)),
-      { style: ".plain" },
-    );
-    const part = items.slice(from, from + firstItems).map((item, i) => render(item, from + i));
-    return from + firstItems < items.length ? [...part, next] : part;
+// gradually shows a long list a part at a time. Wrap makes the button fit among the items.
+export function gradually(items, render, { first = 100, wrap = (node) => node } = {}) {
+  const more = (from, to) => {
+    const part = items.slice(from, to).map((item, i) => render(item, from + i));
+    if (to >= items.length) return part;
+    const label = `Show more of the ${count(items.length - to, "other")}`;
+    const next = wrap(button(label, () => next.replaceWith(...more(to, to + 100)), { style: ".plain" }));
+    return [...part, next];
   };
-  return more(0);
+  return more(0, items.length > first + 2 ? first : items.length);
 }
 
 function plain(value) {
@@ -35,13 +33,30 @@ function plain(value) {
 }
 
 function tableView({ columns, rows }) {
-  const row = (tag) => (cells) => h("tr", cells.map((cell) => h(tag, h("bdi", cell))));
-  return h("table.steps", h("thead", row("th")(columns)), h("tbody", gradually(rows, row("td"))));
+  const figures = columns.map((_, i) => rows.every((cells) => /^[^\p{L}]*$/u.test(cells[i] ?? "")));
+  const row = (tag) => (cells) =>
+    h(
+      "tr",
+      cells.map((cell, i) => h(figures[i] ? `${tag}.figures` : tag, h("bdi", cell))),
+    );
+  const wrap = (node) => h("tr", h("td", { colspan: columns.length }, node));
+  return h(
+    ".sideways",
+    { tabindex: 0, role: "region", "aria-label": "Table" },
+    h("table.table", h("thead", row("th")(columns)), h("tbody", gradually(rows, row("td"), { first: 25, wrap }))),
+  );
 }
+
+const triple = (t) =>
+  h(
+    ".row",
+    statement(t),
+    Object.entries(t.qualifiers ?? {}).map(([name, text]) => h("span.badge", `${name}: ${text}`)),
+  );
 
 function valueView({ answer: value, entities, table }) {
   if (table) return tableView(table);
-  if (typeof value === "string") return h("p.prose", value);
+  if (typeof value === "string") return h(value.length > 120 ? "p.prose" : "p.short", { dir: "auto" }, value);
   if (!Array.isArray(value)) return h("p.figure", plain(value));
   if (typeof value[0] === "string") {
     return h(
@@ -55,7 +70,7 @@ function valueView({ answer: value, entities, table }) {
       ),
     );
   }
-  if (value[0]?.predicate) return h(".triples", gradually(value, statement));
+  if (value[0]?.predicate) return h(".triples", gradually(value, triple, { first: 25 }));
   const top = value.reduce((most, m) => Math.max(most, Math.abs(m.value)), 0) || 1;
   return h(
     ".measures",
@@ -70,24 +85,53 @@ function valueView({ answer: value, entities, table }) {
   );
 }
 
-// A citation's address is made at the click, since the page's own changes as the program is edited.
+// source is the attributes of a link to a citation. Its address is made at the click, since the page's own changes.
+function source(c) {
+  if (/^https?:\/\//.test(c.document) && !c.fact) return { href: c.document, target: "_blank", rel: "noreferrer" };
+  const address = () => (c.fact ? factLink(c.fact) : passageLink(c));
+  return { href: address(), onclick: (event) => (event.currentTarget.href = address()) };
+}
+
 function citations(evidence) {
-  return gradually(evidence, (c, i) => {
-    const web = /^https?:\/\//.test(c.document) && !c.fact;
-    const address = () => (c.fact ? factLink(c.fact) : passageLink(c));
+  const citation = (c, i) => {
     const first = c.number !== evidence[i - 1]?.number;
     return h(
       "a.citation",
-      web
-        ? { href: c.document, target: "_blank", rel: "noreferrer" }
-        : { href: address(), onclick: (event) => (event.currentTarget.href = address()) },
+      source(c),
       h("span.number", first && String(c.number)),
       h(
         "span",
         first && c.statement && h("strong", c.statement.replace(/ --(.+?)--> /, " $1 ")),
-        h("q", c.quote),
+        h("q", { dir: "auto" }, c.quote),
         h("span.quiet", place(c)),
       ),
+    );
+  };
+  return gradually(evidence, citation, { first: 4 });
+}
+
+export const citationsView = (a) => a.evidence?.length > 0 && section("Citations", citations(a.evidence));
+
+// cited makes links of the marks in an explanation, such as [2] and [3-9].
+const cited = (text, evidence) =>
+  text.split(/ ?\[(\d+(?:-\d+)?)\]/).map((piece, i) => {
+    const c = i % 2 && evidence.find((e) => e.number === parseInt(piece));
+    if (c) return h("a.mark", { ...source(c), title: place(c), "aria-label": `Citation ${piece}` }, piece);
+    return i % 2 ? ` [${piece}]` : piece;
+  });
+
+// choices come with a few facts of each entity, since namesakes can look alike.
+function choicesView({ choices, entities }, choose) {
+  return choices.map((choice, i) => {
+    const about = h("span.quiet");
+    if (entities?.[i] && choose) {
+      const describe = ({ facts }) => fill(about, (facts ?? []).map(words).join(" · "));
+      get(`entities/${entities[i]}`, { limit: 2 }).then(describe, () => {}); // the choice works without them
+    }
+    return h(
+      ".choice",
+      button(choice, () => choose(choice), { disabled: !choose }),
+      about,
     );
   });
 }
@@ -95,55 +139,39 @@ function citations(evidence) {
 const usage = (u) =>
   u.calls ? `${count(u.calls, "model call")}, ${count(u.input_tokens + u.output_tokens, "token")}` : "No model call";
 
+// Choose is false once a question back has been dealt with.
 export function answerView(a, choose) {
   const outcome = a.clarification ? [a.clarification.question] : outcomes[a.outcome];
   const size = Array.isArray(a.answer) && a.answer.length > 1 ? `${number(a.answer.length)} results · ` : "";
-  return {
-    summary: h(
-      ".card.answer",
-      section(
-        ["Answer", h("span", size + usage(a.usage))],
-        outcome ? [h("h2", outcome[0]), outcome[1] && h("p.quiet", outcome[1])] : valueView(a),
-        a.clarification?.choices &&
-          h(
-            ".row",
-            a.clarification.choices.map((choice) => button(choice, () => choose(choice))),
-          ),
-        a.explanation && h("p.prose", a.explanation),
-        a.cut && note("A limit was reached, so the answer may be incomplete."),
-        (a.notes ?? []).slice(0, 20).map((text) => note(sentence(text))),
-        a.map_page && h("iframe.map", { src: `.${a.map_page}`, sandbox: "allow-scripts", title: "Map" }),
-      ),
-    ),
-    steps:
-      a.steps?.length > 0 &&
-      section(
-        "Steps",
-        h(
-          "table.steps",
-          h(
-            "tbody",
-            a.steps.map((s) => {
-              const hidden = Array.isArray(s.value) ? s.size - s.value.length : 0;
-              return h(
-                "tr",
-                h("td.quiet", String(s.line)),
-                h("th", h("code", s.variable)),
-                h(
-                  "td",
-                  plain(s.value),
-                  hidden > 0 && h("span.quiet", ` and ${number(hidden)} more`),
-                  s.cut && h("span.badge.warn", "Cut"),
-                  (s.notes ?? []).map((text) => h("p.quiet", text)),
-                ),
-              );
-            }),
-          ),
-        ),
-      ),
-    evidence: a.evidence?.length > 0 && h(".card", section("Citations", citations(a.evidence))),
-  };
+  return section(
+    ["Answer", h("span", size + usage(a.usage))],
+    outcome ? [h("h2", outcome[0]), outcome[1] && !a.explanation && h("p.quiet", outcome[1])] : valueView(a),
+    a.clarification?.choices && choicesView(a.clarification, choose),
+    a.explanation && h("p.prose.explanation", { dir: "auto" }, cited(a.explanation, a.evidence ?? [])),
+    a.cut && note("A limit was reached, so the answer may be incomplete."),
+    (a.notes ?? []).slice(0, 20).map((text) => h("p.quiet.remark", sentence(text))),
+    a.map_page && h("iframe.map", { src: `.${a.map_page}`, sandbox: "allow-scripts", title: "Map" }),
+  );
 }
+
+function stepRow(s) {
+  const hidden = Array.isArray(s.value) ? s.size - s.value.length : 0;
+  return h(
+    "tr",
+    h("td.quiet", String(s.line)),
+    h("th", h("code", s.variable)),
+    h(
+      "td",
+      plain(s.value),
+      hidden > 0 && h("span.quiet", ` and ${number(hidden)} more`),
+      s.cut && h("span.badge.warn", "Cut"),
+      (s.notes ?? []).map((text) => h("p.quiet", text)),
+    ),
+  );
+}
+
+export const stepsView = (a) =>
+  a.steps?.length > 0 && section("Steps", h("table.steps", h("tbody", a.steps.map(stepRow))));
 
 const support = (s) => h(`span.badge${{ supported: ".good", contradicted: ".bad" }[s] ?? ""}`, sentence(s));
 

@@ -55,7 +55,7 @@ export const request = async (method, path, options) => parse(await (await send(
 // events posts a request, and yields the server-sent events of its reply as [name, data]. One named "problem" is thrown.
 export async function* events(path, body, signal) {
   const reader = (await send("POST", path, { body, signal })).body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = ""; ; ) {
+  for (let rest = ""; ;) {
     const { value, done } = await reader.read().catch((error) => Promise.reject(unreachable(error, signal)));
     if (done) return;
     const blocks = (rest + value).split("\n\n");

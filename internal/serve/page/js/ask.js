@@ -1,207 +1,193 @@
-// Ask: a question, its program, and a statement to verify.
-import { answerView, verificationView } from "./answer.js";
-import { get, overview, post, request, server } from "./api.js";
-import { button, dialog, field, fill, h, load, note, section, toast } from "./dom.js";
-import { current, link, record } from "./route.js";
+// Ask: a conversation of questions, programs and statements to verify.
+import { get, overview } from "./api.js";
+import { add, begin, find, forget, latest, progress, recheck, turns } from "./conversation.js";
+import { attempt, button, count, fill, h, load, note, section } from "./dom.js";
+import { documentName } from "./facts.js";
+import { savedPrograms } from "./programs.js";
+import { amended, current, go, link, record } from "./route.js";
+import { title, turnView } from "./turn.js";
+
+// An address holds the turn's program too, so that in another tab it gives the same answer without a model.
+function place(conversation, turn) {
+  const computed = turn.answer?.outcome === "answered" && turn.answer.program;
+  return {
+    c: conversation.id,
+    turn: conversation.turns.indexOf(turn) + 1,
+    verify: turn.statement,
+    q: turn.question,
+    program: turn.program || computed || null,
+    in: turn.in,
+  };
+}
 
 export function ask(root) {
-  const input = h("input", {
-    name: "question",
-    autocomplete: "off",
-    maxlength: 4000,
-    required: true,
-    "aria-label": "Question",
-  });
+  const input = h("input", { name: "question", autocomplete: "off", required: true, "aria-label": "Question" });
   const submit = h("button.button.primary");
+  const scope = scopePicker();
   const tabs = h(".chips");
-  const result = h(".result");
-  const problem = h("div", { role: "alert" });
-  const editor = h("textarea.program", { spellcheck: "false", wrap: "off", "aria-label": "Program" });
-  const run = button("Run", rerun, { key: "Ctrl ↵", "data-action": "run" });
-  const steps = h("div");
-  const programCard = h(
-    ".card",
-    { hidden: true },
-    section("Program", editor, problem, h(".row", run, !server.readOnly && button("Save…", save))),
-    steps,
-  );
-  const rest = h(".result");
-  fill(
-    root,
-    h(
-      ".scroll.grow",
-      h(".column.wide", tabs, h("form.question", { onsubmit: send }, input, submit), result, programCard, rest),
-    ),
-  );
+  const thread = h(".thread");
+  const welcome = h(".welcome");
+  const composer = h(".composer", h("form.question", { onsubmit: send }, input, submit), scope.node);
+  fill(root, h(".scroll.grow", h(".column.wide", tabs, thread, composer, welcome)));
 
+  let conversation;
   let verifying;
   let shown;
-  let pending;
-  const identify = (parameters) => JSON.stringify(["q", "program", "verify"].map((name) => parameters.get(name)));
+  const views = new Map();
 
-  function setProgram(text) {
-    editor.value = text;
-    resize();
-    programCard.hidden = false;
-    fill(problem);
+  function push(turn) {
+    add(conversation, turn);
+    go(link("ask", place(conversation, turn)));
+    draw();
   }
 
-  const resize = () => (editor.rows = Math.min(24, Math.max(3, editor.value.split("\n").length)));
-  editor.addEventListener("input", resize);
-  editor.addEventListener(
-    "keydown",
-    (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run.click(),
-  );
-
-  function begin() {
-    pending?.abort();
-    pending = new AbortController();
-    fill(steps);
-    fill(rest);
-    return pending.signal;
-  }
-
-  function settle(parameters) {
-    record(link("ask", parameters));
-    shown = identify(current().parameters);
-  }
-
-  function present(answer, q) {
-    const view = answerView(answer, (choice) => {
-      input.value = `${q} (${choice})`;
-      input.form.requestSubmit();
-    });
-    fill(steps, view.steps);
-    fill(rest, view.evidence);
-    return view.summary;
-  }
-
-  // A link holds the program, so opening one gives the same answer without asking a model to plan.
   function send(event) {
     event.preventDefault();
-    const [q, signal] = [input.value.trim(), begin()];
-    programCard.hidden = true;
-    if (verifying) {
-      settle({ verify: q });
-      load(result, async () => verificationView(await request("POST", "verify", { body: { statement: q }, signal })));
-      return;
-    }
-    load(
-      result,
-      async (live) => {
-        const answer = await request("POST", "ask", { body: { question: q }, signal });
-        if (!live()) return;
-        settle({ q, program: answer.outcome === "from_passages" ? null : answer.program || null });
-        setProgram(answer.program.trimEnd());
-        return present(answer, q);
-      },
-      { waiting: "Reading the evidence…" },
-    );
+    const text = input.value.trim();
+    if (!text) return;
+    input.value = "";
+    push({ [verifying ? "statement" : "question"]: text, in: scope.patterns() });
   }
 
-  function execute(program, q) {
-    const signal = begin();
-    setProgram(program);
-    return load(
-      result,
-      async (live) => {
-        try {
-          const answer = await request("POST", "run", { body: { program }, signal });
-          return live() && present(answer, q);
-        } catch (error) {
-          if (error.status !== 422) throw error;
-          if (live()) fill(problem, note(error.message, ".bad"));
-        }
-      },
-      { waiting: "Running…" },
-    );
-  }
-
-  function rerun() {
-    const q = input.value.trim() || null;
-    if (!editor.value.trim()) return fill(problem, note("Write a program first.", ".bad"));
-    settle({ q, program: editor.value });
-    return execute(editor.value, q);
-  }
-
-  function save() {
-    dialog(
-      "Save this program",
-      [
-        h("p.quiet", "With a question, it also answers others that differ only in their names, with no model call."),
-        field("Name", "name"),
-        field("Question", "question", input.value, { required: false }),
-      ],
-      "Save",
-      async (typed) => {
-        await post("programs", { ...typed, text: editor.value });
-        toast(`Saved “${typed.name}”`);
-      },
-    );
-  }
-
-  async function welcome() {
-    if (verifying) {
-      return h(
-        "p.quiet",
-        "The statement is split into parts, and each is held against facts and passages. " +
-          "One written as “subject | relation | object” needs no model.",
-      );
-    }
-    const [{ items }, { hubs }] = await Promise.all([get("programs"), overview()]);
-    const program = `start = entity(name=${JSON.stringify(hubs?.[0]?.name ?? "")})\nanswer = facts(of=start)`;
-    return [
-      h(
-        "p.quiet",
-        "The model plans a short program, and checked code runs it. Counts are counted, and every quote is real. ",
-        hubs?.length > 0 && h("a", { href: link("ask", { program }) }, "Or write a program yourself."),
-      ),
-      items.length > 0 &&
-        section(
-          "Saved programs",
-          h(
-            ".card.list",
-            items.map((p) =>
-              h(
-                "a.item",
-                { href: link("ask", { q: p.question, program: p.text }) },
-                h("span.name", p.question || p.name),
-                p.question && h("span.quiet", p.name),
-              ),
-            ),
-          ),
-        ),
-    ];
-  }
-
-  function show(parameters, changed) {
-    const stale = changed && result.querySelector(".answer:not(.stale)");
-    if (stale) {
-      stale.classList.add("stale");
-      stale.append(note("The graph has changed since this was worked out. Run it again for the present answer."));
-    }
-    if (identify(parameters) === shown) return;
-    shown = identify(parameters);
-    verifying = parameters.has("verify");
-    const tab = (label, on, to) => h("a.chip", { href: link("ask", to), "aria-current": on && "true" }, label);
-    fill(tabs, tab("Ask a question", !verifying, {}), tab("Verify a statement", verifying, { verify: "" }));
-    input.placeholder = verifying
-      ? "A statement to check against the graph"
-      : "Ask anything that your documents could answer";
-    input.value = parameters.get(verifying ? "verify" : "q") ?? "";
+  function draw() {
+    const all = conversation.turns;
+    for (const turn of all) if (!views.has(turn)) views.set(turn, turnView(conversation, turn, push));
+    thread.append(...all.map((turn) => views.get(turn).node).filter((node) => !node.isConnected));
+    views.forEach((view) => view.update());
+    submit.disabled = all.some(progress);
     submit.textContent = verifying ? "Verify" : "Ask";
-    if (parameters.get("program")) return execute(parameters.get("program"), parameters.get("q"));
-    begin();
-    programCard.hidden = true;
-    load(result, welcome);
+    const invitation = all.length
+      ? "Follow up, or ask something else"
+      : "Ask anything that your documents could answer";
+    input.placeholder = verifying ? "A statement to check against the documents" : invitation;
+    welcome.hidden = all.length > 0;
+    const tab = (label, on, to) => h("a.chip", { href: link("ask", to), "aria-current": on && "true" }, label);
+    fill(
+      tabs,
+      tab(all.length && !verifying ? "New conversation" : "Ask a question", !verifying && !all.length, {}),
+      tab("Verify a statement", verifying && !all.length, { verify: "" }),
+    );
+  }
+
+  const addressed = (parameters) => conversation.turns[parameters.get("turn") - 1];
+  const reveal = (turn) => views.get(turn)?.node.scrollIntoView();
+
+  function moved({ detail: turn }) {
+    if (!views.has(turn)) return;
+    const awaited = views.get(turn).node.hasAttribute("data-working");
+    draw();
+    if (turn !== addressed(current().parameters) || progress(turn)) return;
+    record(amended(place(conversation, turn)));
+    if (awaited) reveal(turn);
+  }
+  turns.addEventListener("turn", moved);
+
+  function open(parameters) {
+    conversation = find(parameters.get("c")) ?? begin();
+    views.clear();
+    fill(thread);
+    const asked = { question: parameters.get("q"), program: parameters.get("program"), in: parameters.getAll("in") };
+    if (!conversation.turns.length && asked.program) {
+      add(conversation, asked);
+      record(amended(place(conversation, asked)));
+    }
+    const last = conversation.turns.at(-1);
+    verifying = last ? !!last.statement : parameters.has("verify");
+    input.value = last ? "" : (parameters.get(verifying ? "verify" : "q") ?? "");
+    scope.set(last?.in ?? asked.in);
+    draw();
+    if (last) return attempt(() => recheck(conversation));
+    load(welcome, () => introduction(verifying));
     input.focus();
   }
 
+  const identify = (parameters) =>
+    JSON.stringify(
+      (find(parameters.get("c")) ? ["c", "turn"] : ["q", "program", "verify"]).map((name) => parameters.get(name)),
+    );
+
   return {
-    show,
-    leave() {
-      load(result, () => null);
-      pending?.abort();
+    show(parameters, changed) {
+      if (identify(parameters) === shown) return changed && attempt(() => recheck(conversation));
+      if (!conversation || conversation !== find(parameters.get("c"))) open(parameters);
+      shown = identify(current().parameters);
+      reveal(addressed(parameters));
     },
+    leave: () => turns.removeEventListener("turn", moved),
   };
+}
+
+// scopePicker takes the files, folders or globs that a question is limited to.
+function scopePicker() {
+  let chosen = [];
+  const names = h("datalist", { id: "scope-names" });
+  const chips = h("span.chips");
+  const input = h("input", { list: names.id, autocomplete: "off", "aria-label": "Only in these documents" });
+
+  function set(patterns) {
+    chosen = [...new Set(patterns)];
+    input.value = "";
+    input.placeholder = chosen.length ? "Add another" : "All documents, or name a file or folder";
+    const drop = (pattern) => ({
+      "aria-label": `Remove ${pattern}`,
+      onclick: () => set(chosen.filter((p) => p !== pattern)),
+    });
+    fill(
+      chips,
+      chosen.map((pattern) => h("span.chip", h("bdi", pattern), h("button.close", drop(pattern), "×"))),
+    );
+    return chosen;
+  }
+  const patterns = () => set([...chosen, input.value.trim()].filter(Boolean));
+
+  async function suggest() {
+    const q = input.value;
+    const { items } = await get("files", { q: q || null, limit: 20 }).catch(() => ({ items: [] }));
+    const offered = items.map(({ name }) => (name.startsWith("stdin:") ? documentName(name) : name));
+    if (q === input.value)
+      fill(
+        names,
+        offered.map((value) => h("option", { value })),
+      );
+  }
+  input.addEventListener("focus", suggest);
+  input.addEventListener("input", suggest);
+  input.addEventListener("change", patterns);
+  return { node: h(".scope", h("span.quiet", "In"), chips, input, names), set, patterns };
+}
+
+function earlier() {
+  const node = h("div");
+  const row = (conversation) =>
+    h(
+      ".item",
+      h("a.name", { href: link("ask", place(conversation, conversation.turns.at(-1))) }, title(conversation.turns[0])),
+      conversation.turns.length > 1 && h("span.quiet", count(conversation.turns.length, "turn")),
+      button("Forget", () => (forget(conversation), show()), { style: ".plain" }),
+    );
+  const show = () =>
+    fill(node, latest().length > 0 && section("Earlier in this tab", h(".card.list", latest().map(row))));
+  return show();
+}
+
+async function introduction(verifying) {
+  if (verifying) {
+    const how =
+      "The statement is split into parts, and each is held against facts and passages. " +
+      "One written as “subject | relation | object” needs no model.";
+    return [h("p.quiet", how), earlier()];
+  }
+  const [{ hubs }, { model }, saved] = await Promise.all([overview(), get("health"), savedPrograms()]);
+  const program = `start = entity(name=${JSON.stringify(hubs?.[0]?.name ?? "")})\nanswer = facts(of=start)`;
+  return [
+    !model &&
+      note("No model is set up on this server, so only programs, and questions like a saved one, can be answered."),
+    h(
+      "p.quiet",
+      "The model answers from passages and facts, and code checks every citation and number. ",
+      hubs?.length > 0 && h("a", { href: link("ask", { program }) }, "Or write a program yourself."),
+    ),
+    earlier(),
+    saved,
+  ];
 }
