@@ -6,6 +6,7 @@ import { events, get, request } from "./api.js";
 
 const prefix = "relata-conversation:";
 const remembered = 30;
+const maxLength = 2_000_000;
 const all = new Map(
   Object.keys(sessionStorage)
     .filter((key) => key.startsWith(prefix))
@@ -31,14 +32,16 @@ export function forget(conversation) {
   sessionStorage.removeItem(prefix + conversation.id);
 }
 
-// keep makes room by dropping the oldest from storage. One that does not fit even alone lasts until a reload.
+// keep makes room by dropping the oldest from storage. One that would fill it alone lasts until a reload.
 function keep(conversation) {
   if (!all.has(conversation.id)) return;
   const others = latest().filter((other) => other !== conversation);
   others.splice(remembered - 1).forEach(forget);
+  const json = JSON.stringify(conversation);
+  if (json.length > maxLength) return;
   do {
     try {
-      return sessionStorage.setItem(prefix + conversation.id, JSON.stringify(conversation));
+      return sessionStorage.setItem(prefix + conversation.id, json);
     } catch {
       sessionStorage.removeItem(prefix + others.at(-1)?.id);
     }
