@@ -8,11 +8,13 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/relata/relata/config"
 	"github.com/relata/relata/internal/hint"
 )
 
@@ -23,17 +25,29 @@ func TestAHintFollowsItsErrorAndEndsAtTheFirstBracket(t *testing.T) {
 	}
 }
 
-var (
-	// forOperators finds a flag, a setting or a header among other words.
-	forOperators = regexp.MustCompile(`(^|[ (])(--[a-z][a-z0-9-]*[a-z0-9]|(model|corpus|extract|geo|neo4j|web_search)` +
-		`\.[a-z_]+|ocr_language)([ ,;:)]|$)|Authorization:`)
-	// offThePage is the code whose messages no request to the server can meet.
-	offThePage = regexp.MustCompile(`^(cmd|config|examples|scripts|internal/(dev|teach|remote|serve/mcp))/|` +
-		`^(doctor|teach|train)\.go$|_test\.go$`)
-)
+// offThePage is the code whose messages no request to the server can meet.
+var offThePage = regexp.MustCompile(`^(cmd|config|examples|scripts|internal/(dev|teach|remote|serve/mcp))/|` +
+	`^(doctor|teach|train)\.go$|_test\.go$`)
+
+// operatorsWords finds a flag, a setting or a header among other words.
+func operatorsWords() *regexp.Regexp {
+	words := []string{"--[a-z][a-z0-9-]*[a-z0-9]", "Authorization"}
+	for section := range reflect.TypeFor[config.Config]().Fields() {
+		if section.Type.Kind() != reflect.Struct {
+			continue
+		}
+		for setting := range section.Type.Fields() {
+			key := setting.Tag.Get("yaml")
+			if words = append(words, section.Tag.Get("yaml")+`\.`+key); strings.Contains(key, "_") {
+				words = append(words, key)
+			}
+		}
+	}
+	return regexp.MustCompile(`(^|[ (])(` + strings.Join(words, "|") + `)([ .,;:)]|$)`)
+}
 
 func TestOnlyHintsNameFlagsAndSettings(t *testing.T) {
-	root, files := os.DirFS("../.."), token.NewFileSet()
+	root, files, forOperators := os.DirFS("../.."), token.NewFileSet(), operatorsWords()
 	err := fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() && strings.HasPrefix(entry.Name(), ".") && path != "." {
 			return fs.SkipDir

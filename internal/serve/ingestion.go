@@ -143,6 +143,13 @@ func add(total *relata.Report, r relata.Report) {
 	}
 	total.Failures, total.Refusals = append(total.Failures, r.Failures...), append(total.Refusals, r.Refusals...)
 	total.Warnings = append(total.Warnings, r.Warnings...)
+	if r.Cascade != nil {
+		latest := *r.Cascade // all but Sent is of the whole workspace
+		if total.Cascade != nil {
+			latest.Sent += total.Cascade.Sent
+		}
+		total.Cascade = &latest
+	}
 	if r.Store != "" {
 		total.DryRun, total.Stopped = r.DryRun, r.Stopped
 		total.Store, total.Entities, total.Facts, total.Stale = r.Store, r.Entities, r.Facts, r.Stale
