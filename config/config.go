@@ -68,7 +68,7 @@ type Converter struct {
 // Extract says how chunks are read.
 type Extract struct {
 	// Reader is agent, which asks the model; patterns, which learns from the samples; or the folder of a trained reader,
-	// for which see package onnxruntime. Empty means the one that the workspace last used, or else agent.
+	// for which see package ort. Empty means the one that the workspace last used, or else agent.
 	Reader   string `yaml:"reader"`
 	Strategy string `yaml:"strategy"`
 	// MinConfidence keeps claims that have a lower confidence out of the graph, unless a person accepted them, and such
@@ -96,7 +96,7 @@ type Model struct {
 	// Name is the model, or the deployment on Azure.
 	Name string `yaml:"name"`
 	// Embedding, if set, is the model that finds texts by meaning: one on the same server, or with no server, local for
-	// MiniLM and local:FOLDER for another. For those, see package onnxruntime.
+	// MiniLM and local:FOLDER for another. For those, see package ort.
 	Embedding string `yaml:"embedding"`
 	// Tiny says when questions get the help for tiny models: always, never, or auto, which is for a model whose name
 	// gives a size under 2B.

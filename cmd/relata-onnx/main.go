@@ -8,7 +8,7 @@ import (
 	"syscall"
 
 	"github.com/relata/relata/internal/onnx"
-	_ "github.com/relata/relata/onnxruntime"
+	_ "github.com/relata/relata/ort"
 )
 
 func main() {

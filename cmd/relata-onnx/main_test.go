@@ -17,7 +17,7 @@ import (
 // TestMain puts this program on PATH.
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"relata-onnx": main}) }
 
-// unlink makes this process like one that does not import package onnxruntime.
+// unlink makes this process like one that does not import package ort.
 func unlink(t *testing.T) {
 	linked := onnx.Linked
 	onnx.Linked = nil

@@ -3,4 +3,4 @@
 package main
 
 // Releases for Linux are built without this, to stay static, and come with relata-onnx instead.
-import _ "github.com/relata/relata/onnxruntime"
+import _ "github.com/relata/relata/ort"

@@ -1,6 +1,6 @@
 // Package onnx runs models with ONNX Runtime, whose library is fetched on first use.
 //
-// Loading a library makes a Linux program depend on the C library, so that is left to package onnxruntime. A program
+// Loading a library makes a Linux program depend on the C library, so that is left to package ort. A program
 // that does not import it starts the helper program, which does.
 package onnx
 
@@ -37,7 +37,7 @@ type Backend interface {
 	Close() error
 }
 
-// Linked loads a model into this process. Package onnxruntime sets it as the program starts.
+// Linked loads a model into this process. Package ort sets it as the program starts.
 var Linked func(Model) (Backend, error)
 
 // maxLanes bounds the memory that runs hold at once.

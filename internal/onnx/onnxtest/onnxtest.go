@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/relata/relata/internal/onnx"
-	_ "github.com/relata/relata/onnxruntime" // tests load models into their own process
+	_ "github.com/relata/relata/ort" // tests load models into their own process
 )
 
 // Need skips a test unless the library is at hand. With RELATA_TEST_REQUIRE=1 it fetches the library instead.

@@ -1,6 +1,6 @@
 //go:build (linux || darwin || windows) && (amd64 || arm64)
 
-package onnxruntime
+package ort
 
 import (
 	"errors"
