@@ -23,7 +23,7 @@ export function gradually(items, render, { first = 100, wrap = (node) => node } 
 
 function plain(value) {
   if (value == null) return "nothing";
-  if (Array.isArray(value)) return value.map(plain).join(", ") || "nothing";
+  if (Array.isArray(value)) return value.map(plain).join(" · ") || "nothing";
   if (typeof value === "boolean") return value ? "Yes" : "No";
   if (typeof value === "number") return number(value);
   if (typeof value === "string") return value;
@@ -33,11 +33,15 @@ function plain(value) {
 }
 
 function tableView({ columns, rows }) {
-  const figures = columns.map((_, i) => rows.every((cells) => /^[^\p{L}]*$/u.test(cells[i] ?? "")));
+  const all = (i, test) => rows.every((cells) => test(cells[i] ?? ""));
+  const styles = columns.map((_, i) => {
+    if (all(i, (text) => !/\p{L}|\d-\d/u.test(text))) return ".figures";
+    return all(i, (text) => text.length <= 18) ? ".brief" : "";
+  });
   const row = (tag) => (cells) =>
     h(
       "tr",
-      cells.map((cell, i) => h(figures[i] ? `${tag}.figures` : tag, h("bdi", cell))),
+      cells.map((cell, i) => h(tag + styles[i], h("bdi", cell))),
     );
   const wrap = (node) => h("tr", h("td", { colspan: columns.length }, node));
   return h(
@@ -155,14 +159,15 @@ export function answerView(a, choose) {
 }
 
 function stepRow(s) {
-  const hidden = Array.isArray(s.value) ? s.size - s.value.length : 0;
+  const value = Array.isArray(s.value) ? s.value.slice(0, s.value[0]?.predicate ? 2 : 8) : s.value;
+  const hidden = Array.isArray(value) ? s.size - value.length : 0;
   return h(
     "tr",
     h("td.quiet", String(s.line)),
     h("th", h("code", s.variable)),
     h(
       "td",
-      plain(s.value),
+      plain(value),
       hidden > 0 && h("span.quiet", ` and ${number(hidden)} more`),
       s.cut && h("span.badge.warn", "Cut"),
       (s.notes ?? []).map((text) => h("p.quiet", text)),

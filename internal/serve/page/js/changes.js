@@ -1,7 +1,7 @@
 // The facts that a run gained, lost or ended.
 import { gradually } from "./answer.js";
 import { count, h, load, number, section } from "./dom.js";
-import { documentName, place, statement, words } from "./facts.js";
+import { documentName, place, qualifierBadges, statement, words } from "./facts.js";
 import { factLink } from "./route.js";
 
 // touched names the documents that some changes come from.
@@ -53,14 +53,11 @@ function lists(c) {
 // A lost fact has no evidence left to open, so it only shows the quote that it had.
 function change(f, stands, more) {
   const [e] = f.evidence ?? [];
+  const times = f.occurrences?.length; // the qualifiers of several would run together
   const text = (f.evidence ?? []).filter((other) => other.document === e.document).map((other) => other.quote);
   return h(
     ".change",
-    h(
-      ".row",
-      statement(f),
-      (f.qualifiers ?? []).map((q) => h("span.badge", `${q.name}: ${q.value.text}`)),
-    ),
+    h(".row", statement(f), times > 1 ? h("span.badge", `${times} occurrences`) : qualifierBadges(f.qualifiers)),
     more,
     e &&
       h(

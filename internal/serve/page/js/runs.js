@@ -95,9 +95,7 @@ function fileList() {
   const row = ({ name, rows }) =>
     h(
       ".item",
-      rows
-        ? h("span.name", documentName(name))
-        : h("a.name", { href: documentLink(name) }, documentName(name)),
+      rows ? h("span.name", documentName(name)) : h("a.name", { href: documentLink(name) }, documentName(name)),
       rows > 0 && button(count(rows, "row"), () => turn(0, name), { style: ".plain" }),
       name.startsWith("stdin:") && !rowsOf && h("span.badge", "Uploaded"),
       !server.readOnly &&

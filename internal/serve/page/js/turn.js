@@ -53,7 +53,7 @@ export function turnView(conversation, turn, push) {
     node.toggleAttribute("data-working", !!state);
     if (state) {
       fill(said, state.said.join(" ").replace(/ ?\[\d+(-\d+)?\]/g, ""));
-      fill(doing, `${state.doing}…`);
+      fill(doing, `${state.said.length ? "Writing" : state.doing}…`);
     }
     if (!turn.stale) fill(notice);
     else if (!notice.firstChild)
@@ -94,7 +94,7 @@ function programView(turn, text, run) {
   resize();
   return h(
     "details.card.working",
-    { open: !turn.answer?.explanation },
+    { open: !!turn.program || !turn.answer.usage.calls },
     h("summary", "Program"),
     editor,
     problem,
