@@ -45,7 +45,7 @@ func (w *Workspace) oracle(ctx context.Context, options AskOptions) (ask.Oracle,
 		Env: w.services(), MaxReplyTokens: m.MaxReplyTokens, Cache: &w.examples, Themes: w.topThemes,
 		Tiny: m.Tiny == "always" || m.Tiny != "never" && agent.Small(m.Name),
 	}
-	if w.hasModel() {
+	if w.HasModel() {
 		o.Model = model
 	}
 	if l, err := w.openLedger(); err == nil { // Neo4j alone has none, and reader reports any other fault

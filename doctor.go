@@ -78,7 +78,7 @@ func (w *Workspace) checkInputs(ctx context.Context, l *ledger.Ledger, last reme
 }
 
 func (w *Workspace) checkModel(ctx context.Context, l *ledger.Ledger, last remembered) (string, error) {
-	if reader := cmp.Or(w.config.Extract.Reader, last.Reader); !w.hasModel() && !extract.NeedsModel(reader) {
+	if reader := cmp.Or(w.config.Extract.Reader, last.Reader); !w.HasModel() && !extract.NeedsModel(reader) {
 		return "none is set, and the " + readerWords(reader) + " needs none", nil
 	}
 	client, err := w.client()

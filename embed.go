@@ -83,7 +83,7 @@ func (w *Workspace) newEmbeddingClient() (embed.Client, error) {
 
 // canEmbed reports whether a job has an embedding model. Its client is nil if it may call no server.
 func (w *Workspace) canEmbed(client embed.Client) bool {
-	return w.localEmbedding != nil || w.config.Model.Embedding != "" && client != nil && w.hasModel()
+	return w.localEmbedding != nil || w.config.Model.Embedding != "" && client != nil && w.HasModel()
 }
 
 func (w *Workspace) embeddingModel(client embed.Client) embed.Model {

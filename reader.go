@@ -58,7 +58,7 @@ func readerWords(reader string) string {
 
 // noticeReader says so if a model is at hand, but goes unused because of an earlier run's choice.
 func (w *Workspace) noticeReader(in inputs) {
-	if !extract.NeedsModel(in.reader) && w.config.Extract.Reader == "" && w.hasModel() {
+	if !extract.NeedsModel(in.reader) && w.config.Extract.Reader == "" && w.HasModel() {
 		w.tell("This workspace reads with the " + readerWords(in.reader) + ", as it last did." +
 			hint.Of("pass --reader agent for the model"))
 	}

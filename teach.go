@@ -65,7 +65,7 @@ func (w *Workspace) Learn(ctx context.Context, samples []graph.Sample, options L
 	if err != nil {
 		return learnt, err
 	}
-	if !w.hasModel() && options.Practice > 0 {
+	if !w.HasModel() && options.Practice > 0 {
 		w.notice("No model is set, so the samples are kept, but no mistakes or lessons are found.")
 		options.Practice = 0
 	}
@@ -226,7 +226,7 @@ func (w *Workspace) trial(in inputs, model provider, l *ledger.Ledger,
 	}
 	return teach.Trial{
 		Options: options, Concurrency: w.config.Extract.Concurrency, Each: each,
-		MinConfidence: in.minConfidence, Escalate: in.share(), NoModel: !w.hasModel(),
+		MinConfidence: in.minConfidence, Escalate: in.share(), NoModel: !w.HasModel(),
 		Split: func(text string) []graph.Chunk { return ingest.Chunks(text, w.config.Corpus.ChunkSize) },
 	}
 }

@@ -60,7 +60,7 @@ func (s Scope) Themes(ctx context.Context, options ThemeOptions) (Outline, error
 	capped, err := w.model(options.MaxTokens, options.MaxCost)
 	if err != nil {
 		return Outline{}, err
-	} else if w.hasModel() && !options.DryRun {
+	} else if w.HasModel() && !options.DryRun {
 		model = capped
 	}
 	patterns, err := s.resolve(ctx)
@@ -69,7 +69,7 @@ func (s Scope) Themes(ctx context.Context, options ThemeOptions) (Outline, error
 	}
 	r, err := w.themes(ctx, patterns, cmp.Or(options.Levels, 2), model, w.keepThemeRecord)
 	outline := Outline{Themes: orEmpty(r.Themes), Kept: r.Kept, Written: r.Written, Missing: r.Missing, DryRun: options.DryRun}
-	if outline.HasModel = w.hasModel(); model != nil {
+	if outline.HasModel = w.HasModel(); model != nil {
 		outline.Usage = r.Usage
 	} else if options.DryRun {
 		outline.Usage = r.Usage

@@ -208,9 +208,7 @@ type provider interface {
 }
 
 // HasModel reports whether the settings are enough to call a model.
-func (w *Workspace) HasModel() bool { return w.hasModel() }
-
-func (w *Workspace) hasModel() bool {
+func (w *Workspace) HasModel() bool {
 	_, err := w.client()
 	return err == nil
 }

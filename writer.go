@@ -165,7 +165,7 @@ func (s *writer) runner() *ingest.Runner {
 		in := s.inputs
 		r.Config.Schema, r.Config.Samples, r.Config.Guidelines = in.schema.path, in.samples.path, in.guidelines.path
 		r.Config.Extract.Reader = in.reader
-		if !extract.NeedsModel(in.reader) && !s.hasModel() {
+		if !extract.NeedsModel(in.reader) && !s.HasModel() {
 			r.Config.Extract.SkipNearMatches = true // there is no one to judge them
 		}
 	}

@@ -97,3 +97,13 @@ func TestAChoiceShowsAnIdOnlyBetweenNamesakesOfOneType(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestATableGivesTheDateThatItsWordsStandFor(t *testing.T) {
+	b := newBench(t)
+	storetest.Commit(t, b.ledger, storetest.Says("q.txt", storetest.ValueClaim("Quill", "founded",
+		graph.Value{Kind: graph.Date, Text: "that September", Date: "1990-09", Inferred: true})))
+	answer, err := b.oracle.Run(t.Context(), "q = entity(\"Quill\")\nall = facts(q)\ntimeline(all)", nil)
+	if must(t, err); answer.Table == nil || answer.Table.Rows[0][0] != "that September (1990-09)" {
+		t.Errorf("got %+v, with the table %+v", answer, answer.Table)
+	}
+}

@@ -72,8 +72,12 @@ func conversation(b browser) {
 	b.see(".short", "Zoë Roth")
 	b.see("table.table", "Velm Yarns")
 
-	model.will(strings.Fields(strings.Repeat(`{"action":"answer"} `, 5))...)
+	model.will(answering("Zoë Roth", "She knows why.", "Zoë Roth runs", "…"))
 	b.ask("Why?")
+	b.see("[data-working] .prose", "She knows why.")
+	b.click("button", "Stop")
+	model.will(strings.Fields(strings.Repeat(`{"action":"answer"} `, 5))...)
+	b.click("button", "Try again")
 	b.see(".turn", "No answer passed the checks")
 	b.miss(".turn", `"answer"`)
 }

@@ -58,6 +58,14 @@ func ownColumns(kind Type) []column {
 	return []column{self}
 }
 
+// cellText adds the date to words such as "the same year", which say nothing away from their sentence.
+func cellText(cell *item) string {
+	if v := cell.value; v != nil && v.Inferred && v.Date != "" {
+		return cell.label + " (" + v.Date + ")"
+	}
+	return cell.label
+}
+
 // layOut gives each item a row, and makes it rest on its cells.
 func layOut(items []*item, columns []column) *value {
 	if len(items) == 0 {
@@ -69,7 +77,7 @@ func layOut(items []*item, columns []column) *value {
 		var shown []*item
 		for n, column := range columns {
 			cells := merged(column.cells(i))
-			row[n] = strings.Join(namesOf(cells, func(cell *item) string { return cell.label }), "; ")
+			row[n] = strings.Join(namesOf(cells, cellText), "; ")
 			shown = append(shown, cells...)
 		}
 		v.table.Rows, v.items = append(v.table.Rows, row), append(v.items, i.because(shown...))

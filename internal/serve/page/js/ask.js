@@ -56,10 +56,8 @@ export function ask(root) {
     views.forEach((view) => view.update());
     submit.disabled = all.some(progress);
     submit.textContent = verifying ? "Verify" : "Ask";
-    const invitation = all.length
-      ? "Follow up, or ask something else"
-      : "Ask anything that your documents could answer";
-    input.placeholder = verifying ? "A statement to check against the documents" : invitation;
+    const invitation = all.length ? "Follow up, or ask something else" : "Ask your documents";
+    input.placeholder = verifying ? "A statement to check" : invitation;
     welcome.hidden = all.length > 0;
     const tab = (label, on, to) => h("a.chip", { href: link("ask", to), "aria-current": on && "true" }, label);
     fill(
@@ -156,12 +154,18 @@ function scopePicker() {
   return { node: h(".scope", h("span.quiet", "In"), chips, input, names), set, patterns };
 }
 
+const summary = (turn) => (turn.program && !turn.question ? turn.program.replaceAll("\n", "; ") : title(turn));
+
 function earlier() {
   const node = h("div");
   const row = (conversation) =>
     h(
       ".item",
-      h("a.name", { href: link("ask", place(conversation, conversation.turns.at(-1))) }, title(conversation.turns[0])),
+      h(
+        "a.name",
+        { href: link("ask", place(conversation, conversation.turns.at(-1))) },
+        summary(conversation.turns[0]),
+      ),
       conversation.turns.length > 1 && h("span.quiet", count(conversation.turns.length, "turn")),
       button("Forget", () => (forget(conversation), show()), { style: ".plain" }),
     );

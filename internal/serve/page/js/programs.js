@@ -26,7 +26,7 @@ export function saveProgram(text, question) {
       } catch (error) {
         if (error.status !== 409) throw error;
         const old = await get(path(program.name));
-        const warning = h("p", "This program has that name, and would be lost.");
+        const warning = h("p", "The program that is saved under that name would be lost:");
         dialog(`Replace “${old.name}”?`, [warning, shown(old)], "Replace", () => save(program, true));
       }
     },
