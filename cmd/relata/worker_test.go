@@ -140,7 +140,7 @@ func TestWorkersKeepToTheCoordinatorsBudget(t *testing.T) {
 	t.Parallel()
 	f := newFarm(t)
 	f.worker()
-	const limit = 12_000 // over twice what one call may cost
+	const limit = 16_000 // over twice what one call may cost
 	r := f.report(f.coordinator("ingest", "docs", "--max-tokens", fmt.Sprint(limit)), "3")
 	if spent := r.InputTokens + r.OutputTokens; spent > limit || spent < limit/2 || int64(r.Calls) != f.calls.Load() {
 		t.Errorf("%d tokens of %d in %d calls, of which the model saw %d", spent, limit, r.Calls, f.calls.Load())
