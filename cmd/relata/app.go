@@ -26,9 +26,9 @@ type app struct {
 	overrides []func(*config.Config)
 	// began is set once the command line has been understood.
 	began bool
-	// waiting is the workspace's Waiting, and bar is set while a progress bar shows it.
+	// waiting is the workspace's Waiting, and showing is set while progress shows it.
 	waiting func() string
-	bar     atomic.Bool
+	showing atomic.Bool
 }
 
 func (a *app) globalFlags(root *cobra.Command) {

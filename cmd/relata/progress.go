@@ -17,8 +17,9 @@ import (
 
 // progress shows a bar on a terminal, and a line now and then in a log. Stop clears it.
 func (a *app) progress() (update func(relata.Progress), stop func()) {
+	a.showing.Store(true)
 	if file, ok := a.log.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
-		return a.progressLines(), func() {}
+		return a.progressLines(), func() { a.showing.Store(false) }
 	}
 	var latest atomic.Pointer[relata.Progress]
 	latest.Store(&relata.Progress{})
@@ -30,7 +31,6 @@ func (a *app) progress() (update func(relata.Progress), stop func()) {
 		mpb.AppendDecorators(decor.Any(func(decor.Statistics) string {
 			return " " + a.progressWords(*latest.Load(), *started.Load()) // long words leave no room for the bar
 		})))
-	a.bar.Store(true)
 	update = func(p relata.Progress) {
 		if p.Notice != latest.Load().Notice {
 			_, _ = fmt.Fprintln(display, p.Notice)
@@ -46,7 +46,7 @@ func (a *app) progress() (update func(relata.Progress), stop func()) {
 	return update, func() {
 		bar.Abort(true)
 		display.Wait()
-		a.bar.Store(false)
+		a.showing.Store(false)
 	}
 }
 
@@ -82,7 +82,7 @@ func (a *app) explainWaits() (stop func()) {
 			case <-time.After(delay):
 			}
 			delay = time.Second
-			if waiting := a.waiting(); waiting != "" && !a.bar.Load() {
+			if waiting := a.waiting(); waiting != "" && !a.showing.Load() {
 				a.say("Waiting %s.", waiting)
 				delay, quiet = quiet, min(2*quiet, 10*time.Minute)
 			}

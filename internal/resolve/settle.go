@@ -140,11 +140,11 @@ func (c Chunk) dated(claim graph.Claim, date string) graph.Claim {
 	return claim
 }
 
-// stated gives the document's date to a statement that is no fact, and to a fact with details but no date. A bare
-// triple goes without, since it would then need details of its own for each day on which it is repeated.
+// stated gives the document's date to a statement that is no fact, and to a fact with details but no date other
+// than a start. A bare triple goes without, since it would then need details for each day on which it is repeated.
 func stated(c graph.Claim, date string) graph.Claim {
 	dated := c.Value != nil && c.Value.Date != "" ||
-		slices.ContainsFunc(c.Qualifiers, func(q graph.Qualifier) bool { return q.Value.Date != "" })
+		slices.ContainsFunc(c.Qualifiers, func(q graph.Qualifier) bool { return q.Value.Date != "" && q.Name != graph.From })
 	if date != "" && (c.Stance != "" || !dated && (c.Value != nil || len(c.Qualifiers) > 0)) {
 		v := graph.Value{Kind: graph.Date, Text: date, Date: date}
 		c.Qualifiers = append(slices.Clip(c.Qualifiers), graph.Qualifier{Name: graph.Stated, Value: v})

@@ -25,9 +25,9 @@ const openTask = `Go sentence by sentence, and miss nothing that a reader might 
 	`or alleged. A sentence often has several. Each amount and date must end up in a fact, and each named ` +
 	`person, body and site must be the subject or object of at least one.
 A subject is one named thing. An object is one named thing, or a value: an amount, a date, or a few words of text. ` +
-	`Split lists. A fact must make sense alone, so give it as qualifiers its other parties, time, place, purpose, ` +
-	`cause and terms, also from other sentences. A role ends when it is left or replaced. Keep predicates in the ` +
-	`present tense, without time, amounts, titles or negation:
+	`Split lists. A fact must make sense alone, so give it as qualifiers its other parties, who found or decided ` +
+	`it, and its time, place, purpose, cause and terms, also from other sentences. A role ends when it is left or ` +
+	`replaced. Keep predicates in the present tense, without time, amounts, titles or negation:
 "Roth replaced Maas as CFO in May" is Roth | works for | Orlo, role=CFO, from=May; Maas | works for | Orlo, role=CFO, ` +
 	`until=May; Roth | succeeds | Maas, role=CFO, on=May.
 "Orlo will buy Tarn from Halm for €2m" is Orlo | buys | Tarn, planned, seller=Halm, amount=€2m.
@@ -49,7 +49,7 @@ generic: your subjects and objects that would mean something else in another doc
 	`a name, write the lesser with a word of the text, "Ana Roth (pilot)", and list that here.
 A fact may add "stance" and "qualifiers":[{"name":"","value":""}]. Its stance is one of:
 - asserted: it happened or holds. So do the terms that a contract or offer sets, and undisputed reports.
-- denied: it is said not to be so, or was proposed and rejected. Keep the predicate positive.
+- denied: it is said not to be so, is forbidden, or was proposed and rejected. Keep the predicate positive.
 - planned: it is yet to happen: intended, approved, proposed, recommended or forecast.
 - conditional: it holds only if something happens. Add condition.
 - claimed: it is one side's word, disputed or unconfirmed. Add claimed_by, as also to one side's denial.
@@ -57,8 +57,8 @@ Qualifiers: on (an event's date), period (a figure's), from, until (dates), and 
 	`amount. A plan's on is when it is to happen; code adds the document's own date. An amount keeps its bound, range, ` +
 	`unit and "per" or "of" words. A table cell takes its column's period, and the words for its unit ("€") and ` +
 	`scale ("in millions") where they apply. After a date that is relative, fiscal or lacks its year, and an amount ` +
-	`that is not in plain English, add what it means: "that May = 2023-05", "FY24 = 2023-07/2024-06", ` +
-	`"bis zu 2 Mio. € = up to €2 million".`
+	`that does not start with its number or bound in plain English, add what it means: "that May = 2023-05", ` +
+	`"FY24 = 2023-07/2024-06", "a weekly fee of €90 = €90 a week", "bis zu 2 Mio. € = up to €2 million".`
 
 // instructions returns what comes before the schema and after it, and the reply's fields besides its facts.
 func (f *Format) instructions() (before, after, fields string) {
