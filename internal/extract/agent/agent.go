@@ -61,8 +61,6 @@ type Agent struct {
 
 	// unbounded is set once a reply has shown that the server does not enforce the JSON Schema's bound on facts.
 	unbounded atomic.Bool
-	// cramped is set once a server has found a long reply's cap too much for its context.
-	cramped atomic.Bool
 }
 
 // A strategy is one way of getting a part's facts out of the model.

@@ -61,7 +61,7 @@ type exchange struct {
 
 func (a *Agent) request(x exchange, limit allowance) llm.Request {
 	if x.shape.Style != prompt.Bare && x.shape.Style != prompt.Relations {
-		limit.tokens = min(a.caller.MaxTokens, limit.tokens+thoughtTokens)
+		limit.tokens = min(a.caller.Most(), limit.tokens+thoughtTokens)
 	}
 	return llm.Request{Messages: x.messages, Schema: a.format.Schema(x.shape, limit.facts), MaxTokens: limit.tokens}
 }
@@ -87,7 +87,7 @@ func (e *episode) read(ctx context.Context, p part) ([]ground.Proposal, error) {
 		return nil, hint.Add(err, "raise model.max_reply_tokens, or use a model that does not repeat itself")
 	}
 	if errors.Is(err, errFull) {
-		p.room = e.agent.caller.MaxTokens / factTokens
+		p.room = e.agent.caller.Most() / factTokens
 	} else if !tooLong {
 		p.room = e.agent.allow(p).facts
 	}
@@ -124,14 +124,6 @@ func (e *episode) ask(ctx context.Context, x exchange) (last prompt.Step, err er
 	for {
 		request := a.request(x, limit)
 		reply, err := attempts.Complete(ctx, request)
-		if errors.Is(err, llm.ErrTooLong) && limit.tokens > crampedTokens {
-			// Some servers count the cap against the context, and a lower one costs less than a split.
-			a.cramped.Store(true)
-			if lower := a.allowFacts(limit.facts); lower.tokens < limit.tokens {
-				limit = lower
-				continue
-			}
-		}
 		if err != nil {
 			return prompt.Step{}, err
 		}

@@ -108,8 +108,6 @@ const (
 	detailTokens, namesTokens = 40, 300
 	// thoughtTokens is added for a reply that may think aloud.
 	thoughtTokens = 150
-	// crampedTokens is a cap that leaves room for the prompt in a context of 8,000 tokens.
-	crampedTokens = 4096
 )
 
 // allow scales the reply with the passage. Facts join pairs of names, so they can grow faster than the text. There are
@@ -124,14 +122,10 @@ func (a *Agent) allow(p part) allowance {
 }
 
 func (a *Agent) allowFacts(facts int) allowance {
-	most := a.caller.MaxTokens
-	if a.cramped.Load() {
-		most = min(most, crampedTokens)
-	}
-	tokens := min(most, spareTokens+facts*factTokens)
+	tokens := min(a.caller.Most(), spareTokens+facts*factTokens)
 	facts = min(facts, max(minFacts, (tokens-spareTokens)/factTokens))
 	if !a.format.Plain() && a.config.Strategy != Student {
 		tokens += namesTokens + facts*detailTokens
 	}
-	return allowance{facts: facts, tokens: a.caller.Cap(min(most, tokens))}
+	return allowance{facts: facts, tokens: a.caller.Cap(tokens)}
 }

@@ -31,14 +31,27 @@ type Caller struct {
 
 	// reasons is set once the model has spent a reply's tokens on thinking.
 	reasons atomic.Bool
+	// cramped is set once a server has found a cap too much for its context.
+	cramped atomic.Bool
+}
+
+// crampedTokens is a cap that leaves room for the prompt in a context of 8,000 tokens.
+const crampedTokens = 4096
+
+// Most returns the highest cap that a reply can have.
+func (c *Caller) Most() int {
+	if c.cramped.Load() {
+		return min(c.MaxTokens, crampedTokens)
+	}
+	return c.MaxTokens
 }
 
 // Cap returns the cap for an answer of some tokens. A model that has been seen to reason gets the whole of it.
 func (c *Caller) Cap(tokens int) int {
 	if c.reasons.Load() {
-		return c.MaxTokens
+		return c.Most()
 	}
-	return min(c.MaxTokens, tokens)
+	return min(c.Most(), tokens)
 }
 
 // Start begins the attempts at one answer, which add what they cost to usage.
@@ -67,6 +80,13 @@ func (a *Attempts) Complete(ctx context.Context, request llm.Request) (llm.Reply
 	a.made++
 	reply, err := a.caller.Model.Complete(ctx, request)
 	a.usage.Add(reply.Usage)
+	if errors.Is(err, llm.ErrTooLong) && request.MaxTokens > crampedTokens {
+		// Some servers count the cap against the context, and a lower one costs less than a split.
+		a.caller.cramped.Store(true)
+		request.MaxTokens = crampedTokens
+		reply, err = a.caller.Model.Complete(ctx, request)
+		a.usage.Add(reply.Usage)
+	}
 	return reply, err
 }
 
@@ -90,7 +110,7 @@ func (a *Attempts) Reject(reply llm.Reply, cause error, tokens int) int {
 	switch {
 	case reply.FellShortOf(tokens) && !reasoned:
 		a.left -= cutEarly
-	case tokens < a.caller.MaxTokens:
+	case tokens < a.caller.Most():
 		a.left -= cutAtCap
 	default:
 		a.left -= cutAtMax
