@@ -25,8 +25,9 @@ const (
 	Unreviewed
 	// Similar holds pairs of names, not facts.
 	Similar
-	// Unsure facts have a confidence below sureFrom hundredths, and Sure ones have at least that.
+	// Unsure facts have a confidence below sureFrom hundredths.
 	Unsure
+	// Sure facts have at least that.
 	Sure
 	queues
 )
