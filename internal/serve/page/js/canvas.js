@@ -42,7 +42,6 @@ function styles(container) {
     "node.above": { "text-valign": "top", "text-margin-y": -6 },
     "node.value": { shape: "round-rectangle", width: 16, height: 16, color: v("quiet") },
     "node.open": {
-      "text-margin-y": 16,
       width: 38,
       height: 38,
       "font-weight": "bold",
@@ -50,9 +49,10 @@ function styles(container) {
       "text-max-width": 220,
       "z-index": 2,
     },
-    // An open entity has edges on every side, so its label keeps clear of their arrows.
-    "node.open.above": { "text-margin-y": -16 },
     "node.stop": { "text-wrap": "wrap", "text-max-width": 150 },
+    // These have edges on both sides, so their labels keep clear of the arrows.
+    "node.open, node.stop": { "text-margin-y": 16 },
+    "node.open.above, node.stop.above": { "text-margin-y": -16 },
     "node.focus, node.hover": {
       "underlay-color": "data(colour)",
       "underlay-opacity": 0.2,
@@ -205,7 +205,7 @@ export function canvas(container, { onEntity, onFact }) {
       ids.forEach((id, i) => {
         const across = i - (ids.length - 1) / 2 + (layers.length > 4 ? step % 2 : 0);
         cy.$id(id).position(
-          upright ? { x: 190 * across, y: 190 * step } : { x: (layers.length > 4 ? 210 : 300) * step, y: 150 * across },
+          upright ? { x: 190 * across, y: 210 * step } : { x: (layers.length > 4 ? 210 : 300) * step, y: 150 * across },
         );
       }),
     );

@@ -42,7 +42,20 @@ function about(entity, others) {
   const follow = (id) => record(entityLink(id));
   const small = { style: ".small" };
   return [
-    h("p.kind", dot(entity.type), entity.type, h("span.quiet", `· ${count(entity.total_facts, "fact")}`)),
+    h(
+      "p.kind",
+      dot(entity.type),
+      entity.type,
+      h("span.quiet.grow", `· ${count(entity.total_facts, "fact")}`),
+      others.length > 0 && [
+        h("a.button.plain", { href: entityLink(entity.id), title: "Show this entity alone" }, "Isolate"),
+        h(
+          "a.button.plain",
+          { href: amended({ ...noEvidence, ...noListing, entity: others, focus: null }), title: "Collapse" },
+          "Fold",
+        ),
+      ],
+    ),
     h("h1", h("bdi", entity.name)),
     h(
       ".row.verbs",
@@ -55,14 +68,6 @@ function about(entity, others) {
         button("Edit", () => edit(entity, follow), small),
         button("Merge", () => mergeInto(entity, follow), small),
         button("Split", () => splitByDocument(entity, follow), small),
-      ],
-      others.length > 0 && [
-        h("a.button.plain", { href: entityLink(entity.id), title: "Show this entity alone" }, "Isolate"),
-        h(
-          "a.button.plain",
-          { href: amended({ ...noEvidence, ...noListing, entity: others, focus: null }), title: "Collapse" },
-          "Fold",
-        ),
       ],
     ),
     entity.aliases &&
