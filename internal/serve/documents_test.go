@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"image/jpeg"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -127,6 +128,17 @@ func TestAQuoteIsBoxedOnItsPage(t *testing.T) {
 	if left, err := os.ReadDir(filepath.Join(s.dir, "workspace/originals")); err != nil || len(left) > 0 {
 		t.Errorf("a removed upload left %v, %v", left, err)
 	}
+
+	mail := "From: zoe@example.org\nSubject: Deed\nMIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=b\n\n" +
+		"--b\nContent-Type: text/plain\n\nHere it is.\n--b\nContent-Type: application/pdf\n" +
+		"Content-Disposition: attachment; filename=copy.pdf\n\n" + pdfOf("Orlo Mills is based in Turin.") + "\n--b--\n"
+	_, err = s.workspace.Ingest(t.Context(), []string{s.file("docs/post.eml", mail)}, relata.RunOptions{})
+	s.ok(err)
+	attached := fetch[struct{ Items []string }](s, "GET /documents?q=copy.pdf", nil).Items
+	if len(attached) != 1 {
+		t.Fatalf("the attachments are %q", attached)
+	}
+	s.boxedPage(url.QueryEscape(attached[0]))
 
 	t.Run("in a scan, and on the screen", func(t *testing.T) {
 		if _, err := exec.LookPath("tesseract"); err != nil && os.Getenv("RELATA_TEST_REQUIRE") != "1" {

@@ -48,7 +48,7 @@ async function withoutFacts() {
       "p.lead",
       `The graph has no facts yet, but you can search and ask about ${total === 1 ? "the" : "all"} `,
       h("a", { href: link("documents") }, count(total, "document")),
-      ". These are the themes.",
+      ".",
     ),
     themes,
   ];
