@@ -11,6 +11,8 @@ const mostHops = 10;
 // The server counts each choice among the facts of a step as another path.
 const mostPaths = 100;
 const mostRoutes = 8;
+// Of the facts between two entities, only the first are drawn and unfolded.
+const firstFacts = 2;
 
 export function connection() {
   const end = (name, label) =>
@@ -28,7 +30,7 @@ export function connection() {
     const reply = asked && (await recall("paths", { from: from.id, to: to.id, hops: most, limit: mostPaths }));
     const every = asked ? routes(from, reply.paths) : [];
     const all = every.slice(0, mostRoutes);
-    const facts = all.flatMap(({ steps }) => steps.flatMap((step) => [...step.values()]));
+    const facts = all.flatMap(({ steps }) => steps.flatMap((step) => [...step.values()].slice(0, firstFacts)));
     const lost = ["from", "to"].some((name, i) => parameters.get(name) && ![from, to][i]);
 
     const render = () => {
@@ -95,19 +97,22 @@ function listing(all, cut, chosen) {
     all.map(({ stops, steps }, n) =>
       section(
         `Path ${n + 1}`,
-        steps.map((facts, i) => [
-          stop(stops[i]),
-          h(
-            ".step",
-            [...facts.values()].map((f, k, all) =>
-              step(f, stops[i].id, n, chosen, k > 0 && quoted(all[k - 1]) === quoted(f)),
-            ),
-          ),
-        ]),
+        steps.map((facts, i) => [stop(stops[i]), between([...facts.values()], stops[i].id, n, chosen)]),
         stop(stops.at(-1)),
       ),
     ),
   ];
+}
+
+function between(facts, from, route, chosen) {
+  const rows = facts.map((f, i) => step(f, from, route, chosen, i > 0 && quoted(facts[i - 1]) === quoted(f)));
+  const rest = rows.slice(firstFacts);
+  const key = { "data-key": `${route} ${from}` };
+  return h(
+    ".step",
+    rows.slice(0, firstFacts),
+    rest.length > 0 && h("details", key, h("summary.quiet", key, count(rest.length, "more fact")), rest),
+  );
 }
 
 // quoted is the sentences of the first source, which may take several to state a fact.
