@@ -54,7 +54,11 @@ func (k Curator) correctFact(ctx context.Context, c Correction, d *graph.Decisio
 
 func (k Curator) tripleOf(ctx context.Context, f graph.Fact) (t triple, err error) {
 	t.object, t.value = graph.Entity{Name: f.Object, Type: f.ObjectType}, f.Value
-	if t.relation, err = k.relation(ctx, f.Predicate); err == nil {
+	schema, err := k.Ledger.Graph().Schema(ctx)
+	if err == nil {
+		t.relation, err = findRelation(schema, f.Predicate)
+	}
+	if err == nil {
 		t.subject, err = k.oneEntity(ctx, string(f.SubjectID), "")
 	}
 	if err == nil && f.Value == nil {
@@ -88,7 +92,8 @@ func (k Curator) replace(ctx context.Context, r *graph.Replacement, t triple) (e
 // correctTriple returns the triple that a correction asks for, if the schema allows it.
 func (k Curator) correctTriple(ctx context.Context, old triple, c Correction) (t triple, err error) {
 	t = old
-	if predicate := tidy(c.Predicate); predicate != "" {
+	synonym := func(name string) bool { return resolve.PredicateKey(name) == resolve.PredicateKey(c.Predicate) }
+	if predicate := tidy(c.Predicate); predicate != "" && !slices.ContainsFunc(old.relation.Synonyms, synonym) {
 		if t.relation, err = k.relation(ctx, predicate); err != nil {
 			return t, err
 		}

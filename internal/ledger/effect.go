@@ -15,7 +15,7 @@ import (
 
 // Effect is what a decision on entities does to the graph.
 type Effect struct {
-	// Before and After are the entities that differ in more than their ids, the largest first.
+	// Before and After are those of the entities with its names that differ in more than their ids, the largest first.
 	Before, After []Sized
 	// Removed are the facts that leave the graph, and Looped those whose two ends become one entity.
 	Removed, Looped []graph.Fact
@@ -40,7 +40,6 @@ func (l *Ledger) Try(ctx context.Context, decision graph.Decision) (e Effect, er
 		was := t.totals()
 		d := t.putDecision(t.number(decision), new(Diff))
 		reach, entities := t.rules().Reach(resolve.Stems(decision)), set[digest.Key]{}
-		entities.add(sortedKeys(d.retired)...)
 		t.entitiesAt(reach, entities)
 		// Readers still see the graph as it was.
 		t.ok(l.read(ctx, func(before *tx) {

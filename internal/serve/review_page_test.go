@@ -1,7 +1,10 @@
 package serve_test
 
 import (
+	"database/sql"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -10,7 +13,6 @@ import (
 	"github.com/relata/relata"
 	"github.com/relata/relata/config"
 	"github.com/relata/relata/graph"
-	"github.com/relata/relata/internal/ledger"
 	"github.com/relata/relata/internal/store/neo4j/neo4jtest"
 )
 
@@ -125,6 +127,9 @@ func slips(b browser) {
 		b.Errorf("the decisions are %+v", made)
 	}
 
+	b.press("ru") // the undo is of this ruling, although that is still on its way
+	b.see(".toast", "Undone: Rejected “"+words(*all[1].Fact))
+
 	b.open(s.url + "/#/review?kind=conflict")
 	b.see(".item-view", "1 of 2")
 	b.press("a")
@@ -154,7 +159,7 @@ func correctedOnThePage(b browser) {
 	b.fill("dialog [name=qualifier-until]", "banana\r")
 	b.see("dialog .note.bad", "not a clear date")
 	b.fill("dialog [name=qualifier-until]", "1999\r")
-	b.see(".decision", "until 2015) → Ilse Roth runs Velm Yarns (from 1990, role chair, until 1999)")
+	b.see(".decision", "until 2015) → (from 1990, role chair, until 1999)")
 	if got := qualifiers(); got != "1990 chair 1999 " || len(s.decisions()) != 1 {
 		b.Errorf("the qualifiers are %q, after %d decisions", got, len(s.decisions()))
 	}
@@ -173,21 +178,19 @@ func oldDecisions(b browser) {
 	b.fill("[name=reviewer]", "Ana Lunde\r")
 	b.press("r")
 	b.see(".decision time", "")
-	// Decisions on absent names lie dormant, and so are quick to make.
-	l, err := ledger.Open(s.dir+"/workspace", ledger.Edit)
+	// These are on an absent name, so they lie dormant, and writing them directly leaves the graph right.
+	db, err := sql.Open("sqlite", filepath.Join(s.dir, "workspace", "ledger.db")+"?_pragma=busy_timeout(10000)")
 	s.ok(err)
-	for i := range 60 {
-		_, err := l.Decide(b.Context(), graph.Decision{Action: graph.Retype, Subject: []graph.Mention{{Name: fmt.Sprint("N", i)}}, To: "City"}, nil)
-		s.ok(err)
-	}
-	s.ok(l.Close())
+	_, err = db.ExecContext(b.Context(), `WITH RECURSIVE n(id) AS (SELECT 2 UNION ALL SELECT id + 1 FROM n WHERE id < 620)
+		INSERT INTO decisions SELECT id, json_object('id', id, 'action', 'retype', 'to', 'City', 'subject', json('[{"name":"N"}]')) FROM n`)
+	s.ok(errors.Join(err, db.Close()))
 
 	b.click(".chip", "Decisions")
-	b.see(".pager", "1 to 50 of 61")
+	b.see(".pager", "1 to 50 of 620")
 	b.click(".pager a", "Oldest")
 	b.see(".decision", "Ana Lunde")
 	b.fill(".all-decisions input", "lunde")
-	b.miss(".pager", "61")
+	b.miss(".pager", "620")
 	b.click(".decision button", "Undo")
 	b.see(".decision.undone", "Orlo Mills based in")
 }
@@ -225,6 +228,7 @@ func editsAsk(b browser) {
 	edit(s.entity("Sweden", "").ID, "France", "Country")
 	b.see("dialog .effect", "joins 2 entities into 1")
 	b.see("dialog .effect", "Left with one entity at both endsSweden trades with France")
+	b.see("dialog button", "Join them")
 	b.press("\r") // the focus is on Cancel
 	b.miss("dialog", "")
 	if len(s.decisions()) > 0 {

@@ -156,7 +156,7 @@ func TestAPreviewShowsWhatAMergeJoinsAndRemoves(t *testing.T) {
 	before := w.export()
 	rename := relata.Correction{Action: graph.Rename, Subject: "Sweden", To: "France"}
 	p, words := w.preview(rename)
-	w.equal("the entities", words, "[[France:Country:4 Sweden:Country:3 Timber:Good:1] [France:Country:4]]")
+	w.equal("the entities", words, "[[France:Country:4 Sweden:Country:3] [France:Country:4]]")
 	w.equal("removed, looped and combined", fmt.Sprint(triples(p.Removed), triples(p.Looped), p.Combined),
 		"[Sweden | sells | Timber] [France | trades with | Sweden] 1")
 	w.equal("the graph", w.export(), before)

@@ -2,7 +2,7 @@
 import { correct } from "./correct.js";
 import { accept, decide, reject } from "./decide.js";
 import { count, h, section } from "./dom.js";
-import { details, dot, factRow, occurrenceHead, quote, quotes, statement, words } from "./facts.js";
+import { details, dot, factRow, occurrenceHead, quote, quotes, statement } from "./facts.js";
 import { merge, split } from "./identity.js";
 import { entityLink, factLink } from "./route.js";
 
@@ -13,7 +13,13 @@ export const kinds = {
   unreviewed: { plural: "Unreviewed", name: "Unreviewed", style: "" },
 };
 
-export const title = (item) => (item.fact ? words(item.fact) : item.names.join(" · "));
+// title has two lines, since rivals differ only at their ends.
+export const title = ({ fact: f, names }) =>
+  h(
+    "span.grow",
+    h("span.name", f ? `${f.subject} ` : `${names[0]} `),
+    h("span.name", f ? [h("span.quiet", `${f.predicate} `), f.object] : [h("span.quiet", "and "), names[1]]),
+  );
 
 export function body(item) {
   const f = item.fact;

@@ -20,8 +20,18 @@ export const send = (path, body) =>
     throw error;
   });
 
+// pending is a decision or an undo that is on its way. Undoing the latest waits for it, or it would take back the one before.
+let pending;
+
+function track(work) {
+  pending = work;
+  return work.finally(() => pending === work && (pending = undefined));
+}
+
 // decide makes a decision. It then calls done, before the page shows the changed graph.
-export async function decide(message, correction, done) {
+export const decide = (message, correction, done) => track(make(message, correction, done));
+
+async function make(message, correction, done) {
   const item = current().parameters.get("item");
   const change = await send("decisions", { ...correction, by: reviewer() });
   const { id } = change.decision;
@@ -57,10 +67,15 @@ export async function undo(id, message) {
   toast(warning ?? `Undone: ${message}`, { bad: !!warning });
 }
 
-export async function undoLatest() {
-  const entry = history.at(-1);
-  if (entry) await undo(entry.id, entry.message);
-  else toast("This tab has nothing to undo. Review lists the earlier decisions.");
+export function undoLatest() {
+  const latest = () => {
+    const entry = history.at(-1);
+    return entry
+      ? undo(entry.id, entry.message)
+      : toast("This tab has nothing to undo. Review lists the earlier decisions.");
+  };
+  // After a failure, which has been reported, there is nothing new to take back.
+  return track(Promise.resolve(pending).then(latest, () => {}));
 }
 
 // The second click of a double click, or a key that is held down, may meet a button that has only just appeared.

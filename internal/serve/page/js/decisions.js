@@ -9,16 +9,22 @@ import { undo } from "./decide.js";
 const pageSize = 50;
 export const decisionsLink = link("review", { list: "decisions" });
 
-function told(f, ...occurrences) {
-  const details = [f.stance, ...occurrences.map(qualifierWords)].filter(Boolean).join("; ");
-  return `${f.subject[0].name} ${f.predicate} ${f.object?.[0].name ?? f.value.text}${details && ` (${details})`}`;
+const triple = (f) => `${f.subject[0].name} ${f.predicate} ${f.object?.[0].name ?? f.value.text}`;
+
+function details(f, ...occurrences) {
+  const words = [f.stance, ...occurrences.map(qualifierWords)].filter(Boolean).join("; ");
+  return words && ` (${words})`;
+}
+
+function corrected(d, r) {
+  const now = details(r, ...(r.occurrences ?? []));
+  return ` →${triple(r) === triple(d) ? now || " no details" : ` ${triple(r)}${now}`}`;
 }
 
 function what(d) {
   const [subject, object] = [d.subject[0]?.name, d.object?.[0].name];
   if (!subject) return `${d.predicate} · ${d.to}`;
-  if (d.replacement) return `${told(d, d.qualifiers)} → ${told(d.replacement, ...(d.replacement.occurrences ?? []))}`;
-  if (d.predicate) return told(d, d.qualifiers);
+  if (d.predicate) return triple(d) + details(d, d.qualifiers) + (d.replacement ? corrected(d, d.replacement) : "");
   if (d.to) return `${subject} → ${d.to}${d.type ? ` (${d.type})` : ""}`;
   return subject === object ? subject : `${subject} · ${object}`;
 }

@@ -63,7 +63,7 @@ async function propose({ question, verb, message, correction, kept, expected, ot
   const apply = () => decide(message, { ...correction, confirm: preview.confirm }, () => done?.(id));
   if (expected?.(preview) && preview.removed.length + preview.looped.length === 0) return apply();
   const content = effect(preview);
-  dialog(question, content, verb, apply);
+  dialog(question, content, otherwise && preview.after.length < preview.before.length ? "Join them" : verb, apply);
   const node = content.closest("dialog");
   const cancel = node.querySelector(".row.end .button");
   if (otherwise && preview.before.length > 1) {

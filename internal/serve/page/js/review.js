@@ -199,8 +199,8 @@ function list({ kind, items, offset, total }, chosen) {
       h(
         "a.item.entry",
         { href: link("review", { kind, item: item.id }), "aria-current": item === chosen && "true" },
-        h("span.name", title(item)),
-        item.kind !== "unreviewed" && h(`span.badge${kinds[item.kind].style}`, sentence(item.kind)),
+        title(item),
+        !kind && item.kind !== "unreviewed" && h(`span.badge${kinds[item.kind].style}`, sentence(item.kind)),
       ),
     ),
     offset + items.length < total && jump("Later", offset + items.length),
