@@ -69,6 +69,8 @@ export function review(root) {
       return (keys[key] = node);
     });
     if (item.fact && !gone) keys.e = button("Source", () => go(factLink(item.fact.id)), { key: "E" });
+    // It holds the place of Accept, which Reject must not take.
+    const accepted = item.fact?.accepted && !server.readOnly && h("span.button.done", "Accepted");
     const { name, style } = kinds[item.kind];
     return h(
       gone ? "article.card.gone" : "article.card",
@@ -82,7 +84,7 @@ export function review(root) {
       gone && note("This was settled or removed while you had it open, so it needs no ruling."),
       !gone && since && note("This changed while you had it open. It is shown as it is now."),
       body(item),
-      !gone && h(".row.actions", buttons, keys.e),
+      !gone && h(".row.actions", accepted, buttons, keys.e),
     );
   }
 
