@@ -70,7 +70,7 @@ export function allDecisions() {
   const input = h("input", {
     type: "search",
     "aria-label": "Search the decisions",
-    placeholder: "Search by name, action, reviewer or date, such as 2026-03",
+    placeholder: "Name, action, reviewer, or a date like 2026-03",
     maxlength: 1000,
   });
   const list = (q, offset) =>
