@@ -56,6 +56,8 @@ type citer struct {
 	byKey   map[string]int
 	// preferred are sources that the reply cites, which are taken first for a program's constants.
 	preferred []int
+	// against also quotes the sentence after the best, since a denial often has none of the words that it denies.
+	against bool
 }
 
 // entry is a fact's quotes, or sentences of one passage.
@@ -85,7 +87,7 @@ func (c *citer) cite(cited []int, statement string) (numbers []int) {
 			numbers = append(numbers, number)
 		case s.passage != nil:
 			number, e := c.enter(fmt.Sprint(s.passage.Start, ":", s.passage.Document), &entry{passage: s.passage})
-			numbers, e.spans = append(numbers, number), append(e.spans, s.quotes(statement)...)
+			numbers, e.spans = append(numbers, number), append(e.spans, c.quotes(s, statement)...)
 		default:
 			numbers = append(numbers, c.citeRun(s.run)...)
 		}
@@ -111,25 +113,31 @@ func (c *citer) citeRun(r *run) (numbers []int) {
 	return numbers
 }
 
-// quotes picks the sentences of a passage that bear on a statement: those most like it, and those with its figures.
-func (s source) quotes(statement string) (picked []graph.Span) {
-	const most, near = 3, 0.6
-	texts, order := make([]string, len(s.spans)), make([]int, len(s.spans))
+// quotes picks the sentences of a passage that bear on a statement: those that have its words, and its figures.
+func (c *citer) quotes(s source, statement string) (picked []graph.Span) {
+	texts := make([]string, len(s.spans))
 	for i, span := range s.spans {
-		texts[i], order[i] = s.passage.Text[span.Start:span.End], i
+		texts[i] = s.passage.Text[span.Start:span.End]
 	}
-	scores := search.Scores(statement, texts)
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
+	chosen := search.Cover(statement, texts)
+	if c.against && len(chosen) > 0 && chosen[0]+1 < len(texts) {
+		chosen = append(chosen, chosen[0]+1)
+	}
 	wanted := figure.Stated(statement)
-	for rank, i := range order {
-		before := len(wanted)
-		if before > 0 {
-			var own figure.Sources
-			// A sentence keeps the scale of its table.
-			own.AddComputed(texts[i])
+	holdsMore := func(text string) bool {
+		var own figure.Sources
+		if before := len(wanted); before > 0 {
+			own.Add(text)
 			wanted = slices.DeleteFunc(wanted, own.Has)
+			return len(wanted) < before
 		}
-		if len(wanted) < before || rank < most && scores[i] >= near*scores[order[0]] {
+		return false
+	}
+	for _, i := range chosen {
+		holdsMore(texts[i])
+	}
+	for i, text := range texts {
+		if slices.Contains(chosen, i) || holdsMore(text) {
 			picked = append(picked, s.spans[i])
 		}
 	}

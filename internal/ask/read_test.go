@@ -3,6 +3,7 @@ package ask_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -105,5 +106,20 @@ func TestATableGivesTheDateThatItsWordsStandFor(t *testing.T) {
 	answer, err := b.oracle.Run(t.Context(), "q = entity(\"Quill\")\nall = facts(q)\ntimeline(all)", nil)
 	if must(t, err); answer.Table == nil || answer.Table.Rows[0][0] != "that September (1990-09)" {
 		t.Errorf("got %+v, with the table %+v", answer, answer.Table)
+	}
+}
+
+func TestQuotesCoverEveryPartOfAStatement(t *testing.T) {
+	texts := []string{"Oda Wenn has run Quill Mills since its sale.", "It rained.", "She was born in Velm.", "Quill is old."}
+	if got := search.Cover("Oda Wenn, who has run Quill Mills, was born in Velm.", texts); !slices.Equal(got, []int{0, 2}) {
+		t.Errorf("got sentences %v", got)
+	}
+}
+
+func TestAFactIsShownWithTheScaleOfItsTable(t *testing.T) {
+	cell := graph.Value{Kind: graph.Money, Text: "7,880", Number: new(7_880_000.0), Unit: "EUR"}
+	got := search.Describe(graph.Fact{Subject: "Orlo", Predicate: "spends", Object: cell.Text, Value: &cell})
+	if want := "Orlo | spends | 7,880, which is 7880000 EUR"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

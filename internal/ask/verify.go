@@ -109,6 +109,7 @@ func (q *inquiry) checkVerdicts(r reply, final bool) ([]graph.Finding, error) {
 			finding.Reason = "the model's verdict failed a check: " + err.Error()
 		} else {
 			finding.Support, finding.Reason = judged.Verdict, judged.Reason
+			c.against = judged.Verdict == graph.Contradicted
 			if numbers := c.cite(sources, judged.String()+" "+finding.Reason); numbers != nil {
 				finding.Evidence = c.evidence(numbers...)
 			}

@@ -23,21 +23,46 @@ func Stems(text string) []string {
 }
 
 // Scores says how much of a query each text has. A word counts for more the fewer of the texts have it.
-func Scores(query string, texts []string) []float64 {
+func Scores(query string, texts []string) []float64 { return score(Stems(query), stemsOf(texts)) }
+
+// Cover returns a few texts that between them have what they can of a query, the best first. Each is scored by the
+// words that those before it lack.
+func Cover(query string, texts []string) (picked []int) {
+	const most, worthwhile = 4, 0.3
+	wanted, stems, least := Stems(query), stemsOf(texts), 0.0
+	for len(picked) < min(most, len(texts)) {
+		scores := score(wanted, stems)
+		best := slices.Index(scores, slices.Max(scores))
+		if picked == nil {
+			least = worthwhile * scores[best]
+		} else if scores[best] <= least {
+			break
+		}
+		picked = append(picked, best)
+		wanted = slices.DeleteFunc(wanted, func(stem string) bool { return slices.Contains(stems[best], stem) })
+	}
+	return picked
+}
+
+func stemsOf(texts []string) [][]string {
 	stems := make([][]string, len(texts))
 	for i, text := range texts {
 		stems[i] = Stems(text)
 	}
-	scores := make([]float64, len(texts))
-	for _, wanted := range Stems(query) {
+	return stems
+}
+
+func score(query []string, stems [][]string) []float64 {
+	scores := make([]float64, len(stems))
+	for _, wanted := range query {
 		var holders []int
-		for i := range texts {
+		for i := range stems {
 			if _, has := slices.BinarySearch(stems[i], wanted); has {
 				holders = append(holders, i)
 			}
 		}
 		for _, i := range holders {
-			scores[i] += math.Log(float64(1+len(texts)) / float64(len(holders)))
+			scores[i] += math.Log(float64(1+len(stems)) / float64(len(holders)))
 		}
 	}
 	return scores

@@ -11,6 +11,7 @@ import (
 	"github.com/relata/relata/internal/ask/program"
 	"github.com/relata/relata/internal/resolve"
 	"github.com/relata/relata/internal/store"
+	"github.com/relata/relata/internal/text/value"
 )
 
 // Query asks for evidence.
@@ -131,14 +132,15 @@ func rankFacts(around []store.Neighbourhood, text string, seen map[graph.FactID]
 // Describe words a fact and its qualifiers on one line.
 func Describe(f graph.Fact) string {
 	text := f.Subject + " | " + f.Predicate + " | " + f.Object
+	if f.Value != nil {
+		text += meaning(*f.Value)
+	}
 	if f.Stance != "" {
 		text = string(f.Stance) + ": " + text
 	}
 	var details []string
 	for _, q := range f.Qualifiers {
-		if details = append(details, q.Name+": "+q.Value.Text); q.Value.Inferred && q.Value.Date != "" {
-			details[len(details)-1] += ", inferred to be " + q.Value.Date
-		}
+		details = append(details, q.Name+": "+q.Value.Text+meaning(q.Value))
 	}
 	if f.Conflict {
 		details = append(details, "another source disagrees")
@@ -147,4 +149,14 @@ func Describe(f graph.Fact) string {
 		text += " (" + strings.Join(details, "; ") + ")"
 	}
 	return strings.Join(strings.Fields(text), " ")
+}
+
+// meaning spells out what a value's words do not show, such as a reckoned date or the scale of a table's cell.
+func meaning(v graph.Value) string {
+	if v.Inferred && v.Date != "" {
+		return ", inferred to be " + v.Date
+	} else if v.Number != nil && value.Key(value.Read(v.Kind, v.Text)) != value.Key(v) {
+		return ", which is " + value.Amount(v)
+	}
+	return ""
 }
