@@ -275,7 +275,7 @@ func decidedOnNeo4j(b browser) {
 	b.see(".item-view", "Likely duplicate")
 	cities("Orlo Mills", "[[Aarau true]]")
 	b.press("m")
-	b.see(".decision", "Merge")
+	b.see(".toast", "Merged")
 	cities("Halden Knitwear", "[[Bergen false]]")
 	for _, undone := range []string{"Merged", "Rejected", "Corrected"} {
 		b.press("u")

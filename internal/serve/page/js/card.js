@@ -83,7 +83,8 @@ export function rulings({ fact, entities, names, version }) {
       { key: "s", label: "Keep apart", style: ".bad", run: (done) => split(a, b, done, version) },
     ];
   }
-  const name = names.findLast((name) => name !== a.name);
+  // Of two other names, the shorter is the likelier to mean someone else.
+  const [name] = names.filter((name) => name !== a.name).sort((x, y) => x.length - y.length);
   const confirm = { action: "merge", subject: a.id, object: name, version };
   return [
     {

@@ -95,7 +95,7 @@ export const split = (a, b, done, version) =>
       message: `Set “${a.name}” and “${b.name}” apart`,
       correction: { action: "split", subject: a.id, object: b.id, version },
       kept: a,
-      expected: ({ before }) => version && before.length <= 1,
+      expected: ({ before, after }) => version && before.length <= 1 && after.length <= 2,
     },
     done,
   );
