@@ -22,16 +22,16 @@ type job struct {
 	Started time.Time `json:"started"`
 	Seconds float64   `json:"seconds"`
 	// Step says, for people, what a running job is doing.
-	Step      string          `json:"step,omitempty"`
-	Stopping  bool            `json:"stopping,omitempty" doc:"It was cancelled, and waits for the calls in flight"`
-	MaxTokens int             `json:"max_tokens,omitempty"`
-	IndexOnly bool            `json:"index_only,omitempty"`
-	Progress  relata.Progress `json:"progress"`
-	Report    *relata.Report  `json:"report,omitempty" doc:"Set once the job has ended, unless the server was killed"`
-	Error     string          `json:"error,omitempty"`
-	Resumable bool            `json:"resumable,omitempty" doc:"It has work left, and can be continued"`
-	Unconfirmed []shrinkage `json:"unconfirmed,omitempty" doc:"Why nothing was read; continue with missing set"`
-	Changed     *changed    `json:"changed,omitempty" doc:"Set if the job changed the graph"`
+	Step        string          `json:"step,omitempty"`
+	Stopping    bool            `json:"stopping,omitempty" doc:"It was cancelled, and waits for the calls in flight"`
+	MaxTokens   int             `json:"max_tokens,omitempty"`
+	IndexOnly   bool            `json:"index_only,omitempty"`
+	Progress    relata.Progress `json:"progress"`
+	Report      *relata.Report  `json:"report,omitempty" doc:"Set once the job has ended, unless the server was killed"`
+	Error       string          `json:"error,omitempty"`
+	Resumable   bool            `json:"resumable,omitempty" doc:"It has work left, and can be continued"`
+	Unconfirmed []shrinkage     `json:"unconfirmed,omitempty" doc:"Why nothing was read; continue with missing set"`
+	Changed     *changed        `json:"changed,omitempty" doc:"Set if the job changed the graph"`
 }
 
 const stateRunning = "running"
