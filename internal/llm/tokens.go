@@ -6,7 +6,9 @@ import (
 )
 
 // EstimateTokens guesses how many tokens a model makes of text. It is close for English and JSON, and rough for
-// other scripts, on which tokenizers differ severalfold.
+// other scripts, on which tokenizers differ severalfold. The ratios in docs/models.md are of totals, by SmolLM2's
+// tokenizer.json and js-tiktoken, over the first 200 dev rows of CoNLL04 and of SciERC, 100 of Re-DocRED, 500 of DuIE,
+// and the longer messages of Django's core translations.
 func EstimateTokens(text string) int {
 	ascii, other := weigh(text)
 	return (ascii + other + token - 1) / token
