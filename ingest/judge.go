@@ -17,8 +17,9 @@ const (
 	pairsPerCall = 100
 	// nearMatches is the source under which a failure to judge is listed.
 	nearMatches = "near matches"
-	// Judging may take one token for every readingPerJudging spent on all else, which is a fifth of the whole.
-	readingPerJudging = 4
+	// Judging may take one token for every readingPerJudging spent on all else, which is a fifth of the whole. Any run
+	// may spend leastAllowance, or a few short documents could never afford one call.
+	readingPerJudging, leastAllowance = 4, 3000
 )
 
 // judging is what a run knows of its near matches.
@@ -45,7 +46,7 @@ func (j *run) judge(ctx context.Context) error {
 		return j.Ledger.Pair(ctx)
 	}
 	judged, other, err := j.Ledger.Spent(ctx)
-	allowance, stale := other/readingPerJudging-judged, ""
+	allowance, stale := max(leastAllowance, other/readingPerJudging-judged), ""
 	if j.Rejudge {
 		stale = w.ModelName()
 	}

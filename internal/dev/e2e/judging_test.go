@@ -174,6 +174,12 @@ func TestJudgingStopsAtAFifthOfTheTokens(t *testing.T) {
 		t.Fatalf("judging took %d tokens of %d, and set %d pairs aside", spent, allowed, judging.StaleVerdicts)
 	}
 	w.equal("calls of a rerun", w.ingest().Calls, 0)
+	for i := range 6 {
+		w.write(fmt.Sprint("more", i, ".txt"), fmt.Sprintf("It rained for %d days.", i))
+	}
+	if left := w.ingest().StaleVerdicts; left >= judging.StaleVerdicts {
+		t.Errorf("a run that read more left %d of %d pairs aside", left, judging.StaleVerdicts)
+	}
 	w.equal("pairs left after a refresh", w.refreshStale().StaleVerdicts, 0)
 }
 
@@ -247,13 +253,11 @@ func TestAJudgeIsShownEachNamesOwnFactsOnceTheyAreJoined(t *testing.T) {
 	w.equal("times that each fact is shown", []int{strings.Count(asked, "| part 0"), strings.Count(asked, "| part 1")}, []int{1, 1})
 }
 
-func TestASmallRunKeepsToItsFifthAndALaterOneCatchesUp(t *testing.T) {
+func TestEvenOneShortDocumentHasItsNamesJudged(t *testing.T) {
 	w := newWorld(t)
 	w.answers(map[string][]string{"same": {"Orlo Mills / Orlo Mils"}})
 	w.write("a.txt", w.says("Orlo Mills:Company | pays | Tarn:Company"), w.says("Orlo Mils:Company | is in | Velm:City"))
 	small := w.ingest()
-	w.equal("calls, and pairs set aside", []int{small.Calls, small.StaleVerdicts}, []int{1, 1})
-	w.each("Ana:Person", "Piet:Person", "Ilse:Person")
-	w.equal("pairs set aside after more reading", w.ingest().StaleVerdicts, 0)
+	w.equal("calls, and pairs set aside", []int{small.Calls, small.StaleVerdicts}, []int{2, 0})
 	w.equal("joined", w.joined("Orlo Mills", "Orlo Mils"), true)
 }
