@@ -43,9 +43,13 @@ def export(model: Reader, sample: tuple[Tensor, Tensor], path: Path) -> None:
     )
 
 
-def quantise(source: Path, target: Path) -> None:
+def quantise(source: Path, target: Path, wholly: bool) -> None:
+    """Rounds the encoder's weights. Unless wholly, it spares each layer's narrowing product, which rounds worst."""
     graph = onnx.load(source)
-    nodes = [node.name for node in graph.graph.node if node.name.startswith("/encoder/")]
+    narrowing = {w.name for w in graph.graph.initializer if len(w.dims) == 2 and w.dims[0] > w.dims[1]}
+    spared = {node.name for node in graph.graph.node if node.op_type == "MatMul" and node.input[1] in narrowing}
+    nodes = [n.name for n in graph.graph.node if n.name.startswith("/encoder/") and (wholly or n.name not in spared)]
+    # Without reduce_range, sums overflow on CPUs that lack VNNI.
     quantize_dynamic(graph, target, ["MatMul", "Gather"], per_channel=True, reduce_range=True, nodes_to_quantize=nodes)
 
 

@@ -128,11 +128,14 @@ def train(folder: Path) -> None:
     whole, small = work / "float32.onnx", work / "int8.onnx"
     smooth(model.cpu(), *sample)
     export(model, batcher.pad([batcher.tokenizer.encode(text) for text in ("a", "a b c d")]), whole)
-    quantise(whole, small)
-    exact, rounded = held_out(runner(whole)), held_out(runner(small))
-    quantised = rounded.mean_f1 >= exact.mean_f1 - QUANTISING_LOSS
+    kept = exact = held_out(runner(whole))
+    for wholly in (True, False):
+        quantise(whole, small, wholly)
+        if (rounded := held_out(runner(small))).mean_f1 >= exact.mean_f1 - QUANTISING_LOSS:
+            kept = rounded
+            break
+    quantised = kept is not exact
     (small if quantised else whole).replace(folder / "model.onnx")
-    kept = rounded if quantised else exact
     write_manifest(
         folder, job, shape, batcher.pad_id, kept, epochs=schedule.epochs, quantised=quantised, float_f1=exact.score.f1
     )
