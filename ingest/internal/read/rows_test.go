@@ -208,7 +208,8 @@ func TestTriples(t *testing.T) {
 				if err != nil {
 					got = append(got, "error: "+err.Error())
 				} else {
-					got = append(got, fmt.Sprint(triple))
+					got = append(got, fmt.Sprintf("{%s %s %s %s %s %v}", triple.Subject, triple.SubjectType,
+						triple.Predicate, triple.Object, triple.ObjectType, triple.Qualifiers))
 				}
 			}
 			expect(t, got, c.want...)
