@@ -106,7 +106,7 @@ func TestEveryProviderGivesTheSameResults(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if rows := strings.Count(string(manual), " | `http") + 1; rows != len(providers.All) { // OpenAI's has no address
+	if rows := strings.Count(string(manual), " | `http"); rows != len(providers.All) {
 		t.Errorf("docs/models.md lists %d providers, and there are %d mocks", rows, len(providers.All))
 	}
 	// Ollama refuses nothing.

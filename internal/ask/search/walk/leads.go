@@ -52,7 +52,8 @@ func (w *walk) leads(p *passage) []*lead {
 	for _, s := range nameSpans(p.tokens) {
 		name := p.tokens[s.first:s.end]
 		interest := w.interest(p, s)
-		if interest == 0 || name[0].before >= stop && textsearch.StopWord(name[0].term) {
+		marked := name[0].letters != lower && name[0].before < stop // only then does "The" or "Will" start a name
+		if interest == 0 || !marked && textsearch.StopWord(name[0].term) {
 			continue
 		}
 		key := name.key()
