@@ -43,6 +43,17 @@ func (f file) connect(pragmas ...string) (*sql.DB, error) {
 	return sql.Open("sqlite", address.String())
 }
 
+// readerCache is how many KB each reader keeps: enough for the trees' inner pages, so that a look-up in a large file
+// still reads one page from the system.
+func (f file) readerCache() int64 {
+	const least, most, share = 1 << 10, 8 << 10, 64
+	info, err := os.Stat(f.path)
+	if err != nil {
+		return least
+	}
+	return min(max(info.Size()>>10/share, least), most)
+}
+
 // lockless names SQLite's way of opening files that takes no locks.
 func lockless() string {
 	if runtime.GOOS == "windows" {

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/relata/relata/graph"
@@ -12,8 +13,8 @@ import (
 type stem struct {
 	id     int64 // 0 if it is not stored
 	text   string
-	names  []*resolve.Name
-	stored string
+	names  resolve.Names
+	stored []byte
 	before map[resolve.NameID]digest.Key // entities
 	// unpaired is set once a text has begun or ceased to use it.
 	done, unpaired bool
@@ -33,10 +34,10 @@ func (r *round) loadStems(keys []digest.Key) {
 	}
 	var key digest.Key
 	var id int64
-	var stored string
+	var stored []byte
 	r.query("SELECT s.key, s.id, names FROM json_each(?) j CROSS JOIN stems s ON s.key = j.value", list(keys)).each(func() {
 		s := r.stems[key]
-		if !r.ok(decoded(&s.names).Scan(stored)) {
+		if !r.ok(s.names.Scan(stored)) {
 			return
 		}
 		s.id, s.text, s.stored = id, s.names[0].Stem, stored
@@ -47,8 +48,10 @@ func (r *round) loadStems(keys []digest.Key) {
 	}, &key, &id, &stored)
 }
 
-func (t *tx) names(stem string) (all []*resolve.Name) {
-	t.query("SELECT names FROM stems WHERE key = ?", stemKey(stem)).one(decoded(&all))
+func (t *tx) names(stem string) resolve.Names { return t.namesAt(stemKey(stem)) }
+
+func (t *tx) namesAt(stem digest.Key) (all resolve.Names) {
+	t.query("SELECT names FROM stems WHERE key = ?", stem).one(&all)
 	return all
 }
 
@@ -95,7 +98,7 @@ func (r *round) cluster() {
 
 	old := set[digest.Key]{}
 	var unpaired []int64
-	inserts := r.inserter("stems", 4)
+	inserts := r.inserter("stems", 3)
 	for _, key := range sortedKeys(r.stems) {
 		s := r.stems[key]
 		for _, was := range s.before {
@@ -156,16 +159,16 @@ func (r *round) component(seed digest.Key, tied ties) (all []*resolve.Name, link
 }
 
 func (r *round) writeStem(key digest.Key, s *stem, inserts *inserter) {
-	switch encoded := r.encode(s.names); {
-	case encoded.String == s.stored || !encoded.Valid && s.id == 0:
-	case !encoded.Valid:
+	switch encoded := s.names.Encode(); {
+	case bytes.Equal(encoded, s.stored):
+	case encoded == nil:
 		r.exec("DELETE FROM stems WHERE id = ?", s.id)
 	case s.id != 0:
-		r.exec("UPDATE stems SET names = ? WHERE id = ?", encoded.String, s.id)
+		r.exec("UPDATE stems SET names = ? WHERE id = ?", encoded, s.id)
 	default:
 		s.id = r.nextStem
 		r.nextStem++
-		inserts.add(s.id, int64(key), s.text, encoded.String)
+		inserts.add(s.id, int64(key), encoded)
 	}
 }
 

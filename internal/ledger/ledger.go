@@ -120,7 +120,7 @@ func Open(dir string, mode Mode) (_ *Ledger, err error) {
 const maxReaders = 4
 
 func (l *Ledger) connectReaders() (err error) {
-	if l.db, err = l.file.connect("query_only(1)", "cache_size(-1024)"); err != nil {
+	if l.db, err = l.file.connect("query_only(1)", fmt.Sprintf("cache_size(-%d)", l.file.readerCache())); err != nil {
 		return err
 	}
 	l.db.SetMaxOpenConns(maxReaders)

@@ -77,10 +77,10 @@ func (p *pairing) forget() {
 
 func (p *pairing) load(ids []int64) {
 	var id int64
-	var all []*resolve.Name
+	var all resolve.Names
 	ids = slices.DeleteFunc(slices.Clone(ids), func(id int64) bool { return p.profiles[id] != nil })
 	p.query("SELECT s.id, names FROM json_each(?) j CROSS JOIN stems s ON s.id = j.value", list(ids)).
-		each(func() { p.profiles[id] = resolve.ProfileOf(all) }, &id, decoded(&all))
+		each(func() { p.profiles[id] = resolve.ProfileOf(all) }, &id, &all)
 }
 
 // reblock puts stems in their blocks, and returns those that they were or are in.
@@ -92,12 +92,11 @@ func (p *pairing) reblock(ids []int64) []resolve.Block {
 	}
 	same := map[int64][]string{}
 	var id int64
-	var stem string
 	var link resolve.Link
-	p.query(`SELECT s.id, s.stem, link FROM json_each(?) j CROSS JOIN stems s ON s.id = j.value
-		CROSS JOIN links l ON l.stem = s.key AND origin = 0`, list(ids)).
-		each(func() { same[id] = append(same[id], link.Other(stem)) }, &id, &stem, decoded(&link))
 	p.load(ids)
+	p.query(`SELECT s.id, link FROM json_each(?) j CROSS JOIN stems s ON s.id = j.value
+		CROSS JOIN links l ON l.stem = s.key AND origin = 0`, list(ids)).
+		each(func() { same[id] = append(same[id], link.Other(p.profiles[id].Stem)) }, &id, decoded(&link))
 	for _, id := range ids {
 		if profile := p.profiles[id]; profile != nil {
 			for _, block := range profile.Blocks(same[id]) {

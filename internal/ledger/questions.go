@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/relata/relata/graph"
 	"github.com/relata/relata/internal/digest"
 	"github.com/relata/relata/internal/resolve"
@@ -20,39 +22,87 @@ const (
 	shownFacts, namesakeFacts = 3, 5
 	shownQuotes, shownAliases = 2, 3
 	quoteMargin               = 60 // bytes on either side of the name
+	// Those are picked from a few more.
+	consideredFacts, consideredSources = 12, 2
 )
 
 // Questions gives the pairs their evidence. It leaves out any that is no longer a candidate.
-func (l *Ledger) Questions(ctx context.Context, pairs []verdict.Pair) (questions []verdict.Question, err error) {
-	err = l.read(ctx, func(t *tx) {
-		shown, rules := map[string]verdict.Side{}, sync.OnceValue(t.newRules)
-		for _, pair := range pairs {
-			var sides [2]side
-			if !t.query("SELECT sides FROM pairs WHERE (a, b, kind) = (?, ?, ?) ORDER BY rank, sides LIMIT 1",
-				pair.A, pair.B, pair.Kind).one(decoded(&sides)) {
-				continue
-			}
-			q := verdict.Question{Pair: pair}
-			for i, s := range sides {
-				key := t.encode(s).String
-				if _, ok := shown[key]; !ok {
-					shown[key] = t.show(s, rules)
-				}
-				q.Sides[i] = shown[key]
-			}
-			if q.Sides[0].Name != "" && q.Sides[1].Name != "" {
-				questions = append(questions, q)
-			}
-		}
-	})
-	return questions, err
+func (l *Ledger) Questions(ctx context.Context, pairs []verdict.Pair) ([]verdict.Question, error) {
+	// No call can start before this is done. Each half holds two of the maxReaders connections.
+	var halves [2][]verdict.Question
+	var reading errgroup.Group
+	for i, half := range [2][]verdict.Pair{pairs[:len(pairs)/2], pairs[len(pairs)/2:]} {
+		reading.Go(func() error { return l.read(ctx, func(t *tx) { halves[i] = t.questions(half) }) })
+	}
+	err := reading.Wait()
+	return slices.Concat(halves[:]...), err
 }
 
-func (t *tx) show(s side, rules func() *resolve.Rules) verdict.Side {
+// exhibit is one side of some pairs, with the facts that may be shown for it.
+type exhibit struct {
+	side
+	name  *resolve.Name // nil for a predicate, and for a name that is gone
+	facts []digest.Key
+}
+
+func (t *tx) questions(pairs []verdict.Pair) (questions []verdict.Question) {
+	exhibits, wanted := map[string]exhibit{}, set[digest.Key]{}
+	sidesOf := map[verdict.Pair][2]string{}
+	for _, pair := range pairs {
+		var sides [2]side
+		if !t.query("SELECT sides FROM pairs WHERE (a, b, kind) = (?, ?, ?) ORDER BY rank, sides LIMIT 1",
+			pair.A, pair.B, pair.Kind).one(decoded(&sides)) {
+			continue
+		}
+		sidesOf[pair] = [2]string{t.encode(sides[0]).String, t.encode(sides[1]).String}
+		for i, key := range sidesOf[pair] {
+			if _, met := exhibits[key]; !met {
+				exhibits[key] = t.exhibit(sides[i])
+				wanted.add(exhibits[key].facts...)
+			}
+		}
+	}
+	// Sides share many facts and most passages, so they are read at once.
+	found, err := t.ledger.graph.Facts(t.ctx, sortedKeys(wanted), consideredSources)
+	t.ok(err)
+	facts := make(map[digest.Key]graph.Fact, len(found))
+	for _, f := range found {
+		facts[digest.Parse(f.ID)] = f
+	}
+	shown, rules := map[string]verdict.Side{}, sync.OnceValue(t.newRules)
+	for key, e := range exhibits {
+		shown[key] = t.show(e, facts, rules)
+	}
+	for _, pair := range pairs {
+		keys := sidesOf[pair]
+		if a, b := shown[keys[0]], shown[keys[1]]; a.Name != "" && b.Name != "" {
+			questions = append(questions, verdict.Question{Pair: pair, Sides: [2]verdict.Side{a, b}})
+		}
+	}
+	return questions
+}
+
+// exhibit takes a few facts from the texts that use a name. The rest of its entity's may come from the very name that
+// it is being compared with.
+func (t *tx) exhibit(s side) exhibit {
+	e := exhibit{side: s}
+	if s.Predicate.Key == "" {
+		e.name = t.nameOf(s.Name)
+	}
+	if e.name != nil && s.Document == "" {
+		e.facts = column[digest.Key](t.query(`SELECT f.key FROM entities e
+			CROSS JOIN facts f ON f.subject = e.id OR f.object = e.id
+			WHERE e.key = ?1 AND EXISTS (SELECT 1 FROM supports s WHERE s.fact = f.id AND +s.part IN (SELECT rowid FROM mentions(?2)))
+			LIMIT ?3`, e.name.Entity, stemKey(e.name.Stem).String(), consideredFacts))
+	}
+	return e
+}
+
+func (t *tx) show(s exhibit, known map[digest.Key]graph.Fact, rules func() *resolve.Rules) verdict.Side {
 	if s.Predicate.Key != "" {
 		return t.showPredicate(s.Predicate, rules())
 	}
-	n := t.nameOf(s.Name)
+	n := s.name
 	if n == nil {
 		return verdict.Side{}
 	}
@@ -77,7 +127,13 @@ func (t *tx) show(s side, rules func() *resolve.Rules) verdict.Side {
 		}
 	}
 	entity := graph.EntityID(n.Entity.String())
-	for _, f := range t.factsUsing(n) {
+	var facts []graph.Fact
+	for _, key := range s.facts {
+		if f, ok := known[key]; ok {
+			facts = append(facts, f)
+		}
+	}
+	for _, f := range mostInformative(facts, m.Name) {
 		// The entity may have been joined to the other side, under that one's name.
 		if f.SubjectID == entity {
 			f.Subject = m.Name
@@ -89,20 +145,12 @@ func (t *tx) show(s side, rules func() *resolve.Rules) verdict.Side {
 	return shown
 }
 
-// factsUsing returns a few facts from the texts that use a name, and prefers those that are stated with it. The rest
-// of its entity's may come from the very name that it is being compared with.
-func (t *tx) factsUsing(n *resolve.Name) []graph.Fact {
-	const considered, sources = 12, 2
-	facts, err := t.ledger.graph.Facts(t.ctx, column[digest.Key](t.query(`SELECT f.key FROM entities e
-		CROSS JOIN facts f ON f.subject = e.id OR f.object = e.id
-		WHERE e.key = ?1 AND EXISTS (SELECT 1 FROM supports s WHERE s.fact = f.id AND +s.part IN (SELECT rowid FROM mentions(?2)))
-		LIMIT ?3`, n.Entity, stemKey(n.Stem).String(), considered)), sources)
-	t.ok(err)
+// mostInformative picks a few of a name's facts, and prefers those that are stated with it.
+func mostInformative(facts []graph.Fact, name string) []graph.Fact {
 	// Who it is tied to says more of a name than its figures do.
 	slices.SortFunc(facts, func(a, b graph.Fact) int {
 		return cmp.Or(number(a.Value != nil)-number(b.Value != nil), b.Sources-a.Sources, cmp.Compare(a.ID, b.ID))
 	})
-	name := n.Mention().Name
 	own := slices.DeleteFunc(slices.Clone(facts), func(f graph.Fact) bool { return quoteOf(f, name) == "" })
 	if len(own) > 0 {
 		facts = own

@@ -110,9 +110,7 @@ func (t *tx) namesAround(stems []string, entities set[digest.Key]) (all []*resol
 			continue
 		}
 		seen.add(key)
-		var own []*resolve.Name
-		t.query("SELECT names FROM stems WHERE key = ?", key).one(decoded(&own))
-		own = slices.DeleteFunc(own, func(n *resolve.Name) bool { return !entities.has(n.Entity) })
+		own := slices.DeleteFunc(t.namesAt(key), func(n *resolve.Name) bool { return !entities.has(n.Entity) })
 		if all = append(all, own...); len(own) == 0 {
 			continue
 		}

@@ -106,8 +106,7 @@ CREATE VIRTUAL TABLE mentions USING fts5 (stems, content = '', columnsize = 0, d
 CREATE TABLE stems (
     id    INTEGER PRIMARY KEY,
     key   INTEGER NOT NULL UNIQUE,
-    stem  TEXT NOT NULL,
-    names TEXT NOT NULL -- JSON list of resolve.Name
+    names BLOB NOT NULL -- resolve.Names
 );
 -- Reasons to join names of different stems, stored under the keys of both. origin is a part, or 0 for a verdict.
 CREATE TABLE links (stem INTEGER NOT NULL, origin INTEGER NOT NULL, link TEXT NOT NULL, PRIMARY KEY (stem, origin, link)) WITHOUT ROWID;

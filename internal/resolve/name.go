@@ -72,15 +72,15 @@ type Use struct {
 // Tally is a spelling and how many documents use it.
 type Tally struct {
 	Spelling
-	Documents int `json:"documents"`
+	Documents int
 }
 
 // Name is a name across the corpus.
 type Name struct {
 	NameID
-	Spellings []Tally `json:"spellings"`
+	Spellings []Tally
 	// Entity is set by Cluster.
-	Entity digest.Key `json:"entity"`
+	Entity digest.Key
 }
 
 // Count adds n documents' use of a spelling, or removes it if n is negative.
