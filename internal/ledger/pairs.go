@@ -48,8 +48,10 @@ func (t *tx) pairPage() (more bool) {
 	if len(ids) > 0 {
 		t.exec("DELETE FROM unpaired WHERE stem <= ?", ids[len(ids)-1])
 	}
-	if len(ids) == pairingShare {
-		// Each look-up below would otherwise search every segment that a long run has left.
+	var stems int
+	t.query("SELECT coalesce(max(id), 0) FROM stems").one(&stems)
+	if len(ids) > min(stems/4, pairingShare-1) {
+		// Each look-up below would otherwise search every segment that the run has left.
 		t.exec("INSERT INTO mentions (mentions) VALUES ('optimize')")
 	}
 	var blocks []resolve.Block
