@@ -13,12 +13,9 @@ import (
 	"github.com/relata/relata/internal/digest"
 )
 
-// originals is the folder that keeps the PDFs and pictures which are no files of the corpus, so that their pages can be
-// shown: uploads, downloads and attachments. Each is named by its document's version, and so always fits the boxes.
-func (r *Runner) originals() string { return filepath.Join(r.Ledger.Dir(), "originals") }
-
+// original is named by its document's version, and so always fits the boxes.
 func (r *Runner) original(version digest.Key) string {
-	return filepath.Join(r.originals(), version.String())
+	return filepath.Join(r.Ledger.Originals(), version.String())
 }
 
 // keepOriginal copies an item's file, if it has pages and no path leads to it.
@@ -26,10 +23,10 @@ func (c *corpus) keepOriginal(source string, item read.Item, version digest.Key)
 	if item.Original == nil || isFile(source) && item.Row == "" || c.options.DryRun || exists(c.original(version)) {
 		return nil
 	}
-	if err := os.MkdirAll(c.originals(), 0o700); err != nil {
+	if err := os.MkdirAll(c.Ledger.Originals(), 0o700); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(c.originals(), "")
+	file, err := os.CreateTemp(c.Ledger.Originals(), "")
 	if err != nil {
 		return err
 	}
@@ -42,7 +39,7 @@ func (c *corpus) keepOriginal(source string, item read.Item, version digest.Key)
 
 // dropOriginals deletes those of the versions that are not current.
 func (r *Runner) dropOriginals(ctx context.Context) error {
-	files, err := os.ReadDir(r.originals())
+	files, err := os.ReadDir(r.Ledger.Originals())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
@@ -58,7 +55,7 @@ func (r *Runner) dropOriginals(ctx context.Context) error {
 	}
 	for _, file := range files {
 		if !current[file.Name()] {
-			if err := os.Remove(filepath.Join(r.originals(), file.Name())); err != nil {
+			if err := os.Remove(filepath.Join(r.Ledger.Originals(), file.Name())); err != nil {
 				return fmt.Errorf("delete the copy of a document that is gone: %w", err)
 			}
 		}

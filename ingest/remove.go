@@ -18,6 +18,18 @@ func (r *Runner) find(ctx context.Context, name string) ([]ledger.Entry, error) 
 	if e, err := r.Ledger.Entry(graph.DocumentID(name)); err != nil || e.Version != 0 && e.Source != name {
 		return []ledger.Entry{e}, err
 	}
+	if isURL(name) {
+		// An address that was read stands for itself, and not for the pages beneath it.
+		var own []ledger.Entry
+		err := r.Ledger.Entries(ctx, name, func(e ledger.Entry) {
+			if e.Source == name {
+				own = append(own, e)
+			}
+		})
+		if err != nil || len(own) > 0 {
+			return own, err
+		}
+	}
 	corpus, err := r.knownRoot(ctx, canonical(name))
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -33,5 +34,34 @@ func (l *Ledger) Backup(ctx context.Context, dir string) (err error) {
 	if _, err := db.ExecContext(ctx, "VACUUM INTO ?", partial); err != nil {
 		return fmt.Errorf("back up to %s: %w", dir, err)
 	}
+	if err := l.copyOriginals(filepath.Join(dir, originalsName)); err != nil {
+		return fmt.Errorf("back up to %s: %w", dir, err)
+	}
 	return os.Rename(partial, target)
+}
+
+const originalsName = "originals"
+
+// Originals is the folder that keeps the PDFs and pictures which are no files of the corpus, so that their pages can be
+// shown: uploads, downloads and attachments.
+func (l *Ledger) Originals() string { return filepath.Join(l.dir, originalsName) }
+
+// copyOriginals passes over a file that a run deletes meanwhile.
+func (l *Ledger) copyOriginals(to string) error {
+	files, err := os.ReadDir(l.Originals())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err = errors.Join(err, os.MkdirAll(to, 0o700)); err != nil {
+		return err
+	}
+	for _, file := range files {
+		content, err := os.ReadFile(filepath.Join(l.Originals(), file.Name()))
+		if err == nil {
+			err = os.WriteFile(filepath.Join(to, file.Name()), content, 0o600)
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
 }

@@ -123,6 +123,10 @@ func TestAQuoteIsBoxedOnItsPage(t *testing.T) {
 
 	s.await(s.start("", "sent.pdf", pdfOf("Zoe sent this.", "Orlo Mills is based in Lyon.")), nil)
 	s.boxedPage("stdin:sent.pdf")
+	s.ok(s.workspace.Backup(t.Context(), filepath.Join(s.dir, "backup")))
+	if kept, err := os.ReadDir(filepath.Join(s.dir, "backup/originals")); err != nil || len(kept) != 1 {
+		t.Errorf("the backup has the originals %v, %v", kept, err)
+	}
 	_, err := s.workspace.Remove(t.Context(), []string{"stdin:sent.pdf"})
 	s.ok(err)
 	if left, err := os.ReadDir(filepath.Join(s.dir, "workspace/originals")); err != nil || len(left) > 0 {

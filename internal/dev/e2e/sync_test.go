@@ -206,6 +206,22 @@ func TestStandardInputAndURLsAreSources(t *testing.T) {
 	w.equal("the page's name", w.facts()[2].Evidence[0].Document, graph.DocumentID(site.URL))
 }
 
+func TestRemovingAnAddressKeepsThePagesBeneathIt(t *testing.T) {
+	w := newWorld(t)
+	pages := map[string]string{"/news": w.says(tarn), "/news/today": w.says(velm)}
+	site := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		_, _ = io.WriteString(out, pages[r.URL.Path])
+	}))
+	defer site.Close()
+	get(w, func(s *relata.Workspace) (relata.Report, error) {
+		return s.Ingest(w.Context(), []string{site.URL + "/news", site.URL + "/news/today"}, relata.RunOptions{})
+	})
+	get(w, func(s *relata.Workspace) (relata.Report, error) {
+		return s.Remove(w.Context(), []string{site.URL + "/news"})
+	})
+	w.has("Orlo | is in | Velm")
+}
+
 func TestWatchFollowsTheFolder(t *testing.T) {
 	w := newWorld(t)
 	w.write("a.txt", w.says(ilse))
