@@ -22,7 +22,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 
 FORMAT = 1
-# Quantising may cost this much held-out F1.
+# Quantising may cost this much expected F1 on the held-out texts.
 QUANTISING_LOSS = 0.01
 
 
@@ -131,7 +131,8 @@ def train(folder: Path) -> None:
     kept = exact = held_out(runner(whole))
     for wholly in (True, False):
         quantise(whole, small, wholly)
-        if (rounded := held_out(runner(small))).mean_f1 >= exact.mean_f1 - QUANTISING_LOSS:
+        rounded = held_out(runner(small))
+        if exact.expected_f1(rounded) >= exact.expected_f1(exact) - QUANTISING_LOSS:
             kept = rounded
             break
     quantised = kept is not exact

@@ -3,8 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from statistics import fmean
+from dataclasses import dataclass, field
 
 import torch
 from batches import Batcher
@@ -37,8 +36,16 @@ class Measure:
     shift: float
     threshold: float
     score: Score
-    # F1 averaged over many thresholds, which a triple or two on the edge of one cannot sway.
-    mean_f1: float
+    confidences: dict[Key, float] = field(repr=False)
+
+    def expected_f1(self, reader: "Measure") -> float:
+        """Scores a reader's triples with this one's confidences in place of the labels.
+
+        On a few texts, chance moves F1 by more than quantising does. Here a triple on the threshold costs nothing
+        either way, and one that is plainly right or wrong counts in full.
+        """
+        kept = [k for k, confidence in reader.confidences.items() if confidence >= reader.threshold]
+        return 2 * sum(self.confidences.get(k, 0) for k in kept) / max(1, len(kept) + self.score.gold)
 
 
 def plain(name: str) -> str:
@@ -80,8 +87,8 @@ def measure(run: Run, batcher: Batcher, shape: Shape, texts: list[Text]) -> Meas
 
     # With calibrated confidence, F1 peaks at a threshold of half its value, which is steadier than a search.
     threshold = max(0.25, score(0.35).f1 / 2)
-    mean_f1 = fmean(score(percent / 100).f1 for percent in range(15, 70))
-    return Measure(scale, shift, threshold, score(threshold), mean_f1)
+    confidences = torch.sigmoid(scale * torch.tensor(list(found.values())) + shift).tolist()
+    return Measure(scale, shift, threshold, score(threshold), dict(zip(found, confidences, strict=True)))
 
 
 def calibrate(ranked: list[tuple[float, bool]]) -> tuple[float, float]:
