@@ -15,13 +15,13 @@ import (
 )
 
 const (
-	englishEncoder      = "FacebookAI/roberta-base"
+	englishEncoder      = "deepset/roberta-base-squad2"
 	multilingualEncoder = "distilbert/distilbert-base-multilingual-cased"
 
 	// One text in heldOutShare is held out, up to about maxHeldOut.
 	heldOutShare, maxHeldOut = 10, 300
 	// method changes when a checkpoint of an earlier release can no longer be continued.
-	method = "1"
+	method = "2"
 )
 
 // job is what python/job.py reads.

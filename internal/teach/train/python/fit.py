@@ -13,7 +13,7 @@ from job import Refusal, report
 from model import Reader
 from torch import nn
 
-ENCODER_RATE, HEAD_RATE, LAYER_DECAY, WARM_UP = 6e-5, 5e-4, 0.9, 0.06
+ENCODER_RATE, HEAD_RATE, LAYER_DECAY, WARM_UP = 6e-5, 2.5e-4, 0.9, 0.06
 CHECKPOINT_SECONDS = 180
 
 
@@ -26,8 +26,7 @@ class Schedule:
 def prepare(model: Reader) -> tuple[torch.optim.Optimizer, list[nn.Module]]:
     """Returns the optimiser, and the modules that it trains.
 
-    The embeddings and the lowest third of the layers stay as they are: they have least to learn, and a step is
-    much quicker without them.
+    The embeddings stay as they are: the texts have few of their words, and a step is much quicker without them.
     """
     depth = getattr(model.encoder.config, "num_hidden_layers", 0)
     layers = next((m for m in model.encoder.modules() if isinstance(m, nn.ModuleList) and len(m) == depth), None)
@@ -35,7 +34,7 @@ def prepare(model: Reader) -> tuple[torch.optim.Optimizer, list[nn.Module]]:
         raise Refusal("the encoder is not a stack of layers as BERT is; choose another with --encoder")
     # A shallow encoder has fewer layers to change, so each changes faster.
     rate = ENCODER_RATE * max(1, 12 / depth) ** 0.5
-    rates = {layer: rate * LAYER_DECAY**i for i, layer in enumerate(reversed(layers[depth // 3 :]))}
+    rates = {layer: rate * LAYER_DECAY**i for i, layer in enumerate(reversed(layers))}
     rates |= dict.fromkeys([model.spans, model.pairs, model.types], HEAD_RATE)
     model.requires_grad_(False)
     groups = [{"params": list(m.requires_grad_().parameters()), "peak": peak} for m, peak in rates.items()]
