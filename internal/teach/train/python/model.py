@@ -1,5 +1,6 @@
 """An encoder with two heads: one picks the likeliest names among all spans, and one scores every pair of those."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,8 @@ SIZE = 256
 SLOPES = [1.0, 0.4, 0.15, 0.03]
 DISTANCES = [0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64]
 IMPOSSIBLE = -1e4
+# bfloat16 halves the encoder's training time on a CPU that has it, and is very slow on one that does not.
+MIXED_PRECISION = torch.backends.mkldnn.is_available() and torch.cpu.get_capabilities().get("avx512_bf16", False)
 
 
 @dataclass(frozen=True)
@@ -130,7 +133,9 @@ class Reader(nn.Module):  # type: ignore[misc]
 
     def score(self, ids: Tensor, mask: Tensor, gold: Tensor | None = None) -> Scores:
         """In training, the spans that gold marks are chosen whatever their scores."""
-        states = self.dropout((self.encode(ids, mask) - self.centre) / self.spread)
+        with torch.autocast("cpu", torch.bfloat16) if MIXED_PRECISION and gold is not None else nullcontext():
+            states = self.encode(ids, mask)
+        states = self.dropout((states.float() - self.centre) / self.spread)
         spans = self.spans(states, mask)
         best, chosen = (spans if gold is None else spans.detach() + 1000 * gold).topk(self.shape.spans)
         at = torch.arange(states.shape[1], device=states.device)
