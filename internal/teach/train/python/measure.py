@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import torch
 from batches import Batcher
 from job import Text
-from model import IMPOSSIBLE, Shape
+from model import BEATEN, IMPOSSIBLE, Shape
 from texts import windows
 from torch import Tensor
 from torch.nn import functional as F
@@ -36,16 +36,17 @@ class Measure:
     shift: float
     threshold: float
     score: Score
-    confidences: dict[Key, float] = field(repr=False)
+    kept: set[Key] = field(repr=False)
+    confidences: dict[Key, float] = field(repr=False)  # of every candidate, beaten ones too
 
     def expected_f1(self, reader: "Measure") -> float:
         """Scores a reader's triples with this one's confidences in place of the labels.
 
         On a few texts, chance moves F1 by more than quantising does. Here a triple on the threshold costs nothing
-        either way, and one that is plainly right or wrong counts in full.
+        either way, nor does a near tie over where a name ends, and one that is plainly right or wrong counts in full.
         """
-        kept = [k for k, confidence in reader.confidences.items() if confidence >= reader.threshold]
-        return 2 * sum(self.confidences.get(k, 0) for k in kept) / max(1, len(kept) + self.score.gold)
+        right = math.fsum(self.confidences.get(k, 0) for k in reader.kept)
+        return 2 * right / max(1, len(reader.kept) + self.score.gold)
 
 
 def plain(name: str) -> str:
@@ -59,7 +60,7 @@ def measure(run: Run, batcher: Batcher, shape: Shape, texts: list[Text]) -> Meas
         subject, obj = sorted(names) if relation in shape.symmetric else names
         return text, subject, relation, obj
 
-    tokenizer, found = batcher.tokenizer, dict[Key, float]()
+    tokenizer, found, beaten = batcher.tokenizer, dict[Key, float](), dict[Key, float]()
     parts = [
         (i, w, tokenizer.encode(w)) for i, text in enumerate(texts) for w in windows(tokenizer, text, shape.window)
     ]
@@ -71,9 +72,10 @@ def measure(run: Run, batcher: Batcher, shape: Shape, texts: list[Text]) -> Meas
             offsets = encoding.offsets
             for logit, row in zip(scores, rows, strict=True):
                 subject, obj = (words[offsets[row[at]][0] : offsets[row[at + 1]][1]] for at in (0, 3))
-                if logit > IMPOSSIBLE / 10 and plain(subject) != plain(obj):
+                if logit > (IMPOSSIBLE + BEATEN) / 2 and plain(subject) != plain(obj):
                     k = key(i, subject, shape.relations[row[6]], obj)
-                    found[k] = max(logit, found.get(k, logit))
+                    best, own = (found, logit) if logit > BEATEN / 2 else (beaten, logit - BEATEN)
+                    best[k] = max(own, best.get(k, own))
     gold = {key(i, t.subject, t.predicate, t.object) for i, text in enumerate(texts) for t in text.triples}
     # The long tail of hopeless candidates would bend the fit where it matters.
     ranked = sorted(((logit, k in gold) for k, logit in found.items()), reverse=True)[: 3 * len(gold)]
@@ -87,8 +89,10 @@ def measure(run: Run, batcher: Batcher, shape: Shape, texts: list[Text]) -> Meas
 
     # With calibrated confidence, F1 peaks at a threshold of half its value, which is steadier than a search.
     threshold = max(0.25, score(0.35).f1 / 2)
-    confidences = torch.sigmoid(scale * torch.tensor(list(found.values())) + shift).tolist()
-    return Measure(scale, shift, threshold, score(threshold), dict(zip(found, confidences, strict=True)))
+    every = beaten | found
+    confidences = dict(zip(every, torch.sigmoid(scale * torch.tensor([*every.values()]) + shift).tolist(), strict=True))
+    kept = {k for k in found if confidences[k] >= threshold}
+    return Measure(scale, shift, threshold, score(threshold), kept, confidences)
 
 
 def calibrate(ranked: list[tuple[float, bool]]) -> tuple[float, float]:

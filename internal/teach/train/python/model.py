@@ -13,6 +13,8 @@ SIZE = 256
 SLOPES = [1.0, 0.4, 0.15, 0.03]
 DISTANCES = [0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64]
 IMPOSSIBLE = -1e4
+# Added to the logit of a triple that a likelier one overlaps: no reader returns it, but its logit can be recovered.
+BEATEN = -5e3
 # bfloat16 halves the encoder's training time on a CPU that has it, and is very slow on one that does not.
 MIXED_PRECISION = torch.backends.mkldnn.is_available() and torch.cpu.get_capabilities().get("avx512_bf16", False)
 
@@ -166,7 +168,7 @@ class Reader(nn.Module):  # type: ignore[misc]
         beaten = (rank[:, None] > rank) & (relation[:, :, None] == relation[:, None])
         for first, last in spans:
             beaten = beaten & (first[:, :, None] <= last[:, None]) & (last[:, :, None] >= first[:, None])
-        logits = logits.masked_fill(beaten.float().sum(-1) > 0, IMPOSSIBLE)
+        logits = logits + BEATEN * (beaten.float().sum(-1) > 0).float()
 
         subject, obj = (pick(scores.types, side) for side in sides)
         both = ((subject[..., None] + obj[:, :, None]).flatten(2) + self.misfit[relation]).argmax(-1)
