@@ -55,23 +55,32 @@ func (b *bench) run(args ...string) (result, error) {
 	return timed(b.command(b.relata, append(args, "--json")...))
 }
 
-// timed measures a process that prints its calls and facts as JSON.
-func timed(command *exec.Cmd) (r result, _ error) {
+// partlyDone is relata's exit status when some chunks failed.
+const partlyDone = 3
+
+// timed measures a process that prints its calls and facts as JSON. If it is partly done, there is an error too.
+func timed(command *exec.Cmd) (r result, err error) {
 	var log bytes.Buffer
 	command.Stderr = &log
 	began := time.Now()
 	var out summary
 	command.Stdout = &out
-	if err := command.Run(); err != nil {
-		return r, fmt.Errorf("%w\n%s", err, &log)
+	if err = command.Run(); err != nil {
+		err = fmt.Errorf("%w\n%s", err, &log)
 	}
 	state := command.ProcessState
+	if err != nil && state.ExitCode() != partlyDone {
+		return r, err
+	}
 	r.seconds, r.cpu = time.Since(began).Seconds(), (state.UserTime() + state.SystemTime()).Seconds()
 	r.megabytes = peakMegabytes(state)
 	if out.long {
-		return r, nil
+		return r, err
 	}
-	return r, json.Unmarshal(out.start, &r)
+	if bad := json.Unmarshal(out.start, &r); bad != nil {
+		return result{}, errors.Join(bad, err)
+	}
+	return r, err
 }
 
 // summary keeps a command's output unless that is long, since a child's peak memory starts from its parent's.

@@ -46,6 +46,11 @@ func (b *bench) reader() error {
 		return err
 	}
 	slow, err := read(b.few, "--config", settings, "--concurrency", "2")
+	// A small model gives no usable reply for the odd chunk, and has read it all the same.
+	if err != nil && slow.Facts > 0 {
+		fmt.Println("the model failed on some chunks")
+		err = nil
+	}
 	if err == nil {
 		fmt.Printf("model, %d texts: %.0f s, %d calls, %d facts; the reader is %.0f times as fast\n", b.few, slow.seconds,
 			slow.Calls, slow.Facts, slow.seconds/few.seconds)
